@@ -1,0 +1,1 @@
+//! Coding agents: their payloads, their settings and the shell classifier.

@@ -1,0 +1,28 @@
+//! The `codogotchi` command.
+
+mod commands;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+fn main() -> ExitCode {
+    // Before any parsing: a usage error exits with 2, which tells an agent to block its tool.
+    if std::env::args_os().nth(1).is_some_and(|word| word == "hook") {
+        return codogotchi::hook::main(std::env::args_os().skip(2));
+    }
+    match commands::Cli::parse().run() {
+        Ok(code) => code,
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("codogotchi: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// `codogotchi watch | head -1` is no failure.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

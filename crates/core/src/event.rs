@@ -1,0 +1,53 @@
+//! The one vocabulary that every agent's hook payloads are translated into.
+//!
+//! It has no field for a prompt, a command, a file's text or an error, so none can be stored.
+
+use crate::activity::Activity;
+use crate::agent::Agent;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Event {
+    pub agent: Agent,
+    /// For a subagent's event this is the parent's session.
+    pub session: String,
+    /// The subagent that sent it, if one did.
+    pub subagent: Option<String>,
+    pub project_folder: Option<String>,
+    pub kind: EventKind,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum EventKind {
+    Opened,
+    Prompt,
+    ToolStarted(Tool),
+    ToolEnded(Tool),
+    ToolFailed(Tool),
+    /// The agent needs an approval or an answer, for this tool if it says which.
+    Asked(Question, Option<Tool>),
+    Answered,
+    Interrupted,
+    TurnEnded,
+    TurnFailed,
+    SubagentStarted,
+    SubagentStopped,
+    /// Compaction, an idle reminder and the like: a sign of life that changes nothing.
+    Alive,
+    Closed,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Tool {
+    /// The agent's id for this call. Several agents send none.
+    pub call_id: Option<String>,
+    /// A hash of the tool's name and input, which pairs the events of a call that has no id.
+    pub fingerprint: u64,
+    pub activity: Activity,
+}
+
+crate::named_enum! {
+    pub enum Question as "question" {
+        Approval = "approval",
+        Answer = "answer",
+    }
+}

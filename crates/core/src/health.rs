@@ -1,0 +1,1 @@
+//! Hearts: earned by activity and lost by neglect.

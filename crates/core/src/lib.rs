@@ -1,0 +1,18 @@
+//! What the pet does, as pure functions of input and time.
+//!
+//! Nothing here reads a clock, a file or a random source, starts a thread or knows the OS.
+
+mod named;
+
+pub mod activity;
+pub mod agent;
+pub mod clip;
+pub mod event;
+pub mod gate;
+pub mod geometry;
+pub mod health;
+pub mod rows;
+pub mod session;
+pub mod situation;
+
+pub use named::UnknownName;

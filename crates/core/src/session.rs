@@ -1,0 +1,1 @@
+//! Sessions: one conversation of one agent each.

@@ -1,0 +1,1 @@
+//! The pet's windows, one module a desktop.

@@ -1,0 +1,1 @@
+//! The home folder, sessions and liveness as one headless loop.

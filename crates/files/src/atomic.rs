@@ -1,0 +1,81 @@
+use std::fs::{self, DirBuilder, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::error::FileError;
+
+/// Readers of the home folder, the macOS app among them, skip every name that contains this.
+const TEMPORARY_MARK: &str = ".tmp-";
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Durability {
+    /// Survives a killed process. For state that the next event rewrites anyway.
+    Fast,
+    /// Survives a power cut too. For what a person wrote.
+    Synced,
+}
+
+pub fn is_temporary(file_name: &str) -> bool {
+    file_name.contains(TEMPORARY_MARK)
+}
+
+/// Creates a folder and its parents, readable by the user alone.
+pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
+/// Replaces a file whole or not at all, creating its folder if need be.
+///
+/// A symlink stays one, and an existing file keeps its permissions. A new file is private to the user.
+pub fn write_atomic(path: &Path, bytes: &[u8], durability: Durability) -> Result<(), FileError> {
+    let target = link_target(path);
+    let temporary = temporary_beside(&target);
+    let write = || {
+        let mut options = OpenOptions::new();
+        options.write(true).create(true).truncate(true);
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        let mut file = match (options.open(&temporary), target.parent()) {
+            (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
+                create_private_folder(folder)?;
+                options.open(&temporary)?
+            }
+            (opened, _) => opened?,
+        };
+        file.write_all(bytes)?;
+        if let Ok(existing) = fs::metadata(&target) {
+            file.set_permissions(existing.permissions())?;
+        }
+        if durability == Durability::Synced {
+            file.sync_all()?;
+        }
+        drop(file);
+        fs::rename(&temporary, &target)
+    };
+    write().map_err(|error| {
+        let _ = fs::remove_file(&temporary);
+        FileError::new(path, error)
+    })
+}
+
+/// Where a chain of symlinks ends, even if nothing is there yet.
+fn link_target(path: &Path) -> PathBuf {
+    const MOST_LINKS: usize = 40;
+    let mut target = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(next) = fs::read_link(&target) else { break };
+        target = target.parent().unwrap_or(Path::new("")).join(next);
+    }
+    target
+}
+
+fn temporary_beside(target: &Path) -> PathBuf {
+    static WRITES: AtomicU32 = AtomicU32::new(0);
+    let mut name = target.as_os_str().to_owned();
+    name.push(format!("{TEMPORARY_MARK}{}-{}", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed)));
+    name.into()
+}

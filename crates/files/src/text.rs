@@ -1,0 +1,29 @@
+use std::borrow::Cow;
+
+/// Text as editors and shells save it: UTF-8 with or without a BOM, or UTF-16. `None` for any other encoding.
+pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let units = pairs.iter().copied().map(unit);
+        char::decode_utf16(units).collect::<Result<String, _>>().ok().filter(|_| rest.is_empty()).map(Cow::Owned)
+    };
+    match bytes {
+        [0xEF, 0xBB, 0xBF, rest @ ..] => str::from_utf8(rest).ok().map(Cow::Borrowed),
+        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=0xFF, 0, ..] => utf16(bytes, u16::from_le_bytes),
+        [0, 1..=0xFF, ..] => utf16(bytes, u16::from_be_bytes),
+        _ => str::from_utf8(bytes).ok().map(Cow::Borrowed),
+    }
+}
+
+/// Someone else's text as one line that can neither steer a terminal nor reorder what is around it.
+pub fn plain_text(text: &str) -> String {
+    let harmless = |character: char| match character {
+        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
+        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(harmless).collect()
+}

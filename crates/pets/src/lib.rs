@@ -1,0 +1,1 @@
+//! Pet packages: manifests, sheets, atlases, validation and installation.

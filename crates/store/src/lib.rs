@@ -1,0 +1,1 @@
+//! The home folder: its formats, locks and watcher.
