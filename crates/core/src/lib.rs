@@ -11,6 +11,7 @@ pub mod event;
 pub mod gate;
 pub mod geometry;
 pub mod health;
+pub mod mask;
 pub mod rows;
 pub mod session;
 pub mod situation;

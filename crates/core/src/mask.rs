@@ -1,0 +1,40 @@
+//! Which pixels of a picture are solid enough to click.
+
+use crate::geometry::{Sheet, Size};
+
+/// One bit a pixel.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Mask {
+    size: Size<u32, Sheet>,
+    bits: Vec<u64>,
+}
+
+impl Mask {
+    /// Most painted pets have a haze of pixels up to this alpha, which nobody can see.
+    pub const FAINT: u8 = 8;
+
+    pub fn from_fn(size: Size<u32, Sheet>, mut is_solid: impl FnMut(u32, u32) -> bool) -> Self {
+        let mut bits = Vec::with_capacity(size.width.div_ceil(64) as usize * size.height as usize);
+        for y in 0..size.height {
+            for left in (0..size.width).step_by(64) {
+                let columns = left..size.width.min(left + 64);
+                bits.push(columns.fold(0, |word, x| word | u64::from(is_solid(x, y)) << (x - left)));
+            }
+        }
+        Self { size, bits }
+    }
+
+    pub fn size(&self) -> Size<u32, Sheet> {
+        self.size
+    }
+
+    /// False outside the mask.
+    pub fn get(&self, x: u32, y: u32) -> bool {
+        let word = y as usize * self.size.width.div_ceil(64) as usize + x as usize / 64;
+        x < self.size.width && y < self.size.height && self.bits[word] >> (x % 64) & 1 == 1
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.bits.iter().all(|&word| word == 0)
+    }
+}
