@@ -8,7 +8,8 @@ use crate::agent::Agent;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
     pub agent: Agent,
-    /// For a subagent's event this is the parent's session.
+    /// For a subagent's event this is the parent's session, except from OpenCode, which may give only the child's.
+    /// Empty when OpenCode closes without saying which sessions it held.
     pub session: String,
     /// The subagent that sent it, if one did.
     pub subagent: Option<String>,
@@ -20,6 +21,8 @@ pub struct Event {
 pub enum EventKind {
     Opened,
     Prompt,
+    /// A model call begins: a prompt unless a turn is already under way.
+    Working,
     ToolStarted(Tool),
     ToolEnded(Tool),
     ToolFailed(Tool),
@@ -29,6 +32,8 @@ pub enum EventKind {
     Interrupted,
     TurnEnded,
     TurnFailed,
+    /// The agent has stopped: the end of the turn if one is under way. It follows failures and interrupts too.
+    Settled,
     SubagentStarted,
     SubagentStopped,
     /// Compaction, an idle reminder and the like: a sign of life that changes nothing.
