@@ -14,5 +14,15 @@ pub enum Logical {}
 #[derive(Debug)]
 pub enum Physical {}
 
+/// The unit that an OS lays out monitors and windows in: physical on X11 and Windows, logical on macOS and Wayland.
+#[derive(Debug)]
+pub enum Desktop {}
+
 /// The cell of a standard sheet, and the box that any other cell is fitted into at scale 1.
 pub const STANDARD_CELL: Size<u32, Sheet> = size2(192, 208);
+
+/// The size of a cell at scale 1. A scaled sheet is the same pet, so it takes the same room.
+pub fn natural_size(cell: Size<u32, Sheet>) -> Size<f64, Logical> {
+    let (cell, room) = (cell.to_f64(), STANDARD_CELL.to_f64());
+    (cell * f64::min(room.width / cell.width, room.height / cell.height)).cast_unit()
+}

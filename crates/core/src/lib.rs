@@ -6,14 +6,20 @@ mod named;
 
 pub mod activity;
 pub mod agent;
+pub mod animator;
 pub mod clip;
 pub mod event;
 pub mod gate;
 pub mod geometry;
+pub mod gesture;
 pub mod health;
 pub mod mask;
+pub mod placement;
+pub mod region;
 pub mod rows;
+pub mod scene;
 pub mod session;
+pub mod showcase;
 pub mod situation;
 
 pub use named::UnknownName;

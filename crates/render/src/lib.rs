@@ -1,1 +1,16 @@
 //! Draws a scene with wgpu, to a surface or an image.
+//!
+//! It knows neither the window system nor what a row means, and can be dropped and rebuilt at any time.
+
+mod adapter;
+mod error;
+mod offscreen;
+mod pipeline;
+mod renderer;
+mod target;
+
+pub use adapter::{Api, Display, WindowSystem};
+pub use error::RenderError;
+pub use renderer::Renderer;
+pub use target::{Presented, Target};
+pub use wgpu::rwh as handles;

@@ -1,0 +1,172 @@
+//! Where the pet is, on monitors that come and go.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Desktop, Logical, Physical, Point, Rect, Size, point2, rect, size2, vec2};
+
+/// The gap, in logical pixels, between a newly placed pet and the corner of the work area.
+const HOME_MARGIN: f64 = 24.0;
+const ARRANGEMENTS_KEPT: usize = 16;
+/// No desktop is this large, and sums of such coordinates cannot overflow.
+const FARTHEST: i32 = 1 << 24;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Monitor {
+    pub bounds: Rect<i32, Desktop>,
+    /// The bounds without panels and docks.
+    pub work_area: Rect<i32, Desktop>,
+    /// The scale factor where desktop units are physical pixels, else 1.
+    pub units_per_logical: f64,
+    /// The scale factor where desktop units are logical pixels, else 1.
+    pub pixels_per_unit: f64,
+}
+
+impl Monitor {
+    pub fn units(&self, size: Size<f64, Logical>) -> Size<i32, Desktop> {
+        (size * self.units_per_logical).round().max(size2(1.0, 1.0)).to_i32().cast_unit()
+    }
+
+    pub fn pixels(&self, size: Size<i32, Desktop>) -> Size<u32, Physical> {
+        (size.to_f64() * self.pixels_per_unit).round().max(size2(1.0, 1.0)).to_u32().cast_unit()
+    }
+
+    pub fn pixels_per_logical(&self) -> f64 {
+        self.units_per_logical * self.pixels_per_unit
+    }
+
+    /// Moves a rectangle the shortest way into the work area.
+    pub fn confine(&self, area: Rect<i32, Desktop>) -> Rect<i32, Desktop> {
+        let last = self.work_area.max() - area.size.to_vector();
+        Rect::new(area.origin.min(last).max(self.work_area.origin), area.size)
+    }
+
+    fn distance_to(&self, point: Point<f64, Desktop>) -> f64 {
+        let bounds = self.bounds.to_f64();
+        point.distance_to(point.min(bounds.max() - vec2(1.0, 1.0)).max(bounds.min()))
+    }
+}
+
+/// The monitors of a desktop, the primary one first. Never empty.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Monitors(Vec<Monitor>);
+
+impl Monitors {
+    pub fn new(mut monitors: Vec<Monitor>) -> Option<Self> {
+        monitors.retain(|monitor| !monitor.bounds.is_empty());
+        for monitor in &mut monitors {
+            monitor.work_area = monitor.work_area.intersection(&monitor.bounds).unwrap_or(monitor.bounds);
+        }
+        (!monitors.is_empty()).then_some(Self(monitors))
+    }
+
+    pub fn all(&self) -> &[Monitor] {
+        &self.0
+    }
+
+    pub fn nearest(&self, point: Point<f64, Desktop>) -> Monitor {
+        let closer = |best: Monitor, &next: &Monitor| {
+            if next.distance_to(point) < best.distance_to(point) { next } else { best }
+        };
+        self.0.iter().fold(self.0[0], closer)
+    }
+
+    /// Names this arrangement, whatever order the OS lists it in.
+    fn arrangement(&self) -> String {
+        let describe = |Monitor { bounds, .. }: &Monitor| {
+            format!("{}x{}{:+}{:+}", bounds.width(), bounds.height(), bounds.min_x(), bounds.min_y())
+        };
+        let mut parts: Vec<_> = self.0.iter().map(describe).collect();
+        parts.sort();
+        parts.join(" ")
+    }
+
+    /// The bottom right of the primary work area.
+    pub fn home(&self, size: Size<f64, Logical>) -> Place {
+        let monitor = self.0[0];
+        let (size, margin) = (monitor.units(size), monitor.units(size2(HOME_MARGIN, HOME_MARGIN)));
+        let origin = monitor.work_area.max() - (size + margin).to_vector();
+        Place { cell: monitor.confine(Rect::new(origin, size)), monitor }
+    }
+
+    /// The place whose top left corner is `origin`, or the nearest one on screen.
+    pub fn at(&self, origin: Point<i32, Desktop>, size: Size<f64, Logical>) -> Place {
+        let origin = origin.clamp(point2(-FARTHEST, -FARTHEST), point2(FARTHEST, FARTHEST));
+        let monitor = self.nearest(origin.to_f64());
+        self.settle(Place { cell: Rect::new(origin, monitor.units(size)), monitor })
+    }
+
+    /// Leaves a pet whose middle is on a monitor where it is, and brings any other wholly into view.
+    pub fn settle(&self, place: Place) -> Place {
+        let middle = place.cell.center();
+        let monitor = self.nearest(middle.to_f64());
+        if monitor.bounds.contains(middle) {
+            return place;
+        }
+        Place { cell: monitor.confine(place.cell), ..place }
+    }
+}
+
+/// The pet's cell on the desktop, and the monitor that sets its scale.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Place {
+    pub cell: Rect<i32, Desktop>,
+    pub monitor: Monitor,
+}
+
+impl Place {
+    /// The pet at another size with its feet where they were, and no part newly out of view.
+    pub fn resized(self, size: Size<f64, Logical>) -> Self {
+        let size = self.monitor.units(size);
+        if size == self.cell.size {
+            return self;
+        }
+        let origin = point2(self.cell.center().x - size.width / 2, self.cell.max_y() - size.height);
+        let room = Monitor { work_area: self.monitor.work_area.union(&self.cell), ..self.monitor };
+        Self { cell: room.confine(Rect::new(origin, size)), ..self }
+    }
+
+    /// A rectangle of this size above the cell, or below it when there is no room. It never enters the cell.
+    pub fn beside(&self, size: Size<i32, Desktop>) -> Rect<i32, Desktop> {
+        let above = self.cell.min_y() - size.height;
+        let y = if above >= self.monitor.work_area.min_y() { above } else { self.cell.max_y() };
+        let centred = Rect::new(point2(self.cell.center().x - size.width / 2, y), size);
+        Rect::new(point2(self.monitor.confine(centred).min_x(), y), size)
+    }
+}
+
+/// Where the pet was last put down in each arrangement of monitors, the most recent first.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Places {
+    places: Vec<SavedPlace>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+struct SavedPlace {
+    monitors: String,
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+}
+
+impl Places {
+    pub fn remember(&mut self, monitors: &Monitors, Place { cell, .. }: Place) {
+        let (monitors, (x, y), (width, height)) = (monitors.arrangement(), cell.origin.into(), cell.size.into());
+        self.places.retain(|place| place.monitors != monitors);
+        self.places.insert(0, SavedPlace { monitors, x, y, width, height });
+        self.places.truncate(ARRANGEMENTS_KEPT);
+    }
+
+    /// The place remembered for this arrangement, or else the home corner.
+    pub fn recall(&self, monitors: &Monitors, size: Size<f64, Logical>) -> Place {
+        let arrangement = monitors.arrangement();
+        let Some(saved) = self.places.iter().find(|place| place.monitors == arrangement) else {
+            return monitors.home(size);
+        };
+        let [x, y] = [saved.x, saved.y].map(|value| value.clamp(-FARTHEST, FARTHEST));
+        let [width, height] = [saved.width, saved.height].map(|value| value.clamp(1, FARTHEST));
+        let cell = rect(x, y, width, height);
+        monitors.settle(Place { cell, monitor: monitors.nearest(cell.center().to_f64()) }.resized(size))
+    }
+}
