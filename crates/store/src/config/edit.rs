@@ -1,0 +1,80 @@
+//! Changes to `config.json` that keep its comments, its layout and the keys of other programs.
+
+use codogotchi_files::json::{JsonError, parse_object};
+use codogotchi_files::{Durability, FileError, decode_text, read_bounded, write_atomic};
+use jsonc_parser::ParseOptions;
+use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use serde_json::Value;
+
+use super::keys::Key;
+use super::{Config, ConfigError, SIZE_LIMIT};
+use crate::home::Home;
+use crate::lock;
+
+/// Checks a value and saves it. Null removes the key.
+pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
+    let (key, entry) = Key::named(name)?;
+    if !value.is_null() {
+        key.store(&mut Config::default(), entry, &value)?;
+    }
+    let path = home.config_file();
+    let _turn = lock::take_turn(home, "config", &path);
+    let bytes = match read_bounded(&path, SIZE_LIMIT) {
+        Err(error) if error.is_not_found() => Vec::new(),
+        read => read.map_err(ConfigError::Unreadable)?,
+    };
+    let place = entry.map(|entry| (key.name, entry)).or_else(|| name.split_once('.'));
+    let text =
+        edited(&bytes, name, place, value).map_err(|error| ConfigError::Unreadable(FileError::new(&path, error)))?;
+    write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(ConfigError::Unwritable)
+}
+
+/// Puts a key back to its default.
+pub fn unset(home: &Home, name: &str) -> Result<(), ConfigError> {
+    set(home, name, Value::Null)
+}
+
+fn edited(bytes: &[u8], name: &str, place: Option<(&str, &str)>, value: Value) -> Result<String, JsonError> {
+    let text = match parse_object(bytes) {
+        Err(JsonError::Empty) => "{}\n".into(),
+        parsed => parsed.and_then(|_| decode_text(bytes).ok_or(JsonError::Encoding))?,
+    };
+    let root = CstRootNode::parse(&text, &ParseOptions::default())?;
+    let top = root.object_value_or_set();
+    match place {
+        None => put(&top, name, value),
+        Some((section, member)) => {
+            put(&top, name, Value::Null);
+            if !value.is_null() || top.object_value(section).is_some() {
+                put(&top.object_value_or_set(section), member, value);
+            }
+        }
+    }
+    Ok(root.to_string())
+}
+
+/// Leaves at most one property of this name, since a reader takes the last of several.
+fn put(object: &CstObject, name: &str, value: Value) {
+    let mut found = object.properties();
+    found.retain(|property| property.name().and_then(|name| name.decoded_value().ok()).as_deref() == Some(name));
+    if !value.is_null() {
+        match found.pop() {
+            Some(property) => property.set_value(input(value)),
+            None => drop(object.append(name, input(value))),
+        }
+    }
+    found.into_iter().for_each(|property| property.remove());
+}
+
+fn input(value: Value) -> CstInputValue {
+    match value {
+        Value::Null => CstInputValue::Null,
+        Value::Bool(flag) => CstInputValue::Bool(flag),
+        Value::Number(number) => CstInputValue::Number(number.to_string()),
+        Value::String(text) => CstInputValue::String(text),
+        Value::Array(items) => CstInputValue::Array(items.into_iter().map(input).collect()),
+        Value::Object(members) => {
+            CstInputValue::Object(members.into_iter().map(|(name, value)| (name, input(value))).collect())
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! `config.json`: the user's settings.
+
+mod edit;
+mod keys;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use codogotchi_core::activity::Activity;
+use codogotchi_core::gate::SoaOrder;
+use codogotchi_core::health::HealthRules;
+use codogotchi_core::scene::Filter;
+use codogotchi_core::situation::IdleRules;
+use codogotchi_files::json::{Object, read_object};
+use codogotchi_files::{FileError, plain_text};
+use serde_json::Value;
+
+use crate::home::Home;
+pub use edit::{set, unset};
+use keys::{KEYS, Key};
+
+const SIZE_LIMIT: u64 = 1 << 20;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Config {
+    /// An id or a folder. `None` is the bundled pet.
+    pub pet: Option<String>,
+    pub scale: f64,
+    pub filter: Filter,
+    pub idle: IdleRules,
+    /// By pet id. It overrides the pet's manifest.
+    pub soa_order: BTreeMap<String, SoaOrder>,
+    pub health: HealthRules,
+    /// The first words of a command, and what running it counts as.
+    pub shell_rules: Vec<(String, Activity)>,
+}
+
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            pet: None,
+            scale: 0.75,
+            filter: Filter::default(),
+            idle: IdleRules::default(),
+            soa_order: BTreeMap::new(),
+            health: HealthRules::default(),
+            shell_rules: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ConfigError {
+    #[error("{0}; mend the file or move it away")]
+    Unreadable(FileError),
+    #[error("{0}; the settings are unchanged")]
+    Unwritable(FileError),
+    /// A value in the file that is passed over.
+    #[error("{}: {problem}; it is ignored", plain_text(&path.to_string_lossy()))]
+    Ignored { path: PathBuf, problem: BadValue },
+    #[error(transparent)]
+    BadValue(#[from] BadValue),
+    #[error("{0:?} is not a setting; use one of: {known}", known = keys::spellings())]
+    UnknownKey(String),
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("{} must be {wanted}, not {}", plain_text(key), plain_text(&format!("{:.60}", given.to_string())))]
+pub struct BadValue {
+    key: String,
+    wanted: String,
+    given: Box<Value>,
+}
+
+impl Config {
+    pub const SCALES: std::ops::RangeInclusive<f64> = 0.25..=8.0;
+
+    /// The settings, with a default in place of each one that is missing or wrong.
+    pub fn load(home: &Home) -> (Self, Vec<ConfigError>) {
+        Self::read(home).unwrap_or_else(|error| (Self::default(), vec![error]))
+    }
+
+    /// As [`Self::load`], but a file that cannot be read at all is an error.
+    pub fn read(home: &Home) -> Result<(Self, Vec<ConfigError>), ConfigError> {
+        let path = home.config_file();
+        let object = match read_object(&path, SIZE_LIMIT) {
+            Ok(object) => object,
+            Err(error) if error.is_not_found() => return Ok((Self::default(), Vec::new())),
+            Err(error) => return Err(ConfigError::Unreadable(error)),
+        };
+        let (config, problems) = Self::from_object(&object);
+        Ok((config, problems.into_iter().map(|problem| ConfigError::Ignored { path: path.clone(), problem }).collect()))
+    }
+
+    fn from_object(object: &Object) -> (Self, Vec<BadValue>) {
+        let mut config = Self::default();
+        let mut problems = Vec::<BadValue>::new();
+        for key in KEYS {
+            let found = key.find(object).unwrap_or_else(|problem| {
+                if problems.iter().all(|known| known.key != problem.key) {
+                    problems.push(problem);
+                }
+                Vec::new()
+            });
+            problems.extend(found.into_iter().filter_map(|(entry, value)| key.store(&mut config, entry, value).err()));
+        }
+        (config, problems)
+    }
+
+    /// The value in force for a key.
+    pub fn get(&self, name: &str) -> Result<Value, ConfigError> {
+        let (key, entry) = Key::named(name)?;
+        let value = key.value(self);
+        Ok(entry.map_or_else(|| value.clone(), |entry| value[entry].clone()))
+    }
+
+    /// Every key with the value in force.
+    pub fn entries(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        KEYS.iter().map(|key| (key.name, key.value(self)))
+    }
+}
+
+/// What a word typed for a key means: text for a key that holds text, otherwise JSON.
+pub fn parse_value(name: &str, word: &str) -> Result<Value, ConfigError> {
+    let (key, entry) = Key::named(name)?;
+    let text = Value::from(word);
+    let fits_as_text = key.store(&mut Config::default(), entry, &text).is_ok();
+    Ok(match key.value(&Config::default()) {
+        Value::Bool(_) => keys::boolean(&text).map_or(text, Value::from),
+        Value::Null if fits_as_text => text,
+        _ => serde_json::from_str(word).unwrap_or(text),
+    })
+}

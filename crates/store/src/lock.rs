@@ -1,0 +1,57 @@
+//! Locks that put writers of one file in a queue. The OS releases them when their holder dies.
+
+use std::fs::{self, File, OpenOptions, TryLockError};
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+use codogotchi_files::create_private_folder;
+
+use crate::home::Home;
+
+/// A holder that changes nothing for this long is taken to be frozen.
+const PATIENCE: Duration = Duration::from_millis(500);
+const LONGEST_QUEUE: Duration = Duration::from_secs(3);
+const RETRY_AFTER: Duration = Duration::from_millis(2);
+
+/// Waits for the turn to rewrite `guarded`, and holds it until the result is dropped.
+///
+/// `None` means that the lock cannot be had. The caller writes anyway: writes are atomic, so that risks one
+/// simultaneous change, where giving up would surely lose this one.
+#[must_use]
+pub(crate) fn take_turn(home: &Home, name: &str, guarded: &Path) -> Option<File> {
+    let file = open(&home.join("locks").join(name)).ok()?;
+    let began = Instant::now();
+    let (mut version, mut changed_at) = (None, began);
+    loop {
+        match file.try_lock() {
+            Ok(()) => return Some(file),
+            Err(TryLockError::WouldBlock) => {}
+            Err(TryLockError::Error(_)) => return None,
+        }
+        let current = fs::metadata(guarded).and_then(|metadata| metadata.modified()).ok();
+        if current != version {
+            (version, changed_at) = (current, Instant::now());
+        }
+        if changed_at.elapsed() > PATIENCE || began.elapsed() > LONGEST_QUEUE {
+            return file.try_lock().ok().map(|()| file);
+        }
+        thread::sleep(RETRY_AFTER);
+    }
+}
+
+/// Opens a private file without emptying it, creating it and its folder if need be.
+pub(crate) fn open(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    // Opening for both reading and writing does not block on a FIFO.
+    options.read(true).write(true).create(true).truncate(false);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match (options.open(path), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
+            create_private_folder(folder)?;
+            options.open(path)
+        }
+        (opened, _) => opened,
+    }
+}
