@@ -1,1 +1,26 @@
 //! Pet packages: manifests, sheets, atlases, validation and installation.
+//!
+//! A pet is never trusted: [`limits`] are checked before anything is decoded or inflated.
+
+mod atlas;
+mod base;
+mod error;
+mod grid;
+mod id;
+mod library;
+pub mod limits;
+mod listing;
+mod manifest;
+mod package;
+mod pet;
+mod picture;
+mod sheets;
+mod survey;
+
+pub use atlas::{Alpha, Atlas, Page, Sprite};
+pub use error::{Fault, PetError};
+pub use library::{Library, Origin};
+pub use listing::{Listed, Location};
+pub use pet::Pet;
+pub use sheets::{OptionalSheet, SheetKind};
+pub use survey::Survey;

@@ -1,0 +1,30 @@
+//! The most that a pet may hold. `docs/pets.md` lists these.
+
+pub(crate) const MIB: u64 = 1 << 20;
+
+pub const MANIFEST_BYTES: u64 = MIB;
+/// One image.
+pub const FILE_BYTES: u64 = 32 * MIB;
+/// A zip, packed or unpacked, and the files that a pet needs.
+pub const TOTAL_BYTES: u64 = 128 * MIB;
+/// Files and folders in a zip.
+pub const ENTRIES: usize = 2000;
+/// One image with all its frames, and all the images of a pi-sprite pet together.
+pub const PIXELS: u64 = 40_000_000;
+pub const SIDE: u32 = 16_384;
+/// The cells of a sheet, and the frames of one animation.
+pub const FRAMES: usize = 1024;
+/// Characters of a name.
+pub const NAME: usize = 100;
+/// Characters of a description or a personality.
+pub const TEXT: usize = 2000;
+
+/// A size for a message.
+pub(crate) fn in_mib(bytes: u64) -> String {
+    if bytes.is_multiple_of(MIB) {
+        format!("{} MiB", bytes / MIB)
+    } else {
+        // Rounded up, so that a size past a limit never reads as the limit.
+        format!("{:.1} MiB", (bytes as f64 * 10.0 / MIB as f64).ceil() / 10.0)
+    }
+}

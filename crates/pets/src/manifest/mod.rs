@@ -1,0 +1,147 @@
+//! `pet.json` in every dialect, read into one shape.
+
+pub mod keys;
+pub mod tracks;
+
+use std::path::{Path, PathBuf};
+
+use codogotchi_core::gate::SoaOrder;
+use codogotchi_core::rows::Tier;
+use codogotchi_files::json::{JsonError, Object, parse_object};
+use codogotchi_files::plain_text;
+use serde_json::Value;
+
+use crate::error::{Fault, PetError};
+use crate::limits;
+use crate::package::{Package, inner_path};
+use crate::picture::identify;
+use tracks::Track;
+
+/// Everything that only this program reads is under this key, so a pet stays valid for other apps.
+pub const OUR_KEY: &str = "codogotchi";
+
+#[derive(Debug, Default)]
+pub struct Manifest {
+    pub file: PathBuf,
+    pub json: Object,
+    /// As written.
+    pub id: Option<String>,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub personality: Option<String>,
+    pub sheet: Option<String>,
+    /// One image for each pi-sprite row.
+    pub sprites: [Option<String>; 5],
+    pub grid: DeclaredGrid,
+    pub tracks: Vec<Track>,
+    pub soa_order: SoaOrder,
+    pub warnings: Vec<PetError>,
+}
+
+/// What a manifest says about its sheet's cells. Any of it may be wrong.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct DeclaredGrid {
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+    pub columns: Option<u32>,
+    pub rows: Option<u32>,
+}
+
+impl Manifest {
+    pub fn read(package: &Package, name: &str) -> Result<Self, PetError> {
+        let file = package.path_of(name);
+        let json = parse_json(&file, &package.read(name, limits::MANIFEST_BYTES)?)?;
+        Self::new(file, json)
+    }
+
+    pub fn new(file: PathBuf, json: Object) -> Result<Self, PetError> {
+        let path = |object: &Object, keys: &[&str]| {
+            let inner = |path: String| {
+                let refuse = |why| {
+                    let remedy = "put the image in the folder, and name it from there";
+                    PetError::new(Fault::UnsafePath, &file, format!("the image {path} {why}"), remedy)
+                };
+                inner_path(&path).map_err(refuse)
+            };
+            keys::text(object, keys).map(inner).transpose()
+        };
+        let sheet = path(&json, &["spritesheetPath", "spritesheet"])?;
+        let mut sprites: [Option<String>; 5] = Default::default();
+        if let Some(states) = keys::get(&json, "sprites").and_then(Value::as_object) {
+            for (sprite, state) in sprites.iter_mut().zip(Tier::PiSprite.row_names()) {
+                *sprite = path(states, &[state])?;
+            }
+        }
+
+        let mut warnings = Vec::new();
+        let mut complain = |cause| warnings.push(unusable(&file, cause));
+        let tracks = keys::get(&json, "animations").map(|value| tracks::parse(value, &mut complain));
+        let ours = keys::get(&json, OUR_KEY).and_then(Value::as_object);
+        let soa_order = ours.and_then(|ours| keys::text(ours, &["soaOrder"])).and_then(|order| {
+            order.to_lowercase().parse().map_err(|error| complain(format!("\"soaOrder\": {error}"))).ok()
+        });
+
+        let shown = |keys: &[&str], most: usize| {
+            let capped: String = keys::text(&json, keys)?.chars().take(most).collect();
+            Some(plain_text(capped.trim_end()))
+        };
+        // Where a Codex pet has both, `name` is a slug.
+        let names = if sprites[0].is_some() { ["name", "displayName"] } else { ["displayName", "name"] };
+        Ok(Self {
+            id: keys::text(&json, &["id"]),
+            name: shown(&names, limits::NAME),
+            description: shown(&["description"], limits::TEXT),
+            personality: shown(&["personality"], limits::TEXT),
+            grid: DeclaredGrid::new(&json),
+            tracks: tracks.unwrap_or_default(),
+            soa_order: soa_order.unwrap_or_default(),
+            sheet,
+            sprites,
+            warnings,
+            file,
+            json,
+        })
+    }
+
+    pub fn mentions_video(&self) -> bool {
+        fn mentions(value: &Value) -> bool {
+            match value {
+                Value::String(text) => {
+                    let extension = text.rsplit('.').next().unwrap_or_default();
+                    ["webm", "mov", "mp4"].iter().any(|video| video.eq_ignore_ascii_case(extension))
+                }
+                Value::Array(values) => values.iter().any(mentions),
+                Value::Object(object) => object.values().any(mentions),
+                _ => false,
+            }
+        }
+        self.json.values().any(mentions)
+    }
+}
+
+pub fn parse_json(file: &Path, bytes: &[u8]) -> Result<Object, PetError> {
+    parse_object(bytes).map_err(|error| {
+        let fault = if error == JsonError::TooDeep { Fault::Limit } else { Fault::Json };
+        identify::impostor(file, bytes).unwrap_or_else(|| PetError::new(fault, file, error, "correct the JSON"))
+    })
+}
+
+/// A warning about a key that is passed over.
+pub fn unusable(manifest: &Path, cause: String) -> PetError {
+    PetError::new(Fault::Value, manifest, cause, "it is ignored until you correct it")
+}
+
+impl DeclaredGrid {
+    fn new(json: &Object) -> Self {
+        let frame = keys::get(json, "frame").and_then(Value::as_object);
+        let anywhere = |keys: &[&str]| frame.into_iter().chain([json]).find_map(|object| keys::count(object, keys));
+        // Beside `cellWidth`, the width of `frame` is the whole sheet's.
+        let side = |keys: &[&str], in_frame: &str| anywhere(keys).or_else(|| keys::count(frame?, &[in_frame]));
+        Self {
+            width: side(&["cellWidth", "frameWidth"], "width"),
+            height: side(&["cellHeight", "frameHeight"], "height"),
+            columns: anywhere(&["columns", "cols", "framesPerRow"]),
+            rows: anywhere(&["rows"]),
+        }
+    }
+}

@@ -1,0 +1,4 @@
+mod dialects;
+mod fixtures;
+mod refusals;
+mod sheets;
