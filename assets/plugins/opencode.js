@@ -1,0 +1,54 @@
+const FORWARDED = /^(session\.(created|deleted|error|compacted)|(permission|question)\.(asked|updated|replied|rejected))$/;
+
+/**
+ * Payloads keep OpenCode's shapes, cut down to the fields that the hook reads.
+ * @param {{directory: string}} context
+ * @returns {Promise<Record<string, (...values: any[]) => Promise<void>>>}
+ */
+export const Codogotchi = async ({ directory }) => {
+  /** The top session above each subagent's. @type {Map<string, string>} */
+  const parents = new Map();
+  /** @type {Set<string>} */
+  const open = new Set();
+
+  /** @type {(event: string, sessionID: string | undefined, payload: object) => void} */
+  const report = (event, sessionID, payload) => {
+    if (!sessionID) return;
+    const parentID = parents.get(sessionID);
+    open.add(parentID ?? sessionID);
+    send(event, { ...payload, sessionID, parentID, directory });
+  };
+
+  /** @type {(input: {tool: string, callID: string}, args?: {command?: string}) => object} */
+  const call = ({ tool, callID }, args) => ({ tool, callID, args: { command: args?.command } });
+
+  return {
+    "chat.message": harmless((input) => report("chat.message", input.sessionID, {})),
+    "tool.execute.before": harmless((input, output) =>
+      report("tool.execute.before", input.sessionID, { input: call(input, output?.args) }),
+    ),
+    "tool.execute.after": harmless((input, output) =>
+      report("tool.execute.after", input.sessionID, {
+        input: call(input, input.args),
+        output: { metadata: { exit: output?.metadata?.exit } },
+      }),
+    ),
+    event: harmless(({ event: { type, properties } }) => {
+      const { info, part, status, error, tool, callID } = properties;
+      if (type.startsWith("session.") && info?.parentID) {
+        parents.set(info.id, parents.get(info.parentID) ?? info.parentID);
+      }
+      if (type === "message.part.updated" && part.state?.status === "error") {
+        const state = { status: "error", metadata: { interrupted: part.state.metadata?.interrupted } };
+        report("event", part.sessionID, { type, properties: { part: { tool: part.tool, callID: part.callID, state } } });
+      } else if (FORWARDED.test(type) || (type === "session.status" && status.type !== "busy")) {
+        const kept = { status: { type: status?.type }, error: { name: error?.name }, callID: tool?.callID ?? callID };
+        report("event", properties.sessionID ?? info?.id, { type, properties: kept });
+      }
+    }),
+    dispose: harmless(() => {
+      for (const sessionID of open) send("dispose", { sessionID });
+      return flush();
+    }),
+  };
+};

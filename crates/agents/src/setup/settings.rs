@@ -1,0 +1,261 @@
+//! Our entries in an agent's JSON settings: text in, text out.
+
+use codogotchi_files::json::{JsonError, check_depth};
+use jsonc_parser::ast::Value as Node;
+use jsonc_parser::{CollectOptions, ParseOptions};
+use serde_json::{Value, json};
+
+use super::command::is_ours;
+use super::splice::{Container, newline, span};
+use crate::program::Version;
+
+/// How a file holds its hooks: `{"<key>": {"<event>": [...]}}`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Layout {
+    pub key: &'static str,
+    /// It needs `"version": 1` at the top.
+    pub versioned: bool,
+    /// The agent reads a file with comments.
+    pub comments: bool,
+}
+
+impl Layout {
+    pub const STRICT: Self = Self { key: "hooks", versioned: false, comments: false };
+}
+
+/// Our handler for one event.
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub event: &'static str,
+    pub handler: Value,
+    /// It goes inside `{"hooks": [...]}`.
+    pub grouped: bool,
+    pub matcher: Option<&'static str>,
+    /// The agent's first version that knows the event.
+    pub since: Option<Version>,
+}
+
+impl Entry {
+    pub fn flat(event: &'static str, handler: Value) -> Self {
+        Self { event, handler, grouped: false, matcher: None, since: None }
+    }
+
+    pub fn grouped(event: &'static str, handler: Value) -> Self {
+        Self { grouped: true, ..Self::flat(event, handler) }
+    }
+
+    fn item(&self) -> Value {
+        match (self.grouped, self.matcher) {
+            (false, _) => self.handler.clone(),
+            (true, None) => json!({"hooks": [self.handler]}),
+            (true, Some(matcher)) => json!({"matcher": matcher, "hooks": [self.handler]}),
+        }
+    }
+}
+
+/// A handler of ours that is in the file.
+struct Found<'a> {
+    event: String,
+    handler: Value,
+    /// The list that holds it, and where.
+    place: (Container<'a>, usize),
+    /// What to remove with it: its group, unless that holds someone else's handler too.
+    whole: (Container<'a>, usize),
+}
+
+fn parse(text: &str, comments: bool) -> Result<Option<Node<'_>>, JsonError> {
+    let strict = ParseOptions {
+        allow_comments: comments,
+        allow_loose_object_property_names: false,
+        allow_trailing_commas: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    check_depth(text)?;
+    Ok(jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &strict)?.value)
+}
+
+fn root(text: &str) -> Result<Node<'_>, JsonError> {
+    parse(text, true)?.filter(|node| node.as_object().is_some()).ok_or(JsonError::NotAnObject)
+}
+
+/// A key's place and value. Of two with one name the last counts, as it does for the agents.
+fn member<'n, 'a>(node: &'n Node<'a>, key: &str) -> Option<(usize, &'n Node<'a>)> {
+    let mut properties = node.as_object()?.properties.iter().enumerate();
+    properties.rfind(|(_, property)| property.name.as_str() == key).map(|(index, property)| (index, &property.value))
+}
+
+fn at<'n, 'a>(root: &'n Node<'a>, path: &[&str]) -> Option<&'n Node<'a>> {
+    path.iter().try_fold(root, |node, key| Some(member(node, key)?.1))
+}
+
+fn elements<'n, 'a>(node: &'n Node<'a>) -> impl Iterator<Item = (usize, &'n Node<'a>)> {
+    node.as_array().into_iter().flat_map(|array| array.elements.iter().enumerate())
+}
+
+fn wrong_type(text: &str, node: &Node, key: &str, wanted: &str) -> JsonError {
+    let before = &text[..span(node).start];
+    let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+    JsonError::Syntax { line: before.matches('\n').count() + 1, column, message: format!("{key:?} must be {wanted}") }
+}
+
+/// A file that holds no value yet, with an empty object added.
+fn seeded(text: &str) -> Result<String, JsonError> {
+    if parse(text, true)?.is_some() {
+        return Ok(text.to_owned());
+    }
+    let gap = if text.is_empty() || text.ends_with('\n') { "" } else { newline(text) };
+    Ok(format!("{text}{gap}{{}}{}", newline(text)))
+}
+
+fn find<'a>(text: &'a str, layout: Layout) -> Result<Vec<Found<'a>>, JsonError> {
+    let root = root(text)?;
+    let ours = |handler: &Node| {
+        let command = |key| at(handler, &[key]).and_then(Node::as_string_lit).is_some_and(|text| is_ours(&text.value));
+        ["command", "bash", "powershell"].into_iter().any(command)
+    };
+    let mut found = Vec::new();
+    let events = at(&root, &[layout.key]).and_then(Node::as_object).into_iter().flat_map(|events| &events.properties);
+    for event in events {
+        for (index, item) in elements(&event.value) {
+            let outer = || (Container::new(text, &event.value), index);
+            let mut add = |handler: &Node, place, whole| {
+                let event = event.name.as_str().to_owned();
+                found.push(Found { event, handler: handler.clone().into(), place, whole });
+            };
+            match at(item, &["hooks"]) {
+                Some(group) => elements(group).filter(|(_, handler)| ours(handler)).for_each(|(index, handler)| {
+                    let inner = || (Container::new(text, group), index);
+                    add(handler, inner(), if elements(group).count() == 1 { outer() } else { inner() });
+                }),
+                None if ours(item) => add(item, outer(), outer()),
+                None => {}
+            }
+        }
+    }
+    Ok(found)
+}
+
+/// The file's contents, if the agent can read them.
+pub(super) fn contents(text: &str, layout: Layout) -> Result<Value, JsonError> {
+    Ok(parse(text, layout.comments)?.map_or(Value::Null, Value::from))
+}
+
+/// Our handlers in the file, each with its event.
+pub(super) fn installed(text: &str, layout: Layout) -> Result<Vec<(String, Value)>, JsonError> {
+    Ok(find(&seeded(text)?, layout)?.into_iter().map(|found| (found.event, found.handler)).collect())
+}
+
+/// Leaves exactly these entries of ours in the file. One that is there keeps its place, which Codex's trust hangs on.
+pub(super) fn install(
+    text: &str,
+    layout: Layout,
+    entries: &[Entry],
+    original: Option<&str>,
+) -> Result<String, JsonError> {
+    parse(text, layout.comments)?;
+    let mut text = seeded(text)?;
+    let top = root(&text)?;
+    if layout.versioned && member(&top, "version").is_none() {
+        text = Container::new(&text, &top).appended(Some("version"), &json!(1));
+    }
+    for entry in entries {
+        text = put(&text, layout, entry)?;
+    }
+    remove(text, layout, original, |found| {
+        let is_extra = |(index, one): &(usize, &Found)| {
+            entries.iter().all(|entry| entry.event != one.event) || found[..*index].iter().any(|f| f.event == one.event)
+        };
+        found.iter().enumerate().find(is_extra).map(|(index, _)| index)
+    })
+}
+
+fn put(text: &str, layout: Layout, entry: &Entry) -> Result<String, JsonError> {
+    if let Some(found) = find(text, layout)?.iter().find(|found| found.event == entry.event) {
+        let (list, index) = &found.place;
+        return Ok(if found.handler == entry.handler {
+            text.to_owned()
+        } else {
+            list.with_item(*index, &entry.handler)
+        });
+    }
+    let root = root(text)?;
+    let append = |node, key, value| Ok(Container::new(text, node).appended(key, &value));
+    match at(&root, &[layout.key]) {
+        None => append(&root, Some(layout.key), json!({entry.event: [entry.item()]})),
+        Some(events @ Node::Object(_)) => match at(events, &[entry.event]) {
+            None => append(events, Some(entry.event), json!([entry.item()])),
+            Some(list @ Node::Array(_)) => append(list, None, entry.item()),
+            Some(other) => Err(wrong_type(text, other, entry.event, "a list")),
+        },
+        Some(other) => Err(wrong_type(text, other, layout.key, "an object")),
+    }
+}
+
+/// Takes out our entries, and what was added only to hold them.
+///
+/// `original` is the file before the first install. It says which empty lists and objects are the user's.
+pub(super) fn uninstall(text: &str, layout: Layout, original: Option<&str>) -> Result<String, JsonError> {
+    if installed(text, layout)?.is_empty() {
+        return Ok(text.to_owned());
+    }
+    let seed = original.and_then(|original| seeded(original).ok());
+    let before = seed.as_deref().and_then(|seed| root(seed).ok());
+    let mut text = remove(text.to_owned(), layout, original, |found| found.len().checked_sub(1))?;
+    let top = root(&text)?;
+    // It stays if hooks that came after ours may need it.
+    let hooks = |root| at(root, &[layout.key]).map(|hooks| Value::from(hooks.clone()));
+    let added_version =
+        before.as_ref().is_some_and(|old| member(old, "version").is_none() && hooks(old) == hooks(&top));
+    if let Some((index, _)) = member(&top, "version").filter(|_| layout.versioned && added_version) {
+        text = Container::new(&text, &top).without(index);
+    }
+    text = tidy(&text, &[], original)?;
+    Ok(original.filter(|_| seed.as_ref() == Some(&text)).map_or(text, str::to_owned))
+}
+
+/// Removes the handler that `choose` picks, until it picks none.
+fn remove(
+    mut text: String,
+    layout: Layout,
+    original: Option<&str>,
+    choose: impl Fn(&[Found]) -> Option<usize>,
+) -> Result<String, JsonError> {
+    loop {
+        let found = find(&text, layout)?;
+        let Some(Found { event, whole: (list, index), .. }) = choose(&found).map(|index| &found[index]) else {
+            return Ok(text);
+        };
+        let shorter = tidy(&list.without(*index), &[layout.key, event], original)?;
+        text = tidy(&shorter, &[layout.key], original)?;
+    }
+}
+
+/// If the container at this path is empty, makes it what it was: absent, or spelled as the user had it.
+fn tidy(text: &str, path: &[&str], original: Option<&str>) -> Result<String, JsonError> {
+    let top = root(text)?;
+    let Some(now) = at(&top, path).map(|node| Container::new(text, node)).filter(Container::is_empty) else {
+        return Ok(text.to_owned());
+    };
+    let seed = original.and_then(|original| seeded(original).ok()).unwrap_or_else(|| "{}".to_owned());
+    let old_top = root(&seed).ok();
+    let same_kind = |old: &Container| old.source().get(..1) == now.source().get(..1);
+    let old = old_top.as_ref().and_then(|top| at(top, path)).map(|node| Container::new(&seed, node)).filter(same_kind);
+    let in_parent = path.split_last().and_then(|(key, parent)| {
+        let parent = at(&top, parent)?;
+        Some((Container::new(text, parent), member(parent, key)?.0))
+    });
+    Ok(match (old, in_parent) {
+        (Some(old), _) if old.contents() == now.contents() => now.replaced(old.source()),
+        (None, Some((parent, index))) if now.contents().is_empty() => parent.without(index),
+        _ => text.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,145 @@
+//! What a tool call is doing. One table serves every agent, since their names do not clash.
+
+use codogotchi_core::activity::Activity::{self, *};
+use codogotchi_core::event::Tool;
+
+use crate::json::Json;
+use crate::shell::{self, Dialect, ShellRule};
+use crate::words::{listed, lookup, words_of};
+
+/// Names are in lower case, without underscores.
+const TOOLS: &[(Activity, &str)] = &[
+    (
+        Reading,
+        "listdir listdirectory list ls notebookread read readfile readmanyfiles view viewcodeitem viewfile
+         viewfileoutline viewimage",
+    ),
+    (
+        Editing,
+        "applypatch delete edit editfile editfiles editnotebookfile insertintofile inserteditintofile multiedit
+         multireplacefilecontent multireplacestringinfile notebookedit patch replace replacefilecontent
+         replacestringinfile searchreplace strreplace strreplaceeditor",
+    ),
+    (Implementing, "create createdirectory createfile write writefile writetofile"),
+    (
+        Searching,
+        "codebasesearch filesearch find findbyname glob grep grepfiles grepsearch listcodeusages lsp rg
+         searchfilecontent semanticsearch",
+    ),
+    (WebSearch, "codesearch fetch fetchwebpage googlewebsearch readurlcontent searchweb webfetch websearch"),
+    (Verifying, "geterrors readlints"),
+    (
+        WaitingForInput,
+        "askquestion askquestions askuser askuserquestion exitplanmode planexit question requestuserinput
+         vscodeaskquestions",
+    ),
+    (Thinking, "readagent readbash readpowershell searchtool toolsearch writebash writepowershell"),
+];
+
+const SHELL_TOOLS: &str =
+    "bash execcommand localshell powershell runcommand runinterminal runshellcommand runterminalcmd shell shellcommand";
+
+/// For any other tool, the first row with one of the words of its name.
+const NAME_WORDS: &[(Activity, &str)] = &[
+    (Thinking, "memories memory plan todo todos"),
+    (WebSearch, "browse browser crawl fetch internet scrape url web webpage"),
+    (Searching, "find glob grep search"),
+    (Reading, "read view"),
+    (Editing, "edit patch replace"),
+    (Testing, "pytest test tests"),
+    (Verifying, "build compile diagnostics lint typecheck"),
+    (GitOps, "commit git"),
+];
+
+/// A search by one of these servers is a search of the web.
+const SEARCH_ENGINES: &str = "bing brave duckduckgo exa google kagi perplexity searxng tavily web";
+
+/// `rules` is asked only for a shell command.
+pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules: &dyn Fn() -> Vec<ShellRule>) -> Tool {
+    // Some agents send the input as a string of JSON.
+    let nested = input.string();
+    let input = &Json::new(nested.as_deref().unwrap_or(input.source()));
+    let key = name.to_lowercase().replace('_', "");
+    let command = input.any(&["command", "cmd", "CommandLine"]);
+    let activity = if listed(SHELL_TOOLS, &key) {
+        let dialect = if key == "powershell" { Dialect::PowerShell } else { Dialect::Posix };
+        match command.string() {
+            Some(script) => shell::classify(&script, dialect, &rules()),
+            None => shell::classify_words(&command.items().filter_map(|w| w.string()).collect::<Vec<_>>(), &rules()),
+        }
+    } else {
+        // An editor tool says in `command` whether it views or creates.
+        let operation = command.string().filter(|_| key == "strreplaceeditor");
+        let known = operation.and_then(|operation| lookup(TOOLS, &operation)).or_else(|| lookup(TOOLS, &key));
+        known.unwrap_or_else(|| guess(name))
+    };
+    // Not the whole input: agents add to it between one event of a call and the next.
+    let subject = input.any(&["command", "cmd", "CommandLine", "file_path", "filePath", "path"]);
+    let subject = if subject.exists() { subject.source() } else { input.source() };
+    Tool { call_id, fingerprint: fingerprint(&[&key, subject]), activity }
+}
+
+fn guess(name: &str) -> Activity {
+    // In `mcp__server__tool` the server's name says where, not what.
+    let own = words_of(name.rsplit("__").next().unwrap_or(name));
+    let has = |words: &[String], list: &str| words.iter().any(|word| listed(list, word));
+    match NAME_WORDS.iter().find(|(_, list)| has(&own, list)).map(|row| row.0) {
+        Some(Searching) if has(&words_of(name), SEARCH_ENGINES) => WebSearch,
+        Some(activity) => activity,
+        None if has(&own, "create write") && has(&own, "file") => Implementing,
+        None => Thinking,
+    }
+}
+
+/// FNV-1a, which unlike the standard hasher is the same in every build.
+pub(crate) fn fingerprint(parts: &[&str]) -> u64 {
+    const ENOUGH: usize = 4096;
+    let bytes = parts.iter().flat_map(|part| part.bytes().take(ENOUGH).chain([0]));
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tool(name: &str, input: &str) -> Tool {
+        describe(name, &Json::new(input), None, &Vec::new)
+    }
+
+    #[test]
+    fn a_name_says_what_a_tool_does() {
+        for (expected, names) in [
+            (Reading, "Read view_file list_directory mcp__filesystem__read_text_file"),
+            (Editing, "Edit NotebookEdit apply_patch replace multi_replace_string_in_file MCP:edit_block"),
+            (Implementing, "Write create write_to_file mcp__filesystem__write_file"),
+            (Searching, "Grep Glob SemanticSearch find_by_name mcp__serena__find_symbol"),
+            (WebSearch, "WebFetch google_web_search read_url_content browser_click mcp__tavily__search"),
+            (Testing, "runTests mcp__xcode__run_tests"),
+            (WaitingForInput, "AskUserQuestion ExitPlanMode ask_user question"),
+            (Thinking, "Agent Skill ToolSearch TodoWrite write_todos mcp__search__get_issue mcp__db__query latest"),
+        ] {
+            for name in names.split(' ') {
+                assert_eq!(tool(name, "{}").activity, expected, "{name}");
+            }
+        }
+    }
+
+    #[test]
+    fn a_command_may_be_text_words_or_json_in_a_string() {
+        for input in [
+            r#"{"command": "pytest # \ud83d"}"#,
+            r#"{"command": ["bash", "-lc", "cd a; pytest"]}"#,
+            r#""{\"command\": \"pytest\"}""#,
+            r#"{"CommandLine": "pytest"}"#,
+        ] {
+            assert_eq!(tool("Bash", input).activity, Testing, "{input}");
+        }
+    }
+
+    #[test]
+    fn the_fingerprint_survives_an_added_description() {
+        let plain = tool("Bash", r#"{"command": "ls"}"#).fingerprint;
+        assert_eq!(tool("Bash", r#"{"description": "May I?", "command": "ls"}"#).fingerprint, plain);
+        assert_ne!(tool("Bash", r#"{"command": "ls a"}"#).fingerprint, plain);
+    }
+}
