@@ -1,9 +1,18 @@
 //! Where everything is kept.
 
-use std::env;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
+pub(crate) const ACKNOWLEDGEMENTS: &str = "acknowledged.json";
 pub(crate) const CONFIG: &str = "config.json";
+pub(crate) const GATE: &str = "gate.json";
+pub(crate) const HEALTH: &str = "rpg-state.json";
+/// The macOS app's older file, which holds one session and health.
+pub(crate) const OLD_STATE: &str = "state.json";
+pub(crate) const REQUESTS: &str = "requests";
+pub(crate) const SESSIONS: &str = "state.d";
+pub(crate) const WINDOW: &str = "window.json";
+pub(crate) const WINDOW_LOCK: &str = "window.lock";
 
 /// The product's folder. It need not exist.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -47,6 +56,15 @@ impl Home {
 
     pub fn config_file(&self) -> PathBuf {
         self.join(CONFIG)
+    }
+
+    pub fn log_file(&self) -> PathBuf {
+        self.join("codogotchi.log")
+    }
+
+    /// What a folder in it holds; nothing if it is missing.
+    pub(crate) fn list(&self, folder: &str) -> impl Iterator<Item = PathBuf> + use<> {
+        fs::read_dir(self.join(folder)).into_iter().flatten().flatten().map(|entry| entry.path())
     }
 
     pub(crate) fn join(&self, name: &str) -> PathBuf {

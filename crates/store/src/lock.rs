@@ -1,7 +1,7 @@
 //! Locks that put writers of one file in a queue. The OS releases them when their holder dies.
 
 use std::fs::{self, File, OpenOptions, TryLockError};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
@@ -20,7 +20,7 @@ const RETRY_AFTER: Duration = Duration::from_millis(2);
 /// simultaneous change, where giving up would surely lose this one.
 #[must_use]
 pub(crate) fn take_turn(home: &Home, name: &str, guarded: &Path) -> Option<File> {
-    let file = open(&home.join("locks").join(name)).ok()?;
+    let file = open(&path(home, name)).ok()?;
     let began = Instant::now();
     let (mut version, mut changed_at) = (None, began);
     loop {
@@ -38,6 +38,15 @@ pub(crate) fn take_turn(home: &Home, name: &str, guarded: &Path) -> Option<File>
         }
         thread::sleep(RETRY_AFTER);
     }
+}
+
+/// The turn, if nobody has it. For work that can be left for later.
+pub(crate) fn try_turn(home: &Home, name: &str) -> Option<File> {
+    open(&path(home, name)).ok().filter(|file| file.try_lock().is_ok())
+}
+
+fn path(home: &Home, name: &str) -> PathBuf {
+    home.join("locks").join(name)
 }
 
 /// Opens a private file without emptying it, creating it and its folder if need be.

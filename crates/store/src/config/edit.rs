@@ -2,6 +2,7 @@
 
 use codogotchi_files::json::{JsonError, parse_object};
 use codogotchi_files::{Durability, FileError, decode_text, read_bounded, write_atomic};
+use jiff::Timestamp;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
@@ -9,7 +10,7 @@ use serde_json::Value;
 use super::keys::Key;
 use super::{Config, ConfigError, SIZE_LIMIT};
 use crate::home::Home;
-use crate::lock;
+use crate::{health, lock};
 
 /// Checks a value and saves it. Null removes the key.
 pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
@@ -26,7 +27,12 @@ pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
     let place = entry.map(|entry| (key.name, entry)).or_else(|| name.split_once('.'));
     let text =
         edited(&bytes, name, place, value).map_err(|error| ConfigError::Unreadable(FileError::new(&path, error)))?;
-    write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(ConfigError::Unwritable)
+    let had_health = Config::load(home).0.health.enabled;
+    write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(ConfigError::Unwritable)?;
+    if !had_health && Config::load(home).0.health.enabled {
+        health::forgive(home, Timestamp::now()).unwrap_or_else(|error| log::warn!("{error}"));
+    }
+    Ok(())
 }
 
 /// Puts a key back to its default.

@@ -1,1 +1,0 @@
-//! Sessions: one conversation of one agent each.

@@ -1,0 +1,147 @@
+//! Reading and rewriting the JSON files of the home folder, which other programs and people write too.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use codogotchi_files::json::{JsonError, Object, read_object};
+use codogotchi_files::{Cause, Durability, FileError, plain_text, write_atomic};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::home::Home;
+
+const SIZE_LIMIT: u64 = 1 << 20;
+/// Of one unreadable file. Beyond this the last is replaced.
+const MOST_COPIES: usize = 9;
+
+#[derive(Debug, thiserror::Error)]
+pub enum StoreError {
+    #[error("{0}; it is ignored until it is mended or removed")]
+    Unreadable(FileError),
+    #[error("{}: {}; it is ignored until it is mended or removed", plain_text(&path.to_string_lossy()), plain_text(fault))]
+    Invalid { path: PathBuf, fault: String },
+    #[error("{0}; check that the folder is writable and that the disk has room")]
+    Unwritable(FileError),
+}
+
+impl StoreError {
+    pub(crate) fn unwritable(path: &Path, cause: impl Into<Cause>) -> Self {
+        Self::Unwritable(FileError::new(path, cause))
+    }
+}
+
+/// What is wrong with a file's contents.
+pub(crate) type Fault = String;
+
+/// `None` if there is no such file.
+pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(Object) -> Result<T, Fault>) -> Result<Option<T>, StoreError> {
+    match read_object(path, SIZE_LIMIT) {
+        Ok(object) => parse(object).map(Some).map_err(|fault| StoreError::Invalid { path: path.to_owned(), fault }),
+        Err(error) if error.is_not_found() => Ok(None),
+        Err(error) => Err(StoreError::Unreadable(error)),
+    }
+}
+
+/// Reads a file that is about to be replaced. If it cannot be read it is first moved to `NAME.unreadable-N`.
+pub(crate) fn read_to_replace<T>(
+    path: &Path,
+    parse: impl FnOnce(Object) -> Result<T, Fault>,
+) -> Result<Option<T>, StoreError> {
+    match read(path, parse) {
+        Err(StoreError::Unreadable(FileError { cause: Cause::Json(JsonError::Empty), .. })) => Ok(None),
+        Err(_) => {
+            let copy = |number| path.with_added_extension(format!("unreadable-{number}"));
+            let free = (1..MOST_COPIES).map(copy).find(|copy| copy.symlink_metadata().is_err());
+            let copy = free.unwrap_or_else(|| copy(MOST_COPIES));
+            fs::rename(path, &copy).map_err(|error| StoreError::unwritable(path, error))?;
+            log::warn!("{} could not be read; it is kept as {}", path.display(), copy.display());
+            Ok(None)
+        }
+        read => read,
+    }
+}
+
+pub(crate) fn write(path: &Path, object: Object) -> Result<(), StoreError> {
+    let text = format!("{}\n", Value::Object(object));
+    write_atomic(path, text.as_bytes(), Durability::Fast).map_err(StoreError::Unwritable)
+}
+
+pub(crate) fn remove(path: &Path) -> Result<(), StoreError> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(StoreError::unwritable(path, error)),
+        _ => Ok(()),
+    }
+}
+
+/// How long ago a file changed. Zero if that was in the future.
+pub(crate) fn age(path: &Path, now: Timestamp) -> Option<Duration> {
+    Some(
+        SystemTime::try_from(now)
+            .ok()?
+            .duration_since(path.symlink_metadata().ok()?.modified().ok()?)
+            .unwrap_or_default(),
+    )
+}
+
+pub(crate) fn typed<T: DeserializeOwned>(object: Object) -> Result<T, Fault> {
+    serde_json::from_value(object.into()).map_err(|error| error.to_string())
+}
+
+pub(crate) fn text<'a>(object: &'a Object, key: &str) -> Option<&'a str> {
+    object.get(key)?.as_str().map(str::trim).filter(|text| !text.is_empty())
+}
+
+/// A time with any offset, a local time, or Unix seconds or milliseconds. `None` if it is absent or null.
+pub(crate) fn time(object: &Object, key: &str) -> Result<Option<Timestamp>, Fault> {
+    let unix = |count: f64| {
+        // As seconds this would be past the year 5000, and as milliseconds it is 1973.
+        let milliseconds = if count.abs() < 1e11 { count * 1000.0 } else { count };
+        Timestamp::from_millisecond(milliseconds as i64).ok()
+    };
+    let spelled = |text: &str| {
+        // Windows PowerShell's `ConvertTo-Json` writes dates so.
+        if let Some(count) = text.strip_prefix("/Date(").and_then(|rest| rest.strip_suffix(")/")) {
+            return unix(count.parse().ok()?);
+        }
+        // .NET and Go put a space before the offset.
+        let text = text.replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").replace(" Z", "Z");
+        text.parse().ok().or_else(|| TimeZone::system().to_timestamp(text.parse().ok()?).ok())
+    };
+    let parsed = match object.get(key) {
+        None | Some(Value::Null) => return Ok(None),
+        Some(Value::String(text)) => spelled(text.trim()),
+        Some(other) => other.as_f64().and_then(unix),
+    };
+    parsed.map(Some).ok_or_else(|| format!("{key} must be a time such as 2027-01-31T09:30:00Z"))
+}
+
+pub(crate) fn required<T>(key: &str, value: Option<T>) -> Result<T, Fault> {
+    value.ok_or_else(|| format!("it has no {key}"))
+}
+
+/// To the millisecond, which is all that the macOS app can parse.
+pub(crate) fn stamp(moment: Timestamp) -> Value {
+    format!("{moment:.3}").into()
+}
+
+impl Home {
+    /// One of the program's own files, such as `place.json`. One that cannot be read is logged and gives `None`.
+    pub fn load<T: DeserializeOwned>(&self, file_name: &str) -> Option<T> {
+        read(&self.join(file_name), typed).inspect_err(|error| log::warn!("{error}")).ok()?
+    }
+
+    /// Saves a struct as one of the program's own files, keeping the keys that it does not have.
+    pub fn save(&self, file_name: &str, value: &impl Serialize) -> Result<(), StoreError> {
+        let path = self.join(file_name);
+        let Ok(Value::Object(members)) = serde_json::to_value(value) else {
+            return Err(StoreError::unwritable(&path, JsonError::NotAnObject));
+        };
+        let mut object = read_to_replace(&path, Ok)?.unwrap_or_default();
+        object.extend(members);
+        write(&path, object)
+    }
+}

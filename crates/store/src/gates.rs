@@ -1,0 +1,65 @@
+//! `gate.json` and `state.d/*.gate.json`.
+
+use std::path::{Path, PathBuf};
+
+use codogotchi_core::gate::Gate;
+use codogotchi_core::health::later;
+use codogotchi_files::json::Object;
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+use crate::document::{self, Fault, StoreError, required, stamp};
+use crate::home::{GATE, Home, SESSIONS};
+use crate::watcher::Change;
+
+/// How long an orchestrator's gates last.
+pub const USUAL_LENGTH: SignedDuration = SignedDuration::from_secs(30);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct GateNotice {
+    pub gate: Gate,
+    pub since: Timestamp,
+    pub expires_at: Timestamp,
+    /// Outside text: pass it through `plain_text` before showing it.
+    pub ticket: Option<String>,
+}
+
+/// Every file that may hold a gate.
+pub fn files(home: &Home) -> Vec<PathBuf> {
+    let beside_sessions = home.list(SESSIONS).filter(|path| matches!(Change::in_sessions(path), Some(Change::Gate(_))));
+    beside_sessions.chain([home.join(GATE)]).collect()
+}
+
+pub fn read(path: &Path) -> Result<Option<GateNotice>, StoreError> {
+    document::read(path, |object| parse(&object))
+}
+
+pub fn announce(home: &Home, notice: &GateNotice) -> Result<(), StoreError> {
+    let path = home.join(GATE);
+    let mut object = document::read_to_replace(&path, Ok)?.unwrap_or_default();
+    object.insert("gate".into(), notice.gate.name().into());
+    object.insert("since".into(), stamp(notice.since));
+    object.insert("expires_at".into(), stamp(notice.expires_at));
+    match &notice.ticket {
+        Some(ticket) => object.insert("ticket_id".into(), ticket.as_str().into()),
+        None => object.shift_remove("ticket_id"),
+    };
+    document::write(&path, object)
+}
+
+/// Removes every gate, whoever announced it.
+pub fn clear(home: &Home) -> Result<(), StoreError> {
+    files(home).iter().try_for_each(|path| document::read_to_replace(path, Ok).and_then(|_| document::remove(path)))
+}
+
+fn parse(object: &Object) -> Result<GateNotice, Fault> {
+    let name = required("gate", document::text(object, "gate"))?;
+    let gate = name.to_lowercase().parse::<Gate>().map_err(|error| format!("{:.400}", error.to_string()))?;
+    let expires_at = required("expires_at", document::time(object, "expires_at")?)?;
+    let since = document::time(object, "since").ok().flatten().unwrap_or_else(|| later(expires_at, -USUAL_LENGTH));
+    let ticket = match object.get("ticket_id") {
+        Some(Value::Number(number)) => Some(number.to_string()),
+        _ => document::text(object, "ticket_id").map(|ticket| format!("{ticket:.200}")),
+    };
+    Ok(GateNotice { gate, since, expires_at, ticket })
+}

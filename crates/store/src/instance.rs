@@ -1,0 +1,137 @@
+//! The lock that allows one window, and what that window tells other commands about itself.
+
+use std::fs::{File, TryLockError};
+use std::time::Duration;
+use std::{process, thread};
+
+use codogotchi_core::situation::Mood;
+use codogotchi_process::ProcessId;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use crate::document::{self, StoreError};
+use crate::home::{Home, WINDOW, WINDOW_LOCK};
+use crate::lock;
+use crate::requests::{self, Request};
+
+const ATTEMPTS: u32 = 200;
+const RETRY_AFTER: Duration = Duration::from_millis(5);
+
+/// What only the window knows.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct WindowReport {
+    /// An id or an absolute folder.
+    pub pet: String,
+    pub mood: Mood,
+}
+
+/// A running window, as others see it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Window {
+    /// Requests are addressed to this, so that none reaches a later window.
+    pub(crate) token: String,
+    pub process: Option<ProcessId>,
+    pub report: Option<WindowReport>,
+}
+
+impl Window {
+    /// `None` if no window runs, or it has not yet said who it is.
+    pub fn find(home: &Home) -> Option<Self> {
+        Self::last_known(home).filter(|_| Instance::is_running(home))
+    }
+
+    fn last_known(home: &Home) -> Option<Self> {
+        document::read(&home.join(WINDOW), document::typed).ok()?
+    }
+}
+
+/// The right to be the window, held until this is dropped or the process ends.
+#[derive(Debug)]
+pub struct Instance {
+    home: Home,
+    lock: File,
+    window: Window,
+}
+
+impl Instance {
+    /// `None` if another window runs.
+    pub fn acquire(home: &Home) -> Result<Option<Self>, StoreError> {
+        let Some(lock) = take_lock(home)? else { return Ok(None) };
+        let token = format!("{}-{}", process::id(), Timestamp::now().as_microsecond());
+        let window = Window { token, process: ProcessId::current(), report: None };
+        let instance = Self { home: home.clone(), lock, window };
+        // Whatever waits was meant for an earlier window.
+        instance.take_requests();
+        instance.publish();
+        Ok(Some(instance))
+    }
+
+    pub fn is_running(home: &Home) -> bool {
+        let path = home.join(WINDOW_LOCK);
+        path.is_file()
+            && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    }
+
+    pub fn report(&mut self, report: &WindowReport) {
+        if self.window.report.as_ref() != Some(report) {
+            self.window.report = Some(report.clone());
+            if self.home.path().is_dir() {
+                self.publish();
+            }
+        }
+    }
+
+    /// Removes and returns the requests for this window, oldest first.
+    pub fn take_requests(&self) -> Vec<Request> {
+        requests::take(&self.home, &self.window.token)
+    }
+
+    /// Takes the lock again if its file was replaced. Returns false if another window has taken it since.
+    pub fn renew(&mut self) -> bool {
+        // A folder that the user removed stays removed.
+        if !self.home.path().is_dir() {
+            return true;
+        }
+        let known = Window::last_known(&self.home);
+        match take_lock(&self.home) {
+            Ok(Some(lock)) => self.lock = lock,
+            Ok(None) if known.as_ref().is_some_and(|window| window.token != self.window.token) => return false,
+            Ok(None) => {}
+            Err(error) => log::warn!("{error}"),
+        }
+        if known.as_ref() != Some(&self.window) {
+            self.publish();
+        }
+        true
+    }
+
+    fn publish(&self) {
+        self.home.save(WINDOW, &self.window).unwrap_or_else(|error| log::warn!("{error}"));
+    }
+}
+
+impl Drop for Instance {
+    fn drop(&mut self) {
+        if Window::last_known(&self.home).is_some_and(|window| window.token == self.window.token) {
+            let _ = document::remove(&self.home.join(WINDOW));
+        }
+        // A child between its fork and its exec would otherwise hold the lock a little longer.
+        let _ = self.lock.unlock();
+    }
+}
+
+fn take_lock(home: &Home) -> Result<Option<File>, StoreError> {
+    let path = home.join(WINDOW_LOCK);
+    let file = lock::open(&path).map_err(|error| StoreError::unwritable(&path, error))?;
+    for _ in 0..ATTEMPTS {
+        match file.try_lock() {
+            Ok(()) => return Ok(Some(file)),
+            Err(TryLockError::Error(error)) => return Err(StoreError::unwritable(&path, error)),
+            Err(TryLockError::WouldBlock) if Instance::is_running(home) => break,
+            // `is_running` in another process shares the lock for an instant.
+            Err(TryLockError::WouldBlock) => thread::sleep(RETRY_AFTER),
+        }
+    }
+    Ok(None)
+}

@@ -1,0 +1,101 @@
+//! How a command reaches the running window: as an empty file, `requests/<window>_<time>_<request>`.
+
+use std::time::{Duration, Instant};
+use std::{fs, thread};
+
+use codogotchi_core::session::Liveness;
+use codogotchi_files::create_private_folder;
+use jiff::Timestamp;
+
+use crate::document::{self, StoreError};
+use crate::home::{Home, REQUESTS};
+use crate::instance::{Instance, Window};
+use crate::lock;
+
+const LOOK_EVERY: Duration = Duration::from_millis(5);
+/// For a window that has the lock to say who it is, or one whose folder was removed to notice a new one.
+const APPEARS_WITHIN: Duration = Duration::from_secs(1);
+
+codogotchi_core::named_enum! {
+    pub enum Request as "request" {
+        Show = "show",
+        Hide = "hide",
+        Stop = "stop",
+        Demo = "demo",
+    }
+}
+
+/// Returns false if no window runs.
+pub fn send(home: &Home, request: Request) -> Result<bool, StoreError> {
+    find_window(home).map(|window| post(home, &window, request)).transpose().map(|posted| posted.is_some())
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stopped {
+    NoneRan,
+    Gone,
+    /// With the window's process number, where that is known.
+    StillRuns(Option<u32>),
+}
+
+/// Asks the window to close, and waits until it has.
+pub fn stop(home: &Home, patience: Duration) -> Result<Stopped, StoreError> {
+    let Some(window) = find_window(home).or_else(|| find_homeless_window(home)) else { return Ok(Stopped::NoneRan) };
+    post(home, &window, Request::Stop)?;
+    let gone = wait_until(patience, || match window.process.as_ref().map(|process| process.liveness()) {
+        Some(Liveness::Alive) => false,
+        Some(Liveness::Gone) => true,
+        _ => !Instance::is_running(home) || Window::find(home).is_some_and(|later| later.token != window.token),
+    });
+    Ok(if gone { Stopped::Gone } else { Stopped::StillRuns(window.process.map(|process| process.pid())) })
+}
+
+/// Removes every request, and returns those for this window in the order sent.
+pub(crate) fn take(home: &Home, token: &str) -> Vec<Request> {
+    let mut paths: Vec<_> = home.list(REQUESTS).collect();
+    paths.sort();
+    paths.retain(|path| document::remove(path).is_ok());
+    let request = |name: &str| {
+        let (addressee, rest) = name.split_once('_')?;
+        (addressee == token || addressee.is_empty()).then(|| rest.split_once('_')?.1.parse().ok())?
+    };
+    paths.iter().filter_map(|path| request(path.file_name()?.to_str()?)).collect()
+}
+
+fn post(home: &Home, window: &Window, request: Request) -> Result<(), StoreError> {
+    let token = window.token.replace(|character: char| !character.is_ascii_digit(), "-");
+    let path = home.join(REQUESTS).join(format!("{token}_{:020}_{request}", Timestamp::now().as_nanosecond()));
+    lock::open(&path).map(drop).map_err(|error| StoreError::unwritable(&path, error))
+}
+
+fn find_window(home: &Home) -> Option<Window> {
+    // For an instant after a launch, the file may still be that of a window which crashed.
+    let current =
+        || Window::find(home).filter(|window| window.process.as_ref().is_none_or(|id| id.liveness() != Liveness::Gone));
+    wait_until(APPEARS_WITHIN, || !Instance::is_running(home) || current().is_some());
+    // On a full disk the window could not say who it is, and takes requests with no address.
+    current().or_else(|| Instance::is_running(home).then(Window::default))
+}
+
+/// A window outlives the removal of its folder, and can be reached again once there is one.
+fn find_homeless_window(home: &Home) -> Option<Window> {
+    if home.path().exists() || !home.path().parent()?.is_dir() {
+        return None;
+    }
+    create_private_folder(home.path()).ok()?;
+    if !wait_until(APPEARS_WITHIN, || Instance::is_running(home)) {
+        let _ = fs::remove_dir(home.path());
+    }
+    find_window(home)
+}
+
+fn wait_until(patience: Duration, is_done: impl Fn() -> bool) -> bool {
+    let began = Instant::now();
+    while !is_done() {
+        if began.elapsed() > patience {
+            return false;
+        }
+        thread::sleep(LOOK_EVERY);
+    }
+    true
+}

@@ -1,0 +1,159 @@
+//! Events become changes to session files.
+
+use std::env;
+
+use codogotchi_core::activity::Activity;
+use codogotchi_core::agent::Agent;
+use codogotchi_core::event::{Event, EventKind, Tool};
+use codogotchi_core::session::{Session, Source, Terminal};
+use codogotchi_process::ProcessId;
+use jiff::Timestamp;
+
+use super::file::SessionFile;
+use super::key::{EXEC, MANUAL, SessionKey, bounded_id};
+use super::prune;
+use crate::document::{self, StoreError};
+use crate::home::Home;
+use crate::{health, lock};
+
+const LONGEST_FOLDER: usize = 4096;
+
+/// Stores all that one hook call has to say: the session's change, and a minute of health.
+pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Timestamp) -> Result<(), StoreError> {
+    let mut key = SessionKey::new(event.agent.name(), &event.session);
+    let mut subagent = event.subagent.as_deref().map(bounded_id);
+    let kind = bounded(event.kind.clone());
+    // OpenCode's own events name neither a child's parent nor, at its exit, any session.
+    if event.agent == Agent::OpenCode {
+        let source = key.source();
+        let files = || super::files(home).into_iter().filter_map(|path| SessionFile::read(&path).ok()?);
+        let mut siblings = std::iter::once_with(files).flatten().filter(|file| file.key.source() == source);
+        if kind == EventKind::Closed && event.session.is_empty() {
+            return siblings
+                .filter(|file| file.process == process)
+                .try_for_each(|file| close_key(home, &file.key, now));
+        }
+        let is_stray = kind != EventKind::Opened && !key.path(home).exists();
+        if is_stray && let Some(parent) = siblings.find(|file| file.session.has_subagent(key.id())) {
+            subagent = subagent.or_else(|| Some(key.id().to_owned()));
+            key = parent.key;
+        }
+    }
+
+    let saved = change(home, &key, Session::begins_with(&kind), now, |file, is_new| {
+        file.session.apply(key.source(), subagent.as_deref(), &kind, now);
+        let opens = subagent.is_none() && matches!(kind, EventKind::Opened | EventKind::Prompt);
+        if file.project_folder.is_none() || kind == EventKind::Opened && event.project_folder.is_some() {
+            file.project_folder = event.project_folder.clone().filter(|folder| folder.len() <= LONGEST_FOLDER);
+        }
+        // A conversation can be resumed by another process in another terminal.
+        if is_new || opens || process.is_some() && process != file.process {
+            // The environment of Codex's daemon is that of whichever terminal started it.
+            let is_daemon = event.agent == Agent::Codex && process.is_none();
+            file.terminal = if is_daemon { Terminal::default() } else { own_terminal() };
+            file.process = process;
+        }
+    });
+    let is_activity = !matches!(kind, EventKind::Alive | EventKind::Closed | EventKind::Settled);
+    let counted = if is_activity { health::count_activity(home, key.twin_path(home).as_deref(), now) } else { Ok(()) };
+    saved.and(counted)
+}
+
+/// Sets the activity of a script's session.
+pub fn emit(home: &Home, id: &str, activity: Activity, now: Timestamp) -> Result<(), StoreError> {
+    change(home, &SessionKey::new(MANUAL, id), true, now, |file, _| {
+        file.session.state(activity, now);
+        locate_here(file);
+    })?;
+    if activity == Activity::Idle { Ok(()) } else { health::count_activity(home, None, now) }
+}
+
+/// Removes a script's session.
+pub fn close(home: &Home, id: &str, now: Timestamp) -> Result<(), StoreError> {
+    close_key(home, &SessionKey::new(MANUAL, id), now)
+}
+
+/// The session of a command that this process runs.
+pub struct CommandSession {
+    home: Home,
+    key: SessionKey,
+}
+
+impl CommandSession {
+    pub fn begin(home: &Home, activity: Activity, now: Timestamp) -> Result<Self, StoreError> {
+        let key = SessionKey::new(EXEC, &format!("{}-{}", std::process::id(), now.as_second()));
+        change(home, &key, true, now, |file, _| {
+            let tool = Tool { call_id: None, fingerprint: 0, activity };
+            file.session.apply(Source::Command, None, &EventKind::ToolStarted(tool), now);
+            file.process = ProcessId::current();
+            locate_here(file);
+        })?;
+        health::count_activity(home, None, now)?;
+        Ok(Self { home: home.clone(), key })
+    }
+
+    /// `ending` is the end of a turn, its failure or an interrupt.
+    pub fn end(self, ending: &EventKind, now: Timestamp) -> Result<(), StoreError> {
+        change(&self.home, &self.key, true, now, |file, _| {
+            file.session.apply(Source::Command, None, ending, now);
+            file.session.apply(Source::Command, None, &EventKind::Closed, now);
+        })?;
+        health::count_activity(&self.home, None, now)
+    }
+}
+
+fn close_key(home: &Home, key: &SessionKey, now: Timestamp) -> Result<(), StoreError> {
+    change(home, key, false, now, |file, _| file.session.apply(key.source(), None, &EventKind::Closed, now))
+}
+
+/// Rewrites one session under its lock. `edit` is told whether the session is new.
+fn change(
+    home: &Home,
+    key: &SessionKey,
+    may_begin: bool,
+    now: Timestamp,
+    edit: impl FnOnce(&mut SessionFile, bool),
+) -> Result<(), StoreError> {
+    let path = key.path(home);
+    if !may_begin && !path.exists() {
+        return Ok(());
+    }
+    let turn = lock::take_turn(home, &key.lock_name(), &path);
+    let known = document::read_to_replace(&path, |object| Ok((SessionFile::parse(&path, &object)?, object)))?;
+    let is_new = known.is_none();
+    if is_new && !may_begin {
+        return Ok(());
+    }
+    let (mut file, object) = known.unwrap_or_else(|| (SessionFile::new(key.clone(), now), Default::default()));
+    file.key = key.clone();
+    let was_busy = file.session.last_activity().is_busy();
+    edit(&mut file, is_new);
+    let comes_to_rest = was_busy && !file.session.last_activity().is_busy();
+    let is_over = file.session.is_closed() && prune::can_go(home, &file, now);
+    if is_over { document::remove(&path) } else { file.write(&path, object) }?;
+    drop(turn);
+    if is_new || is_over || comes_to_rest {
+        prune::now_and_then(home, now);
+    }
+    Ok(())
+}
+
+fn locate_here(file: &mut SessionFile) {
+    file.project_folder = env::current_dir().ok().map(|folder| folder.to_string_lossy().into_owned());
+    file.terminal = own_terminal();
+}
+
+fn own_terminal() -> Terminal {
+    Terminal::from_environment(|name| env::var(name).ok())
+}
+
+fn bounded(mut kind: EventKind) -> EventKind {
+    if let EventKind::ToolStarted(tool)
+    | EventKind::ToolEnded(tool)
+    | EventKind::ToolFailed(tool)
+    | EventKind::Asked(_, Some(tool)) = &mut kind
+    {
+        tool.call_id = tool.call_id.as_deref().filter(|id| !id.is_empty()).map(bounded_id);
+    }
+    kind
+}
