@@ -8,8 +8,8 @@ use codogotchi_core::event::{Event, EventKind, Tool};
 use crate::adapters::adapter;
 use crate::json::Json;
 use crate::shell::ShellRule;
+use crate::tools;
 use crate::words::listed;
-use crate::{setup, tools};
 
 /// Longer ids and folders than this are no agent's, and are not worth storing.
 const LONGEST_ID: usize = 4096;
@@ -65,8 +65,12 @@ impl<'a> Call<'a> {
     }
 
     /// What happened. Nothing for a payload that we do not understand, or one that also arrives by another hook.
-    pub fn events(&self) -> Vec<Event> {
-        if self.is_borrowed && setup::reports_itself(self.agent, &self.event) {
+    ///
+    /// `is_connected` says whether an agent has our hooks. It is asked only when one agent runs another's.
+    pub fn events(&self, is_connected: impl Fn(Agent) -> bool) -> Vec<Event> {
+        // The one event of Claude Code's that tells us more than the hooks we give Cursor.
+        let adds_news = self.agent == Agent::Cursor && self.event == "pretooluse";
+        if self.is_borrowed && !adds_news && is_connected(self.agent) {
             return Vec::new();
         }
         let adapter = adapter(self.agent);

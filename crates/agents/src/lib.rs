@@ -2,6 +2,7 @@
 
 mod adapters;
 mod call;
+mod input;
 mod json;
 mod program;
 pub mod quote;
@@ -11,6 +12,7 @@ mod tools;
 mod words;
 
 pub use call::{Call, reply};
+pub use input::read_payload;
 pub use program::find_program;
 pub use setup::{Change, Connection, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};

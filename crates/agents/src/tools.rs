@@ -73,10 +73,10 @@ pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules:
         let known = operation.and_then(|operation| lookup(TOOLS, &operation)).or_else(|| lookup(TOOLS, &key));
         known.unwrap_or_else(|| guess(name))
     };
-    // Not the whole input: agents add to it between one event of a call and the next.
+    // Not the whole input, which agents add to between the events of a call, nor the name, of which Copilot has two.
     let subject = input.any(&["command", "cmd", "CommandLine", "file_path", "filePath", "path"]);
     let subject = if subject.exists() { subject.source() } else { input.source() };
-    Tool { call_id, fingerprint: fingerprint(&[&key, subject]), activity }
+    Tool { call_id, fingerprint: fingerprint(&[activity.name(), subject]), activity }
 }
 
 fn guess(name: &str) -> Activity {

@@ -9,8 +9,8 @@ use clap::Parser;
 
 fn main() -> ExitCode {
     // Before any parsing: a usage error exits with 2, which tells an agent to block its tool.
-    if std::env::args_os().nth(1).is_some_and(|word| word == "hook") {
-        return codogotchi::hook::main(std::env::args_os().skip(2));
+    if let Some(arguments) = codogotchi::hook::requested() {
+        return codogotchi::hook::main(arguments);
     }
     match commands::Cli::parse().run() {
         Ok(code) => code,

@@ -45,7 +45,7 @@ pub enum EventKind {
 pub struct Tool {
     /// The agent's id for this call. Several agents send none.
     pub call_id: Option<String>,
-    /// A hash of the tool's name and input, which pairs the events of a call that has no id.
+    /// A hash of what the tool does and to what, which pairs the events of a call that has no id.
     pub fingerprint: u64,
     pub activity: Activity,
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use codogotchi_core::agent::Agent;
 use codogotchi_core::event::EventKind::{self, *};
+use codogotchi_core::event::Tool;
 use serde_json::{Value, json};
 
 use super::{Adapter, claude};
@@ -57,6 +58,12 @@ fn event_by_shape(payload: &Json) -> &'static str {
     SIGNS.iter().find(|(field, _)| payload.has(field)).map_or("", |sign| sign.1)
 }
 
+/// Stands in for a call's id. A start that also comes through Claude Code's hooks has the same time, spelled otherwise.
+fn millisecond(payload: &Json) -> Option<String> {
+    let digits = payload.get("timestamp").source().trim_end_matches(['"', 'Z']);
+    digits.get(digits.len().checked_sub(3)?..).map(str::to_owned)
+}
+
 fn tool_failed(payload: &Json) -> bool {
     let result = payload.any(&["toolResult", "tool_result"]);
     let outcome = result.any(&["resultType", "result_type"]).string();
@@ -82,7 +89,10 @@ impl Adapter for Copilot {
         vec![match event {
             "sessionstart" => Opened,
             "userpromptsubmitted" => Prompt,
-            "pretooluse" => ToolStarted(call.tool()),
+            "pretooluse" => {
+                let tool = call.tool();
+                ToolStarted(Tool { call_id: tool.call_id.or_else(|| millisecond(payload)), ..tool })
+            }
             "posttooluse" => tool_end(call.tool(), tool_failed(payload)),
             "posttoolusefailure" => ToolFailed(call.tool()),
             "permissionrequest" => Alive,

@@ -246,13 +246,3 @@ fn keep_known_events(
         None => "Its version is not known, so Esc and API errors are not reported: put it on PATH, then install again.",
     })
 }
-
-/// Whether an agent's own hooks are installed and bring this event, so that a copy through another's is one too many.
-pub(crate) fn reports_itself(agent: Agent, event: &str) -> bool {
-    // The one event of Claude Code's that tells us more than the hooks we give Cursor.
-    if agent == Agent::Cursor && event == "pretooluse" {
-        return false;
-    }
-    let current = Machine::current().and_then(|machine| Current::read(adapter(agent).file(&machine)).ok());
-    current.is_some_and(|file| settings::installed(file.text(), Layout::STRICT).is_ok_and(|found| !found.is_empty()))
-}

@@ -317,3 +317,13 @@ proptest! {
         prop_assert_eq!(classify_command(&format!("grep {} f", crate::quote::posix(&text)), &[]), Searching);
     }
 }
+
+#[test]
+fn the_manuals_examples_are_right() {
+    let manual = include_str!("../../../../docs/agents.md");
+    let table = manual.split_once("| Activity | Examples |").unwrap().1.split_once("\n\n").unwrap().0;
+    let rows = table.lines().skip(2).map(|row| row.split('`').skip(1).step_by(2).collect::<Vec<_>>());
+    let rows: Vec<_> = rows.map(|cells| (cells[0].parse().unwrap(), cells[1..].join("\n"))).collect();
+    assert_eq!(rows.iter().map(|row| row.0).collect::<Vec<Activity>>(), PRECEDENCE);
+    rows.iter().for_each(|(activity, commands)| check(*activity, commands));
+}

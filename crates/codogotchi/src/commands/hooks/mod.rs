@@ -1,10 +1,82 @@
+//! `hooks install`, `uninstall` and `status`.
+
+mod change;
+mod status;
+
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use codogotchi::advice;
+use codogotchi_agents::{Connection, Setup};
+use codogotchi_core::agent::Agent;
+use codogotchi_files::plain_text;
+use codogotchi_store::Home;
+
 #[derive(clap::Subcommand)]
-pub enum Command {}
+pub enum Command {
+    /// Add the pet's hooks to the settings of every agent on this machine
+    Install(Options),
+    /// Take the pet's hooks out again, leaving the settings as they were
+    Uninstall(Options),
+    /// Show which agents are connected
+    #[command(mut_arg("dry_run", |argument| argument.hide(true)))]
+    Status(Options),
+}
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only this agent, whether or not it is found; may be repeated
+    #[arg(long, alias = "agent", value_name = "AGENT", value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Agent::NAMES).try_map(|name| name.parse::<Agent>()))]
+    platform: Vec<Agent>,
+    /// Print the changes as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Options {
+    /// The agents that were named, or else those that pass this test.
+    fn agents(&self, by_default: impl Fn(Agent) -> bool) -> Vec<Agent> {
+        let wanted =
+            |agent: &Agent| if self.platform.is_empty() { by_default(*agent) } else { self.platform.contains(agent) };
+        Agent::ALL.iter().copied().filter(wanted).collect()
+    }
+}
 
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
-        match self {}
+        let home = Home::locate()?;
+        let setup = Setup::new(home.path(), &home.hook_binary())?;
+        let succeeded = match self {
+            Self::Install(options) => change::install(&setup, &options)?,
+            Self::Uninstall(options) => change::uninstall(&setup, &options)?,
+            Self::Status(options) => status::print(&setup, &home, &options)?,
+        };
+        Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
+}
+
+/// Refreshes an older copy of the hook, and says how to connect an agent if none is. It installs nothing.
+pub fn on_launch(home: &Home) -> Option<String> {
+    let setup = Setup::new(home.path(), &home.hook_binary()).ok()?;
+    if home.hook_binary().exists()
+        && let Err(error) = setup.refresh_hook()
+    {
+        return Some(error.to_string());
+    }
+    let any = |wanted| Agent::ALL.iter().any(|&agent| setup.connection(agent).is_ok_and(|found| found == wanted));
+    let install = || advice::command("hooks install");
+    if any(Connection::Outdated) {
+        Some(format!("Some hooks are incomplete or out of date. To mend them: {}", install()))
+    } else {
+        (!any(Connection::Connected)).then(|| format!("No coding agent is connected. To connect yours: {}", install()))
+    }
+}
+
+fn shown(path: &Path) -> String {
+    plain_text(&path.to_string_lossy())
 }
