@@ -1,0 +1,66 @@
+//! `config`.
+
+use std::process::ExitCode;
+
+use codogotchi_files::plain_text;
+use codogotchi_store::config::{self, ConfigError};
+use codogotchi_store::{Config, Home};
+use serde_json::Value;
+
+use super::{complain, say};
+
+const WRONG_CALL: u8 = 2;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Print the value in force
+    Get { key: String },
+    /// Change a setting. A running pet follows at once
+    Set {
+        key: String,
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Put a setting back to its default
+    Unset { key: String },
+    /// Print every setting with the value in force
+    List {
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+}
+
+impl Command {
+    pub fn run(self, home: &Home) -> anyhow::Result<ExitCode> {
+        match self.lines(home) {
+            Ok(lines) => lines.iter().try_for_each(say).map(|()| ExitCode::SUCCESS),
+            Err(error @ (ConfigError::UnknownKey(_) | ConfigError::BadValue(_))) => Ok(complain(error, WRONG_CALL)),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn lines(self, home: &Home) -> Result<Vec<String>, ConfigError> {
+        match self {
+            Self::Get { key } => Ok(vec![match load(home)?.get(&key)? {
+                Value::Null => String::new(),
+                Value::String(text) => plain_text(&text),
+                other => plain_text(&other.to_string()),
+            }]),
+            Self::Set { key, value } => {
+                config::set(home, &key, config::parse_value(&key, &value)?).map(|()| Vec::new())
+            }
+            Self::Unset { key } => config::unset(home, &key).map(|()| Vec::new()),
+            Self::List { json: true } => Ok(vec![load(home)?.entries().collect::<Value>().to_string()]),
+            Self::List { json: false } => {
+                Ok(load(home)?.entries().map(|(key, value)| plain_text(&format!("{key} = {value}"))).collect())
+            }
+        }
+    }
+}
+
+fn load(home: &Home) -> Result<Config, ConfigError> {
+    let (config, ignored) = Config::read(home)?;
+    ignored.iter().for_each(|problem| log::warn!("{problem}"));
+    Ok(config)
+}
