@@ -81,8 +81,8 @@ impl Classifier<'_> {
         let only_looks = matches!(activity, None | Some(Reading | Searching)) && name != "xargs";
         let is_filter = only_looks || (activity == Some(Implementing) && listed(tables::FILTERS, &name));
         match activity {
-            None | Some(Reading) if command.writes_file && !command.is_suffix => Some(Implementing),
             _ if command.after_pipe && is_filter => None,
+            None | Some(Reading) if command.writes_file && !command.is_suffix => Some(Implementing),
             _ => activity,
         }
     }

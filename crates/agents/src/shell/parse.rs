@@ -2,6 +2,8 @@
 
 /// Brackets and scripts inside scripts are followed this far, so that no input can exhaust the stack.
 pub(super) const MAX_DEPTH: usize = 16;
+/// More words than this are a list of files, and say nothing new.
+const MOST_WORDS: usize = 256;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -14,7 +16,7 @@ pub(crate) enum Dialect {
 pub(super) struct Command {
     pub words: Vec<String>,
     pub after_pipe: bool,
-    /// Its output is redirected to a file.
+    /// Its output, or that of the pipeline which it begins, is redirected to a file.
     pub writes_file: bool,
     /// A here-document or here-string.
     pub input: Option<String>,
@@ -95,12 +97,16 @@ impl Parser<'_> {
         }
         let fresh = || Command { is_argument, ..Command::default() };
         let mut current = self.begin(fresh());
+        let mut pipeline = current;
         let mut in_test = false;
         loop {
             self.skip_blanks();
             let Some(letter) = self.peek() else { return };
             let command = &self.commands[current];
-            let starts_command = command.words.iter().all(|word| super::is_keyword(word));
+            if !command.after_pipe {
+                pipeline = current;
+            }
+            let starts_command = command.words.iter().all(|word| super::is_keyword(word) || word == "time");
             let assigns = command.words.is_empty() || command.words.last().is_some_and(|word| word == "=");
             let context = Context { closer, is_argument: true, depth };
             if Some(letter) == closer {
@@ -117,6 +123,7 @@ impl Parser<'_> {
                     current = self.begin(fresh());
                 }
             } else if self.redirection(current, context) {
+                self.commands[pipeline].writes_file |= self.commands[current].writes_file;
             } else if self.eat("||") || self.eat(";") || self.eat("&") {
                 current = self.begin(fresh());
             } else if self.eat("|&") || self.eat("|") {
@@ -246,6 +253,3 @@ impl Parser<'_> {
         }
     }
 }
-
-/// More words than this are a list of files, and say nothing new.
-const MOST_WORDS: usize = 256;

@@ -36,9 +36,9 @@ fn after<'a>(words: &'a [String], is_marker: impl Fn(&str) -> bool) -> Option<&'
 
 /// Whether a word such as `-lc` holds one of these one-letter options.
 fn has_short_option(word: &str, letters: &str) -> bool {
-    // `-Mstrict` and `-Ilib` are one option and its value.
+    // `-Mstrict`, `-Ilib` and `-rminitest` are one option and its value.
     let Some(cluster) = word.strip_prefix('-').filter(|cluster| !cluster.starts_with(['-', 'M'])) else { return false };
-    let length = if cluster.starts_with('I') { 1 } else { cluster.len() };
+    let length = if cluster.starts_with(['I', 'r']) && cluster.len() > 3 { 1 } else { cluster.len() };
     cluster.chars().take(length).take_while(char::is_ascii_alphanumeric).any(|letter| letters.contains(letter))
 }
 
@@ -65,6 +65,9 @@ fn script_file(name: &str) -> Activity {
 }
 
 fn edits_in_place(name: &str, arguments: &[String]) -> bool {
+    // What follows an interpreter's script is the script's own.
+    let scripts = if listed(INTERPRETERS, name) { skip_options(arguments, "-e -E").len() } else { 0 };
+    let arguments = &arguments[..arguments.len() - scripts];
     IN_PLACE.iter().filter(|(names, ..)| listed(names, name)).any(|(_, short, long)| {
         arguments.iter().any(|word| has_short_option(word, short) || listed(long, word.split('=').next().unwrap_or("")))
     })
@@ -85,9 +88,14 @@ impl Classifier<'_> {
             return Some(activity);
         }
         if program.starts_with('$') && !program.contains(['/', '\\']) {
-            // PowerShell's `$result = cargo test`, an expression, or a program that only the shell knows.
-            let value = arguments.split_first().filter(|(operator, _)| operator.ends_with('='))?.1;
-            return inner.words(value, None).filter(|&activity| activity != Implementing);
+            let command = match arguments.split_first()? {
+                // PowerShell's `$result = cargo test`.
+                (operator, value) if operator.ends_with('=') => value.to_vec(),
+                // `$PYTHON` is most likely `python`.
+                _ if !program.contains(char::is_lowercase) => [&[name[1..].to_owned()], arguments].concat(),
+                _ => return None,
+            };
+            return inner.words(&command, None).filter(|&activity| activity != Implementing);
         }
         if program == "." || (listed(NEUTRAL, &name) && !program.starts_with('.') && !program.contains("/test")) {
             return None;

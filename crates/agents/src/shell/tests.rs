@@ -21,6 +21,10 @@ fn testing() {
         cargo +nightly --locked t -p core
         cargo nextest run
         cargo xtask test
+        cargo watch -x test
+        time (cargo test)
+        "${PYTHON}" -m pytest
+        ruby -Ilib -rminitest/autorun test/cart_test.rb -i slow
         RUST_LOG=debug cargo test
         timeout -k 3 60 pytest
         sudo -u ci env A=1 nice -n 5 /usr/bin/python3.12 -X dev -m pytest -x
@@ -196,6 +200,7 @@ fn searching() {
         grep -i x f 2>/dev/null || true
         find . \( -name a -o -name b \) -exec cat {} +
         ls | xargs grep parser
+        grep -r parser . | sort > found
         cd "$(git rev-parse --show-toplevel)" && rg parser
         Select-String -Path *.rs -Pattern test
         "#,
@@ -242,6 +247,7 @@ fn implementing() {
         cat <<EOF | tee out.rs␤pytest␤EOF
         echo x >> f && cat f
         cat a b > c
+        cat a | sed s/x/y/ > b
         rm -r build && ls
         find . -name '*.o' -delete
         find . -name '*.o' | xargs rm
