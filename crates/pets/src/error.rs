@@ -29,6 +29,10 @@ codogotchi_core::named_enum! {
         Deprecated = "deprecated-sheet",
         Download = "download",
         Unwritable = "unwritable",
+        /// Something that is not ours to change.
+        Protected = "protected",
+        /// A source frame that does not fit its sheet.
+        Frame = "frame",
     }
 }
 
@@ -54,6 +58,10 @@ impl PetError {
             io::ErrorKind::NotFound => Self::missing(file),
             _ => Self::new(Fault::Unreadable, file, error, "check the file and its permissions"),
         }
+    }
+
+    pub(crate) fn writing(file: &Path, error: impl Display) -> Self {
+        Self::new(Fault::Unwritable, file, error, "check that the folder can be written and the disk has room")
     }
 
     pub(crate) fn missing(file: &Path) -> Self {

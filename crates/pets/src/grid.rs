@@ -25,6 +25,10 @@ impl Grid {
         tiles.then(|| Self { cell: size2(image.width / columns, image.height / rows), columns, rows })
     }
 
+    pub fn whole(image: Size<u32, Sheet>) -> Self {
+        Self { cell: image, columns: 1, rows: 1 }
+    }
+
     /// A Codex sheet at any scale. A height that divides both ways goes by the cell's shape, then by the version.
     pub fn codex(image: Size<u32, Sheet>, version: Option<u32>) -> Option<Self> {
         let distance = |grid: &Self| {
@@ -58,6 +62,11 @@ impl Grid {
 
     pub fn is_within_limit(self) -> bool {
         self.columns as usize * self.rows as usize <= limits::FRAMES
+    }
+
+    /// Every row and column, row by row.
+    pub fn cells(self) -> impl Iterator<Item = (u32, u32)> {
+        (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (row, column)))
     }
 
     pub fn rect(self, row: u32, column: u32) -> Rect<u32, Sheet> {

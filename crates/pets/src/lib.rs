@@ -3,10 +3,12 @@
 //! A pet is never trusted: [`limits`] are checked before anything is decoded or inflated.
 
 mod atlas;
+pub mod author;
 mod base;
 mod error;
 mod grid;
 mod id;
+mod install;
 mod library;
 pub mod limits;
 mod listing;
@@ -16,9 +18,11 @@ mod pet;
 mod picture;
 mod sheets;
 mod survey;
+pub mod validate;
 
 pub use atlas::{Alpha, Atlas, Page, Sprite};
 pub use error::{Fault, PetError};
+pub use install::{Installed, Progress, Removed};
 pub use library::{Library, Origin};
 pub use listing::{Listed, Location};
 pub use pet::Pet;

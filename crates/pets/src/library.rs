@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::error::{Fault, PetError};
-use crate::id;
 use crate::package::{Package, file_name};
 use crate::pet::Pet;
+use crate::{id, install};
 
 codogotchi_core::named_enum! {
     /// Whose folder a pet is in. Of two pets with one id, the earlier is used.
@@ -51,11 +51,15 @@ impl Library {
         Self { ours: our_pets_folder, others: others.collect() }
     }
 
+    /// Whether a selector is a pet's id, as opposed to a path.
+    pub fn knows(&self, selector: &str) -> bool {
+        self.find(selector).is_some()
+    }
+
     /// By id, or by the path of a folder. Reads the manifest and decodes nothing.
     pub fn open(&self, selector: &str) -> Result<Pet, PetError> {
         let path = Path::new(selector);
-        let found = if is_path(selector) { None } else { self.find(selector) };
-        match found {
+        match self.find(selector) {
             Some(found) => found.pet,
             None if path.exists() => Pet::open(path),
             None => Err(unknown(selector)),
@@ -63,6 +67,9 @@ impl Library {
     }
 
     pub(crate) fn find(&self, selector: &str) -> Option<Found> {
+        if is_path(selector) {
+            return None;
+        }
         // The usual case, which reads one manifest however many pets there are.
         let direct = Found::at(Origin::Ours, self.ours.join(selector)).filter(|found| found.id == selector);
         if direct.is_some() {
@@ -81,6 +88,7 @@ impl Library {
 
     /// In the order of precedence.
     pub(crate) fn scan(&self) -> Vec<Found> {
+        install::recover(&self.ours);
         let mut all = Vec::new();
         for (origin, root) in [(Origin::Ours, self.ours.clone())].iter().chain(&self.others) {
             let folders = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
@@ -118,7 +126,7 @@ impl Found {
     }
 }
 
-pub(crate) fn is_path(selector: &str) -> bool {
+fn is_path(selector: &str) -> bool {
     selector.contains(std::path::is_separator) || matches!(selector, "" | "." | "..")
 }
 

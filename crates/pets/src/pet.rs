@@ -12,7 +12,7 @@ use crate::id;
 use crate::manifest::Manifest;
 use crate::package::{MANIFEST_NAMES, Package, file_name};
 use crate::picture::Picture;
-use crate::sheets::OptionalSheet;
+use crate::sheets::{OptionalSheet, SheetKind};
 use crate::survey::Survey;
 
 /// A pet whose manifest has been read. Its images are read afresh by each load.
@@ -94,6 +94,28 @@ impl Pet {
 
     pub fn survey(&self) -> Survey {
         Survey::new(self.clone())
+    }
+
+    /// Loads every sheet that can be, one at a time, the base first. Returns the warnings.
+    pub(crate) fn load_each(&self, mut take: impl FnMut(Atlas)) -> Result<Vec<PetError>, PetError> {
+        let mut base = self.load_base(Alpha::Straight)?;
+        let mut warnings = self.warnings();
+        warnings.append(&mut base.warnings);
+        take(base);
+        let mut basic_failed = false;
+        for sheet in self.optional_sheets() {
+            match self.load_optional(&sheet, Alpha::Straight) {
+                Ok(_) if sheet.kind == SheetKind::Enhanced && basic_failed => {
+                    warnings.push(sheet.orphaned(&self.package))
+                }
+                Ok(atlas) => take(atlas),
+                Err(error) => {
+                    basic_failed |= sheet.kind == SheetKind::Basic;
+                    warnings.push(error);
+                }
+            }
+        }
+        Ok(warnings)
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, PetError> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use codogotchi_core::clip::{Clip, Frame, Playback, TIER_FRAME_TIME};
+use codogotchi_core::clip::{CODEX_FRAME_COUNTS, Clip, Frame, Playback, TIER_FRAME_TIME};
 use codogotchi_core::rows::{Row, Tier};
 
 use crate::atlas::{Alpha, Atlas, Builder};
@@ -81,6 +81,16 @@ impl SheetKind {
     }
 }
 
+pub fn row_name(row: Row) -> &'static str {
+    row.tier.row_names()[usize::from(row.index)]
+}
+
+/// The frames that its format gives a row. The neutral pose is not one of them.
+pub fn standard_frames(row: Row) -> u32 {
+    let published = CODEX_FRAME_COUNTS.get(usize::from(row.index)).filter(|_| row.tier == Tier::Codex);
+    published.map_or(COLUMNS, |&count| count as u32)
+}
+
 /// A Basic, Enhanced, SoA or old lite sheet that a pet has.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct OptionalSheet {
@@ -99,9 +109,7 @@ impl OptionalSheet {
         let (basic, mut enhanced) = (find(SheetKind::Basic), find(SheetKind::Enhanced));
         let mut warnings = Vec::new();
         if let Some(orphan) = enhanced.take_if(|_| basic.is_none()) {
-            let remedy = format!("add {}", SheetKind::Basic.file_name());
-            let cause = "the Enhanced sheet is left out, because it needs the Basic one";
-            warnings.push(PetError::new(Fault::Orphan, package.path_of(&orphan.name), cause, remedy));
+            warnings.push(orphan.orphaned(package));
         }
         let basic = basic.or_else(|| {
             let old = find(SheetKind::OldLite)?;
@@ -110,6 +118,12 @@ impl OptionalSheet {
             Some(old)
         });
         ([basic, enhanced, find(SheetKind::Soa)].into_iter().flatten().collect(), warnings)
+    }
+
+    pub(crate) fn orphaned(&self, package: &Package) -> PetError {
+        let cause = "the Enhanced sheet is left out, because it needs the Basic one";
+        let remedy = format!("add a working {}", SheetKind::Basic.file_name());
+        PetError::new(Fault::Orphan, package.path_of(&self.name), cause, remedy)
     }
 
     pub(crate) fn load(&self, picture: Picture, grid: Grid, alpha: Alpha) -> Result<Atlas, PetError> {

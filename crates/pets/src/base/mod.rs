@@ -12,7 +12,7 @@ use crate::atlas::{Alpha, Atlas, Builder};
 use crate::error::{Fault, PetError};
 use crate::manifest::Manifest;
 use codex::CodexSheet;
-pub use plan::{Cut, Part, Plan};
+pub use plan::{Cut, Part, Plan, idle_image};
 
 /// The Codex row that shows each pi-sprite state.
 const CODEX_ROWS: [u8; 5] = [0, 8, 7, 3, 5];
@@ -49,7 +49,7 @@ pub fn load(plan: Plan, manifest: &Manifest, alpha: Alpha) -> Result<Atlas, PetE
 }
 
 /// The clip in the image of one pi-sprite state, if it shows anything.
-fn state_clip(Part { picture, cut }: &Part, state: u8, builder: &mut Builder) -> Result<Option<Clip>, PetError> {
+fn state_clip(Part { picture, cut, .. }: &Part, state: u8, builder: &mut Builder) -> Result<Option<Clip>, PetError> {
     let mut frames = Vec::new();
     let strip_frame = |sprite| Frame { sprite, duration: STRIP_FRAME_TIME };
     match *cut {

@@ -19,6 +19,8 @@ pub struct Plan {
 }
 
 pub struct Part {
+    /// In the package.
+    pub name: String,
     pub picture: Picture,
     pub cut: Cut,
 }
@@ -73,6 +75,10 @@ impl Plan {
             }
         }
         Ok(Self { idle, others, warnings })
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Part> {
+        [&self.idle].into_iter().chain(self.others.iter().map(|(_, part)| part))
     }
 }
 
@@ -145,7 +151,7 @@ fn part(package: &Package, manifest: &Manifest, name: &str, warnings: &mut Vec<P
         let cause = format!("it has {}x{} cells, and the limit is {}", grid.columns, grid.rows, limits::FRAMES);
         return Err(PetError::new(Fault::Limit, &picture.file, cause, "use fewer, larger cells"));
     }
-    Ok(Part { picture, cut })
+    Ok(Part { name: name.to_owned(), picture, cut })
 }
 
 /// The top row, with as many whole frames as fit.

@@ -76,6 +76,10 @@ impl Archive {
         names.unwrap_or_default().split('.').next().unwrap_or_default().to_owned()
     }
 
+    pub fn sizes(&self) -> impl Iterator<Item = (&String, u64)> {
+        self.files.iter().map(|(name, entry)| (name, entry.size))
+    }
+
     pub fn find(&self, name: &str) -> Option<String> {
         self.files.keys().find(|other| other.eq_ignore_ascii_case(name)).cloned()
     }

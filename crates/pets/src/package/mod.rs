@@ -1,6 +1,7 @@
 //! Where a pet's files come from: a folder, a zip or the program itself.
 
 mod archive;
+mod inventory;
 
 use std::borrow::Cow;
 use std::fs::{self, File};
@@ -10,6 +11,7 @@ use codogotchi_files::read_bounded;
 
 use crate::error::{Fault, PetError};
 pub use archive::Archive;
+pub use inventory::Item;
 
 /// In the order in which they are tried.
 pub const MANIFEST_NAMES: [&str; 2] = ["pet.json", "avatar.json"];

@@ -62,6 +62,14 @@ impl Picture {
         (u64::from(self.size.width) * u64::from(self.size.height)).saturating_mul(self.frames as u64)
     }
 
+    pub fn has_alpha_channel(&self) -> bool {
+        self.reader().into_decoder().is_ok_and(|decoder| decoder.color_type().has_alpha())
+    }
+
+    pub fn is_lossy_webp(&self) -> bool {
+        image_webp::WebPDecoder::new(self.cursor()).is_ok_and(|mut decoder| decoder.is_lossy())
+    }
+
     /// The first frame.
     pub fn decode(&self) -> Result<RgbaImage, PetError> {
         let image = self.reader().decode().map_err(|error| self.damaged(error))?;

@@ -1,0 +1,65 @@
+//! `pet new`, `pet build`, `pet preview` and `pet pack`.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use codogotchi_pets::Library;
+use codogotchi_pets::author::{self, BuildOptions, Extra};
+use codogotchi_pets::validate::{Profile, Severity};
+use codogotchi_store::Home;
+
+use super::validate::{write_finding, write_verdict};
+use super::{shown, warn};
+
+pub fn new(folder: &Path, name: Option<&str>, extras: &[Extra]) -> anyhow::Result<ExitCode> {
+    let pet = author::start(folder, name, extras)?;
+    let mut out = io::stdout().lock();
+    writeln!(out, "Started {} ({}) in {}", pet.name(), pet.id(), shown(folder))?;
+    writeln!(
+        out,
+        "Draw over the images in {}, then compose the sheets with `pet build`.",
+        shown(&folder.join("frames"))
+    )?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn build(folder: &Path, mirror: bool, any_count: bool) -> anyhow::Result<ExitCode> {
+    let mut options = BuildOptions::default();
+    (options.mirror, options.any_count) = (mirror, any_count);
+    match author::build(folder, options) {
+        Ok(built) => {
+            warn(&built.warnings)?;
+            built.files.iter().try_for_each(|file| writeln!(io::stdout(), "Wrote {}", shown(file)))?;
+            Ok(ExitCode::SUCCESS)
+        }
+        Err(problems) => {
+            let lines: Vec<_> = problems.iter().map(ToString::to_string).collect();
+            bail!("nothing was built:\n{}", lines.join("\n"))
+        }
+    }
+}
+
+pub fn preview(selector: &str, output: &Path) -> anyhow::Result<ExitCode> {
+    let pet = Library::new(Home::locate()?.pets()).open(selector)?;
+    let previewed = author::preview(&pet, output)?;
+    warn(&previewed.warnings)?;
+    let from = pet.folder().map_or_else(|| pet.id().to_owned(), shown);
+    writeln!(io::stdout(), "Wrote contact-sheet.png, pet.gif and a GIF for each row of {from} to {}", shown(output))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn pack(folder: &Path, output: &Path, profile: Profile) -> anyhow::Result<ExitCode> {
+    let (report, packed) = author::pack(folder, output, profile)?;
+    let mut errors = io::stderr().lock();
+    let mut known = report.findings.iter().filter(|finding| finding.severity != Severity::Unknown);
+    let printed = known.try_for_each(|finding| write_finding(&mut errors, finding));
+    let Some(packed) = packed else {
+        let _ = write_verdict(&mut errors, folder, &report);
+        bail!("nothing was packed")
+    };
+    printed?;
+    writeln!(io::stdout(), "Wrote {} and {}\nSHA-256: {}", shown(output), shown(&packed.checksum_file), packed.sha256)?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,82 @@
+//! `pet use`, `pet add` and `pet remove`.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use codogotchi::advice;
+use codogotchi_pets::{Alpha, Installed, Library, Pet, PetError, Progress};
+use codogotchi_store::{Config, Home, config};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::{shown, warn};
+
+pub fn choose(selector: &str) -> anyhow::Result<ExitCode> {
+    let home = Home::locate()?;
+    let library = Library::new(home.pets());
+    let pet = library.open(selector)?;
+    let atlas = pet.load_base(Alpha::Straight)?;
+    let stored = if library.knows(selector) {
+        pet.id()
+    } else {
+        let folder = pet
+            .folder()
+            .with_context(|| format!("{} is a zip; install it with `pet add` first", shown(selector.as_ref())))?;
+        folder
+            .to_str()
+            .with_context(|| format!("{} is not a Unicode path; install it with `pet add`", shown(folder)))?
+    };
+    config::set(&home, "pet", stored.into())?;
+    warn(&[pet.warnings(), atlas.warnings].concat())?;
+    writeln!(io::stdout(), "Your pet is now {} ({}).", pet.name(), pet.id())?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn add(source: &Path) -> anyhow::Result<ExitCode> {
+    let library = Library::new(Home::locate()?.pets());
+    let Installed { pet, backup, warnings, .. } = match source.to_str().filter(|text| text.contains("://")) {
+        Some(url) => download(&library, url)?,
+        None => library.add(source)?,
+    };
+    warn(&warnings)?;
+    let mut out = io::stdout().lock();
+    writeln!(out, "Installed {} ({}) in {}", pet.name(), pet.id(), pet.folder().map(shown).unwrap_or_default())?;
+    backup.iter().try_for_each(|backup| writeln!(out, "The pet that it replaces is in {}", shown(backup)))?;
+    writeln!(out, "To use it: {}", advice::command(&format!("pet use {}", pet.id())))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The bar shows only on a terminal.
+fn download(library: &Library, url: &str) -> Result<Installed, PetError> {
+    let style = |template| ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let bar = ProgressBar::no_length().with_style(style("Downloading {spinner} {bytes}"));
+    let installed = library.add_url(url, |Progress { received, total }| {
+        if let Some(total) = total.filter(|_| bar.length().is_none()) {
+            bar.set_length(total);
+            bar.set_style(style("Downloading {wide_bar} {bytes}/{total_bytes}"));
+        }
+        bar.set_position(received);
+    });
+    bar.finish_and_clear();
+    installed
+}
+
+pub fn remove(id: &str) -> anyhow::Result<ExitCode> {
+    let home = Home::locate()?;
+    let library = Library::new(home.pets());
+    let chosen = Config::load(&home).0.pet.filter(|chosen| library.knows(chosen));
+    let removed = library.remove(id)?;
+    let is_bereft = chosen.is_some_and(|chosen| !library.knows(&chosen));
+    if is_bereft {
+        config::unset(&home, "pet")?;
+    }
+    let mut out = io::stdout().lock();
+    writeln!(out, "Removed {}. Its files are in {}", removed.id, shown(&removed.backup))?;
+    if is_bereft {
+        writeln!(out, "Your pet is now {}.", Pet::bundled().name())?;
+    } else if library.knows(&removed.id) {
+        writeln!(out, "Another copy of it is still listed.")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

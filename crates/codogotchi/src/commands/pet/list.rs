@@ -1,0 +1,93 @@
+//! `pet list` and `pet info`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anyhow::Context;
+use codogotchi_pets::{Library, Listed, Pet};
+use codogotchi_store::{Config, Home};
+use serde_json::{Value, json};
+use unicode_width::UnicodeWidthStr;
+
+use super::shown;
+
+pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
+    let home = Home::locate()?;
+    let library = Library::new(home.pets());
+    let chosen =
+        Config::load(&home).0.pet.and_then(|selector| library.open(&selector).ok()).unwrap_or_else(Pet::bundled);
+    let is_chosen = |listed: &Listed| listed.pet.as_ref().is_some_and(|pet| pet.folder() == chosen.folder());
+    let pets = library.list();
+    let mut out = io::stdout().lock();
+    if as_json {
+        writeln!(out, "{:#}", Value::from_iter(pets.iter().map(|listed| to_json(listed, is_chosen(listed)))))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let cells = |listed: &Listed| {
+        let mut origins: Vec<_> = listed.locations.iter().map(|location| location.origin.name()).collect();
+        origins.dedup();
+        let mark = if is_chosen(listed) { "*" } else { " " };
+        [
+            format!("{mark} {}", listed.id),
+            listed.pet.as_ref().map_or("", Pet::name).to_owned(),
+            tiers(listed),
+            origins.join(", "),
+        ]
+    };
+    let rows: Vec<_> =
+        [["  ID", "NAME", "TIERS", "FROM"].map(str::to_owned)].into_iter().chain(pets.iter().map(cells)).collect();
+    let widths = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    for (row, listed) in rows.iter().zip([None].into_iter().chain(pets.iter().map(Some))) {
+        let padded = row.iter().zip(widths).map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));
+        writeln!(out, "{}", padded.collect::<String>().trim_end())?;
+        listed.iter().try_for_each(|listed| write_problems(&mut out, listed, "      "))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn info(id: &str) -> anyhow::Result<ExitCode> {
+    let library = Library::new(Home::locate()?.pets());
+    let pet = library.open(id)?;
+    let listed = library.list().into_iter().find(|listed| listed.id == pet.id());
+    let listed = listed.with_context(|| format!("{} is not installed; add it with `pet add`", pet.id()))?;
+    let mut out = io::stdout().lock();
+    writeln!(out, "{} ({})", pet.name(), pet.id())?;
+    for (label, text) in [("Description", pet.description()), ("Personality", pet.personality())] {
+        text.iter().try_for_each(|text| writeln!(out, "{label}: {text}"))?;
+    }
+    writeln!(out, "Tiers: {}", tiers(&listed))?;
+    for location in &listed.locations {
+        writeln!(out, "From: {}", location.folder.as_deref().map_or_else(|| "the program itself".to_owned(), shown))?;
+    }
+    write_problems(&mut out, &listed, "")?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn tiers(listed: &Listed) -> String {
+    let names: Vec<_> = listed.tiers.iter().map(|tier| tier.name()).collect();
+    if listed.problem.is_some() { "broken".to_owned() } else { names.join(", ") }
+}
+
+fn write_problems(out: &mut impl Write, listed: &Listed, indent: &str) -> io::Result<()> {
+    listed.problem.iter().try_for_each(|problem| writeln!(out, "{indent}{problem}"))?;
+    listed.warnings.iter().try_for_each(|warning| writeln!(out, "{indent}warning: {warning}"))
+}
+
+fn to_json(listed: &Listed, is_chosen: bool) -> Value {
+    let pet = listed.pet.as_ref();
+    let locations = listed.locations.iter().map(|location| {
+        json!({"origin": location.origin, "folder": location.folder.as_ref().map(|folder| folder.to_string_lossy())})
+    });
+    json!({
+        "id": listed.id,
+        "name": pet.map(Pet::name),
+        "description": pet.and_then(Pet::description),
+        "personality": pet.and_then(Pet::personality),
+        "active": is_chosen,
+        "tiers": listed.tiers,
+        "locations": Value::from_iter(locations),
+        "problem": listed.problem.as_ref().map(ToString::to_string),
+        "warnings": Value::from_iter(listed.warnings.iter().map(ToString::to_string)),
+    })
+}

@@ -1,0 +1,52 @@
+//! `pet validate`.
+
+use std::io::{self, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use codogotchi_pets::validate::{Finding, Profile, Report, Severity, Source, validate};
+
+use super::shown;
+
+pub fn run(path: &Path, profile: Profile, as_json: bool) -> anyhow::Result<ExitCode> {
+    let report = validate(path, profile);
+    let mut out = io::stdout().lock();
+    let printed = if as_json {
+        writeln!(out, "{}", serde_json::to_string_pretty(&report)?)
+    } else {
+        report
+            .findings
+            .iter()
+            .try_for_each(|finding| write_finding(&mut out, finding))
+            .and_then(|()| write_verdict(&mut out, path, &report))
+    };
+    // A closed pipe must not turn a failed check into a success.
+    if report.ok { Ok(printed.map(|()| ExitCode::SUCCESS)?) } else { Ok(ExitCode::FAILURE) }
+}
+
+pub fn write_finding(out: &mut impl Write, finding: &Finding) -> io::Result<()> {
+    let Finding { severity, rule, layer, message, remedy, .. } = finding;
+    let place = |label, number: Option<u32>| number.map(|number| format!(", {label} {number}")).unwrap_or_default();
+    let (file, row, column) = (shown(&finding.file), place("row", finding.row), place("column", finding.column));
+    let source = match finding.source {
+        Source::Official => "an official rule",
+        Source::Community => "a community's rule",
+        Source::Ours => "this program's rule",
+    };
+    writeln!(out, "{severity}: {file}{row}{column}: {message}")?;
+    match severity {
+        Severity::Unknown => writeln!(out, "    {remedy}"),
+        _ => writeln!(out, "    {remedy} [{rule}: {layer}, {source}]"),
+    }
+}
+
+pub fn write_verdict(out: &mut impl Write, path: &Path, report: &Report) -> io::Result<()> {
+    let count = |severity: Severity| match report.findings.iter().filter(|finding| finding.severity == severity).count()
+    {
+        1 => format!("1 {severity}"),
+        count => format!("{count} {severity}s"),
+    };
+    let (verdict, errors, warnings) =
+        (if report.ok { "passes" } else { "fails" }, count(Severity::Error), count(Severity::Warning));
+    writeln!(out, "{} {verdict} the {} profile: {errors}, {warnings}.", shown(path), report.profile)
+}

@@ -1,0 +1,137 @@
+//! A new pet whose every frame says what belongs there.
+
+use std::f64::consts::TAU;
+use std::fs;
+use std::path::Path;
+
+use codogotchi_core::geometry::STANDARD_CELL;
+use codogotchi_core::rows::{Row, Tier};
+use image::{ImageFormat, Rgba, RgbaImage};
+use serde_json::json;
+
+use super::build::{BuildOptions, build};
+use super::canvas::{fill, label_centred};
+use super::frames::{BUILT_SHEETS, NEUTRAL, row_folder};
+use super::output::{Files, encode, write_together};
+use crate::error::{Fault, PetError};
+use crate::grid::{COLUMNS, V1_ROWS};
+use crate::id;
+use crate::package::{MANIFEST_NAMES, Package};
+use crate::pet::Pet;
+use crate::sheets::{SheetKind, row_name, standard_frames};
+
+codogotchi_core::named_enum! {
+    /// Art beyond the nine Codex rows.
+    pub enum Extra as "extra" {
+        /// The neutral pose and the 16 look directions of Codex v2.
+        Looks = "looks",
+        Basic = "basic",
+        /// Brings Basic with it.
+        Enhanced = "enhanced",
+        Soa = "soa",
+    }
+}
+
+const INK: Rgba<u8> = Rgba([38, 42, 58, 255]);
+const PAPER: Rgba<u8> = Rgba([255, 255, 255, 255]);
+/// The line that the stand-in stands on.
+const FLOOR: u32 = 200;
+
+/// Fills a new or empty folder with a manifest, labelled frames and the sheets built from them.
+pub fn start(folder: &Path, name: Option<&str>, extras: &[Extra]) -> Result<Pet, PetError> {
+    if folder.symlink_metadata().is_ok() && !fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none()) {
+        return Err(PetError::new(Fault::Protected, folder, "it exists and is not an empty folder", "name a new one"));
+    }
+    let folder_name = Package::folder(folder).name();
+    let unwritable = |error| PetError::writing(folder, error);
+    let existed = folder.exists();
+    fs::create_dir_all(folder).map_err(unwritable)?;
+    // Inside the folder, not in its place: a shell may be standing in it.
+    let fill = || {
+        let staging = tempfile::TempDir::with_prefix_in(".tmp-", folder).map_err(unwritable)?;
+        write_together(&sources(staging.path(), &folder_name, name, extras)?)?;
+        build(staging.path(), BuildOptions::default()).map_err(|mut problems| problems.swap_remove(0))?;
+        let entries =
+            fs::read_dir(staging.path()).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unwritable)?;
+        entries
+            .iter()
+            .try_for_each(|entry| fs::rename(entry.path(), folder.join(entry.file_name())))
+            .map_err(unwritable)
+    };
+    fill().inspect_err(|_| _ = existed || fs::remove_dir(folder).is_ok())?;
+    Pet::open(folder)
+}
+
+fn sources(folder: &Path, folder_name: &str, name: Option<&str>, extras: &[Extra]) -> Result<Files, PetError> {
+    let has_looks = extras.contains(&Extra::Looks);
+    let is_wanted = |kind: &SheetKind| match kind {
+        SheetKind::Basic => extras.contains(&Extra::Basic) || extras.contains(&Extra::Enhanced),
+        SheetKind::Enhanced => extras.contains(&Extra::Enhanced),
+        SheetKind::Soa => extras.contains(&Extra::Soa),
+        _ => true,
+    };
+    let manifest = json!({
+        "id": id::choose(Some(folder_name), name.unwrap_or_default()),
+        "displayName": name.unwrap_or(folder_name),
+        "description": "A new pet.",
+        "spriteVersionNumber": if has_looks { 2 } else { 1 },
+        "spritesheetPath": SheetKind::Codex.file_name(),
+    });
+    let mut files = vec![(folder.join(MANIFEST_NAMES[0]), format!("{manifest:#}\n").into_bytes())];
+    let mut add = |kind, name: &str, number: u32, image: RgbaImage| {
+        let path = row_folder(folder, kind, name).join(format!("{number}.png"));
+        encode(&image, ImageFormat::Png, &path).map(|bytes| files.push((path, bytes)))
+    };
+    for kind in BUILT_SHEETS.into_iter().filter(is_wanted) {
+        for row in kind.rows().into_iter().filter(|&row| has_looks || look(row, 0).is_none()) {
+            (0..standard_frames(row)).try_for_each(|number| add(kind, row_name(row), number, frame(row, number)))?;
+        }
+    }
+    if has_looks {
+        add(SheetKind::Codex, NEUTRAL, 0, stand_in(Tier::Codex, 0, (0.0, 0.0), [NEUTRAL, "looks ahead"]))?;
+    }
+    Ok(files)
+}
+
+/// Which of the 16 directions a cell faces, if it is in a look row.
+fn look(row: Row, number: u32) -> Option<u32> {
+    Some(u32::from(row.index).checked_sub(V1_ROWS).filter(|_| row.tier == Tier::Codex)? * COLUMNS + number)
+}
+
+fn frame(row: Row, number: u32) -> RgbaImage {
+    if let Some(look) = look(row, number) {
+        let turn = f64::from(look) / 16.0;
+        let (across, up) = (turn * TAU).sin_cos();
+        return stand_in(row.tier, 0, (across, -up), [row_name(row), &format!("{} degrees", turn * 360.0)]);
+    }
+    let count = standard_frames(row);
+    let across = match row_name(row) {
+        "running-right" => 1.0,
+        "running-left" => -1.0,
+        _ => 0.0,
+    };
+    stand_in(row.tier, number.min(count - number), (across, 0.0), [row_name(row), &format!("{number}.png of {count}")])
+}
+
+/// A block with eyes and two lines of text, that sinks by `crouch` steps.
+fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 2]) -> RgbaImage {
+    let colour = match tier {
+        Tier::Basic => Rgba([168, 224, 176, 255]),
+        Tier::Enhanced => Rgba([250, 214, 150, 255]),
+        Tier::Soa => Rgba([220, 186, 240, 255]),
+        Tier::Codex | Tier::PiSprite => Rgba([166, 204, 246, 255]),
+    };
+    let mut image = RgbaImage::new(STANDARD_CELL.width, STANDARD_CELL.height);
+    let top = 48 + 4 * crouch;
+    fill(&mut image, (16, top), (160, FLOOR - top), INK);
+    fill(&mut image, (20, top + 4), (152, FLOOR - top - 8), colour);
+    for left in [48, 112] {
+        fill(&mut image, (left, top + 20), (32, 32), PAPER);
+        let shifted = |start: u32, by: f64| (f64::from(start + 10) + by * 10.0).round() as u32;
+        fill(&mut image, (shifted(left, gaze.0), shifted(top + 20, gaze.1)), (12, 12), INK);
+    }
+    label_centred(&mut image, 132, 1, tier.name(), INK);
+    label_centred(&mut image, 148, if lines[0].len() > 9 { 1 } else { 2 }, lines[0], INK);
+    label_centred(&mut image, 176, 1, lines[1], INK);
+    image
+}

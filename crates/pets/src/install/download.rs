@@ -1,0 +1,91 @@
+//! Fetches a zip over HTTPS into a file that has no name, so nothing of it outlives the process.
+
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Agent, Error};
+
+use crate::error::{Fault, PetError};
+use crate::limits::TOTAL_BYTES;
+use crate::picture::identify;
+
+const PATIENCE: Option<Duration> = Some(Duration::from_secs(30));
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub received: u64,
+    /// If the server says.
+    pub total: Option<u64>,
+}
+
+/// Returns the file, and what messages call it.
+pub fn fetch(url: &str, mut progress: impl FnMut(Progress)) -> Result<(File, PathBuf), PetError> {
+    let label = PathBuf::from(without_secrets(url));
+    if !url.get(.."https://".len()).is_some_and(|scheme| scheme.eq_ignore_ascii_case("https://")) {
+        return Err(not_https(&label, "it is not an HTTPS address"));
+    }
+    let response = agent().get(url).call().map_err(|error| match error {
+        Error::RequireHttpsOnly(_) => not_https(&label, "it redirects to plain HTTP, and only HTTPS is accepted"),
+        Error::StatusCode(status) => failed(&label, format!("the server answered {status}")),
+        error => failed(&label, error),
+    })?;
+    let total = response.body().content_length();
+    if total.is_some_and(|total| total > TOTAL_BYTES) {
+        return Err(PetError::too_large(&label, TOTAL_BYTES));
+    }
+
+    let unwritable = |error| PetError::writing(&std::env::temp_dir(), error);
+    let mut file = tempfile::tempfile().map_err(unwritable)?;
+    let (mut body, mut buffer, mut received) = (response.into_body().into_reader(), vec![0; 1 << 16], 0);
+    loop {
+        progress(Progress { received, total });
+        let count = body.read(&mut buffer).map_err(|error| match error.kind() {
+            std::io::ErrorKind::UnexpectedEof => identify::cut_off(&label, "download"),
+            _ => failed(&label, error),
+        })?;
+        if count == 0 {
+            return Ok((file, label));
+        }
+        received += count as u64;
+        if received > TOTAL_BYTES {
+            return Err(PetError::too_large(&label, TOTAL_BYTES));
+        }
+        file.write_all(&buffer[..count]).map_err(unwritable)?;
+    }
+}
+
+fn agent() -> Agent {
+    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+    #[cfg(any(target_os = "macos", windows))]
+    let tls = tls.provider(ureq::tls::TlsProvider::NativeTls);
+    #[cfg(not(any(target_os = "macos", windows)))]
+    let tls = tls.unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
+    let config = Agent::config_builder().https_only(true).tls_config(tls.build());
+    let config = config.timeout_resolve(PATIENCE).timeout_connect(PATIENCE).timeout_per_read(PATIENCE);
+    config.user_agent(concat!("codogotchi/", env!("CARGO_PKG_VERSION"))).build().new_agent()
+}
+
+/// Passwords and tokens travel before the host and in the query.
+fn without_secrets(url: &str) -> String {
+    let url = url.split(['?', '#']).next().unwrap_or(url);
+    let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
+    let host = rest[..rest.find('/').unwrap_or(rest.len())].rfind('@').map_or(0, |at| at + 1);
+    format!("{scheme}://{}", &rest[host..])
+}
+
+fn not_https(label: &Path, cause: &str) -> PetError {
+    PetError::new(Fault::Download, label, cause, "use an https:// address, or download the zip and add the file")
+}
+
+fn failed(label: &Path, cause: impl Display) -> PetError {
+    PetError::new(
+        Fault::Download,
+        label,
+        format!("the download failed: {cause}"),
+        "check the address and your connection",
+    )
+}

@@ -1,0 +1,166 @@
+//! Adding pets to our own folder, and taking them out of it.
+
+mod download;
+mod staging;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use crate::error::{Fault, PetError};
+use crate::library::{Library, Origin, unknown};
+use crate::limits::{self, in_mib};
+use crate::manifest::Manifest;
+use crate::package::{Archive, MANIFEST_NAMES, Package, file_name};
+use crate::pet::{self, Pet};
+pub use download::Progress;
+use staging::Staging;
+pub(crate) use staging::recover;
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Installed {
+    pub pet: Pet,
+    /// Where the pet that it replaced now is.
+    pub backup: Option<PathBuf>,
+    pub warnings: Vec<PetError>,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Removed {
+    pub id: String,
+    pub backup: PathBuf,
+}
+
+impl Library {
+    /// From a folder, a manifest or a zip.
+    pub fn add(&self, source: &Path) -> Result<Installed, PetError> {
+        let (package, manifest_name) = pet::locate(source)?;
+        self.install(package, &manifest_name)
+    }
+
+    /// From a zip behind an HTTPS URL.
+    pub fn add_url(&self, url: &str, progress: impl FnMut(Progress)) -> Result<Installed, PetError> {
+        let (file, label) = download::fetch(url, progress)?;
+        let package = Package::Zip(Archive::open(file, &label)?);
+        let manifest_name = package.manifest_name()?;
+        self.install(package, &manifest_name)
+    }
+
+    /// Moves a pet of ours to the backups.
+    pub fn remove(&self, id: &str) -> Result<Removed, PetError> {
+        let found = self.find(id).ok_or_else(|| unknown(id))?;
+        match (found.origin, found.folder) {
+            (Origin::Ours, Some(folder)) => {
+                Ok(Removed { id: found.id, backup: staging::back_up(&self.ours, &folder)? })
+            }
+            (origin, Some(folder)) => {
+                let cause = format!("it belongs to {origin}, whose folder this program never changes");
+                Err(PetError::new(Fault::Protected, folder, cause, "remove it with that app"))
+            }
+            (_, None) => {
+                Err(PetError::new(Fault::Protected, id, "it is the bundled pet", "choose another with `pet use`"))
+            }
+        }
+    }
+
+    fn install(&self, package: Package, manifest_name: &str) -> Result<Installed, PetError> {
+        if let Some(link) = package.inventory()?.iter().find(|item| item.is_symlink) {
+            return Err(symlink(&package.path_of(&link.name)));
+        }
+        let manifest = Manifest::read(&package, manifest_name)?;
+        let source = Pet::new(package, manifest);
+        let Contents { files, warnings } = Contents::of(&source)?;
+
+        let target = self.folder_for(source.id());
+        let staging = Staging::new(&self.ours, &file_name(&target))?;
+        for (name, bytes) in files {
+            staging.write(&name, &bytes)?;
+        }
+        // The source may have changed since it was checked.
+        Pet::open(&staging.folder())?.load_each(drop)?;
+        let backup = staging.commit()?;
+        Ok(Installed { pet: Pet::open(&target)?, backup, warnings })
+    }
+
+    /// The folder that has this id already, or else a free one.
+    fn folder_for(&self, id: &str) -> PathBuf {
+        let existing = self.scan().into_iter().find(|found| found.origin == Origin::Ours && found.id == id);
+        existing.and_then(|found| found.folder).unwrap_or_else(|| {
+            let stem = if is_reserved_on_windows(id) { format!("{id}-pet") } else { id.to_owned() };
+            staging::free_name(&self.ours, &stem)
+        })
+    }
+}
+
+/// The files that a pet needs and that load, by name.
+pub(crate) struct Contents {
+    pub files: BTreeMap<String, Cow<'static, [u8]>>,
+    pub warnings: Vec<PetError>,
+}
+
+impl Contents {
+    pub fn of(pet: &Pet) -> Result<Self, PetError> {
+        // Headers first, so that a pet past a limit costs no decoding.
+        let plan = pet.plan()?;
+        let mut names: Vec<_> = plan.parts().map(|part| part.name.clone()).collect();
+        let optional = pet.optional_sheets();
+        let problems =
+            { plan }.warnings.into_iter().chain(optional.iter().filter_map(|sheet| pet.open_optional(sheet).err()));
+        if let Some(past_limit) = problems.into_iter().find(|problem| problem.fault == Fault::Limit) {
+            return Err(past_limit);
+        }
+        names.extend(optional.into_iter().map(|sheet| sheet.name));
+
+        let warnings = pet.load_each(drop)?;
+        let is_left_out = |name: &String| {
+            let file = pet.package.path_of(name);
+            warnings.iter().any(|warning| warning.file == file && leaves_file_out(pet, warning))
+        };
+        names.retain(|name| !is_left_out(name));
+
+        let manifest = pet.package.read(&file_name(&pet.manifest.file), limits::MANIFEST_BYTES)?;
+        let mut contents = Self { files: BTreeMap::from([(MANIFEST_NAMES[0].to_owned(), manifest)]), warnings };
+        names.into_iter().try_for_each(|name| contents.take(pet, name, limits::FILE_BYTES))?;
+        Ok(contents)
+    }
+
+    pub fn take(&mut self, pet: &Pet, name: String, limit: u64) -> Result<(), PetError> {
+        refuse_links(pet, &name)?;
+        let bytes = pet.package.read(&name, limit)?;
+        self.files.insert(name, bytes);
+        if self.files.values().map(|bytes| bytes.len() as u64).sum::<u64>() > limits::TOTAL_BYTES {
+            let cause = format!("its files together are larger than the limit of {}", in_mib(limits::TOTAL_BYTES));
+            return Err(PetError::new(Fault::Limit, pet.package.path_of(""), cause, "make them smaller"));
+        }
+        Ok(())
+    }
+}
+
+/// Whether a warning is about an image that cannot be used.
+pub(crate) fn leaves_file_out(pet: &Pet, warning: &PetError) -> bool {
+    warning.file != pet.manifest.file && warning.fault != Fault::Deprecated
+}
+
+/// Catches a link in a hidden folder too, which an inventory does not enter.
+fn refuse_links(pet: &Pet, name: &str) -> Result<(), PetError> {
+    let (Some(folder), path) = (pet.folder(), pet.package.path_of(name)) else { return Ok(()) };
+    path.ancestors().take_while(|path| *path != folder).find(|path| path.is_symlink()).map(symlink).map_or(Ok(()), Err)
+}
+
+fn symlink(path: &Path) -> PetError {
+    PetError::new(
+        Fault::Symlink,
+        path,
+        "it is a symlink, which a pet may not hold",
+        "put the file itself there, or remove it",
+    )
+}
+
+fn is_reserved_on_windows(name: &str) -> bool {
+    matches!(
+        name.as_bytes(),
+        b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    )
+}

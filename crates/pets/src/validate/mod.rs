@@ -1,0 +1,65 @@
+//! Checks a pet against the rules of the app that it is meant for.
+
+mod codex;
+mod codogotchi;
+mod common;
+mod craft;
+mod pi_sprite;
+mod report;
+mod subject;
+
+use std::path::Path;
+
+use crate::atlas::Alpha;
+use crate::sheets::SheetKind;
+use report::Rule;
+pub use report::{Finding, Layer, Profile, Report, Severity, Source};
+use subject::Subject;
+
+const MEANING: Rule = Rule::new("meaning").unknown().source(Source::Ours);
+const NO_MANIFEST: Rule = Rule::new("manifest").unknown().source(Source::Ours);
+
+/// Every finding in a folder, a zip, a manifest or one image: errors first.
+pub fn validate(path: &Path, profile: Profile) -> Report {
+    let mut report = Report::new(profile);
+    let Some(subject) = Subject::open(path, &mut report) else { return report };
+    match profile {
+        Profile::Default => drawable(&subject, &mut report),
+        Profile::Codogotchi => codogotchi::check(&subject, &mut report),
+        Profile::Codex => codex::check(&subject, codex::V1, &mut report),
+        Profile::CodexV2 => codex::check(&subject, codex::V2, &mut report),
+        Profile::WebUpload => codex::check_upload(&subject, &mut report),
+        Profile::PiSprite => pi_sprite::check(&subject, &mut report),
+        Profile::Studio => {
+            drawable(&subject, &mut report);
+            craft::check(&subject, &mut report);
+        }
+    }
+    if subject.lone_image.is_some() && profile != Profile::WebUpload {
+        report.add(NO_MANIFEST, path, "only this image was checked", "name the pet's folder to check the rest");
+    }
+    report.add(MEANING, path, "whether each row shows the right action", "look at it with `pet preview`");
+    report.findings.sort_by_key(|finding| (finding.severity, finding.layer));
+    report
+}
+
+fn drawable(subject: &Subject, report: &mut Report) {
+    let pet = &subject.pet;
+    let warnings = match &subject.lone_image {
+        Some(sheet) if sheet.kind != SheetKind::Codex => pet.load_optional(sheet, Alpha::Straight).map(|_| Vec::new()),
+        Some(_) => pet.load_base(Alpha::Straight).map(|atlas| atlas.warnings),
+        None if subject.base_name(report).is_none() => Ok(warnings_without_base(subject)),
+        None => pet.load_each(drop).or_else(|error| {
+            report.add_fault(Severity::Error, &error);
+            Ok(warnings_without_base(subject))
+        }),
+    };
+    for warning in report.require(warnings).unwrap_or_default() {
+        report.add_fault(Severity::Warning, &warning);
+    }
+}
+
+fn warnings_without_base(Subject { pet, .. }: &Subject) -> Vec<crate::PetError> {
+    let broken = pet.optional_sheets().into_iter().filter_map(|sheet| pet.load_optional(&sheet, Alpha::Straight).err());
+    pet.warnings().into_iter().chain(broken).collect()
+}
