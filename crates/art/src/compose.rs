@@ -1,0 +1,171 @@
+//! Draws one frame of a pose.
+
+use crate::ArtError;
+use crate::grid::{CLEAR, Grid, Point};
+use crate::part::{Finish, Warp};
+use crate::pose::{Pose, Slot, at_frame};
+use crate::sources::Sources;
+
+/// The cell, in logical pixels.
+pub const CELL: Point = (48, 52);
+const EYE_SLOTS: [&str; 2] = ["eye.l", "eye.r"];
+const CROWN_SLOT: &str = "crown";
+const BRIDGE_SLOT: &str = "bridge";
+/// A limb has no outline over the body this near to its root, so that it grows out of the body.
+const LIMB_ROOT: i32 = 2;
+
+pub struct Frame {
+    pub picture: Grid,
+    /// The picture with empty sockets, for eyes that are drawn at run time.
+    pub eyeless: Grid,
+    /// Where a hat sits. `None` if the pose has no head, or wears something there itself.
+    pub crown: Option<Anchor>,
+    /// Where glasses sit, between the eyes. `None` likewise.
+    pub bridge: Option<Anchor>,
+    /// The eyes that show, from the left of the cell.
+    pub eyes: Vec<Anchor>,
+    /// The pose is another one, mirrored, and so is whatever it wears.
+    pub mirrored: bool,
+}
+
+/// A place on the body, in logical pixels from the cell's top left corner.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Anchor {
+    pub at: Point,
+    /// The clockwise tilt of what it is fixed to.
+    pub degrees: i32,
+    /// The part that the pose draws there.
+    pub part: String,
+}
+
+#[derive(Clone, Copy)]
+struct Placed {
+    at: Point,
+    warp: Warp,
+}
+
+pub struct Composer<'a> {
+    sources: &'a Sources,
+    pose: &'a Pose,
+    frame: usize,
+    placed: Vec<Placed>,
+}
+
+impl<'a> Composer<'a> {
+    pub fn new(sources: &'a Sources, name: &str, pose: &'a Pose, frame: usize) -> Result<Self, ArtError> {
+        let mut composer = Self { sources, pose, frame, placed: Vec::new() };
+        let place = |slot: &Slot| {
+            composer
+                .place(slot, pose.slots.len())
+                .ok_or_else(|| ArtError::Circular { pose: name.to_owned(), slot: slot.name.clone() })
+        };
+        composer.placed = pose.slots.iter().map(place).collect::<Result<_, _>>()?;
+        Ok(composer)
+    }
+
+    pub fn frame(&self) -> Frame {
+        let mut eyes: Vec<_> = EYE_SLOTS.iter().filter_map(|slot| self.anchor(slot)).collect();
+        eyes.sort_by_key(|eye| eye.at);
+        Frame {
+            picture: self.draw(&[]),
+            eyeless: self.draw(&EYE_SLOTS),
+            crown: self.anchor(CROWN_SLOT),
+            bridge: self.anchor(BRIDGE_SLOT),
+            eyes,
+            mirrored: self.pose.mirrored,
+        }
+    }
+
+    fn place(&self, slot: &Slot, depth_left: usize) -> Option<Placed> {
+        let parent = match &slot.parent {
+            Some(name) => self.place(&self.pose.slots[self.pose.position(name)?], depth_left.checked_sub(1)?)?,
+            None => Placed { at: (0, 0), warp: Warp::NONE },
+        };
+        let (tracks, side) = (&slot.tracks, if slot.mirrored { -1 } else { 1 });
+        let (place, nudge) = (at_frame(&tracks.places, self.frame), at_frame(&tracks.nudges, self.frame));
+        let offset = parent.warp.apply(((place.0 + nudge.0) * side, place.1 + nudge.1));
+        let degrees = at_frame(&tracks.turns, self.frame) * side + if slot.rigid { parent.warp.degrees } else { 0 };
+        let (wider, taller) = at_frame(&tracks.stretches, self.frame);
+        let ratio = |size: i32, more: i32| f64::from((size + more).max(1)) / f64::from(size);
+        let scale = at_frame(&tracks.parts, self.frame).map_or((1.0, 1.0), |used| {
+            let grid = &self.sources.parts[&used.name].grid;
+            (ratio(grid.width, wider), ratio(grid.height, taller))
+        });
+        Some(Placed { at: (parent.at.0 + offset.0, parent.at.1 + offset.1), warp: Warp { degrees, scale } })
+    }
+
+    fn anchor(&self, name: &str) -> Option<Anchor> {
+        let index = self.pose.position(name)?;
+        let slot = &self.pose.slots[index];
+        let part = at_frame(&slot.tracks.parts, self.frame)?.name;
+        let ((x, y), degrees) =
+            (self.placed[index].at, self.placed[self.pose.position(slot.parent.as_ref()?)?].warp.degrees);
+        let (x, degrees) = if self.pose.mirrored { (CELL.0 - 1 - x, -degrees) } else { (x, degrees) };
+        Some(Anchor { at: (x, y), degrees, part })
+    }
+
+    fn draw(&self, left_out: &[&str]) -> Grid {
+        let mut canvas = Grid::clear(CELL.0, CELL.1);
+        let mut shape = canvas.clone();
+        let mut joining = false;
+        for (slot, placed) in self.pose.slots.iter().zip(&self.placed) {
+            let Some(used) = at_frame(&slot.tracks.parts, self.frame) else { continue };
+            if left_out.contains(&slot.name.as_str()) {
+                continue;
+            }
+            let part = &self.sources.parts[&used.name];
+            let swaps = at_frame(&slot.tracks.swaps, self.frame);
+            let root =
+                slot.limb_from.as_ref().and_then(|name| self.pose.position(name)).map(|index| self.placed[index].at);
+            if part.finish == Finish::Outlined && !joining {
+                shape = Grid::clear(CELL.0, CELL.1);
+            }
+            let pixels = part.pixels(used.flipped != (slot.mirrored && !part.unmirrored), placed.warp);
+            for (left, top) in line(root.unwrap_or(placed.at), placed.at) {
+                for &((x, y), letter) in &pixels {
+                    let (point, letter) = ((left + x, top + y), swap(swap(letter, &swaps), &self.pose.swaps));
+                    match part.finish {
+                        _ if letter == CLEAR => {}
+                        Finish::Outlined => shape.set(point, letter),
+                        Finish::Inlay if shape.get(point) == CLEAR => {}
+                        Finish::Inlay | Finish::Bare => canvas.set(point, letter),
+                    }
+                }
+            }
+            if part.finish == Finish::Outlined {
+                joining = slot.joined;
+                if !joining {
+                    self.outline(&mut canvas, &shape, root);
+                }
+            }
+        }
+        canvas.fill_pinholes();
+        if self.pose.mirrored { canvas.flipped() } else { canvas }
+    }
+
+    fn outline(&self, canvas: &mut Grid, shape: &Grid, root: Option<Point>) {
+        let mut under = canvas.clone();
+        under.stamp(shape, (0, 0));
+        for (point, touched) in shape.border() {
+            let at_root = root.is_some_and(|(x, y)| (point.0 - x).abs() + (point.1 - y).abs() <= LIMB_ROOT);
+            let outline = self.sources.palette().outline_of(touched);
+            match (under.is_inside(point), at_root) {
+                (false, _) => canvas.set(point, outline.outer),
+                (true, false) => canvas.set(point, outline.inner),
+                (true, true) => {}
+            }
+        }
+        canvas.stamp(shape, (0, 0));
+    }
+}
+
+fn swap(letter: u8, swaps: &[(u8, u8)]) -> u8 {
+    swaps.iter().find(|(from, _)| *from == letter).map_or(letter, |(_, to)| *to)
+}
+
+fn line(from: Point, to: Point) -> impl Iterator<Item = Point> {
+    let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs()).max(1);
+    let along =
+        move |from: i32, to: i32, step: i32| from + (f64::from((to - from) * step) / f64::from(steps)).round() as i32;
+    (0..=steps).map(move |step| (along(from.0, to.0, step), along(from.1, to.1, step)))
+}

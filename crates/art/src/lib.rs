@@ -1,0 +1,56 @@
+//! Builds the bundled pet, the icons and the README's pictures from the text under `assets/art`.
+
+mod accessory;
+mod compose;
+mod contact;
+mod error;
+mod font;
+mod grid;
+mod icons;
+mod palette;
+mod part;
+mod pose;
+mod sheets;
+mod sources;
+mod text;
+mod tour;
+
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+
+use image::{ImageFormat, RgbaImage};
+
+pub use compose::{Anchor, Frame};
+pub use contact::contact_sheet;
+pub use error::ArtError;
+pub use grid::Grid;
+pub use palette::Palette;
+pub use sources::{Animation, Sources};
+
+/// A built file: its path from the project's root, and its content.
+type Output = (String, Vec<u8>);
+
+/// Rewrites everything that is built from `assets/art`. A fault in the sources changes no file.
+pub fn rebuild(project_root: &Path) -> Result<(), ArtError> {
+    let folder = project_root.join("assets/art");
+    let sources = Sources::load(&folder)?;
+    let mut outputs = sheets::build(&sources)?;
+    outputs.extend(icons::build(&sources)?);
+    outputs.push(("docs/images/rows.png".into(), encode(&contact::overview(&sources)?, ImageFormat::Png)?));
+    outputs.push(("docs/images/pet.gif".into(), tour::build(&sources, &folder.join("tour.txt"))?));
+    for (name, bytes) in outputs {
+        let path = project_root.join(name);
+        if let Some(parent) = path.parent() {
+            fs::create_dir_all(parent).map_err(ArtError::io(parent))?;
+        }
+        fs::write(&path, bytes).map_err(ArtError::io(&path))?;
+    }
+    Ok(())
+}
+
+fn encode(image: &RgbaImage, format: ImageFormat) -> Result<Vec<u8>, ArtError> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, format)?;
+    Ok(bytes.into_inner())
+}

@@ -1,0 +1,96 @@
+//! The colour of each letter.
+
+use std::collections::BTreeMap;
+
+use image::{Rgba, RgbaImage};
+
+use crate::ArtError;
+use crate::grid::Grid;
+use crate::text::Section;
+
+#[derive(Clone, Copy)]
+struct Swatch {
+    colour: Rgba<u8>,
+    outline: Outline,
+}
+
+/// The letters of the line around a colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Outline {
+    pub outer: u8,
+    /// Softer, where the line crosses another part.
+    pub inner: u8,
+}
+
+#[derive(Clone, Default)]
+pub struct Palette {
+    name: String,
+    swatches: BTreeMap<u8, Swatch>,
+}
+
+impl Palette {
+    /// A variant may only recolour the letters of `base`, so all palettes share one geometry.
+    pub(crate) fn parse(section: &Section, base: Option<&Self>) -> Result<Self, ArtError> {
+        let mut palette = Self { name: section.name.clone(), ..base.cloned().unwrap_or_default() };
+        for line in &section.lines {
+            let mut words = line.text.split_whitespace();
+            let letter = words.next().and_then(single_letter);
+            let rgb = words.next().filter(|hex| hex.len() == 6).and_then(|hex| u32::from_str_radix(hex, 16).ok());
+            let outline = match base {
+                Some(base) => letter.and_then(|letter| Some(base.swatches.get(&letter)?.outline)),
+                None => match words.next().map(str::as_bytes) {
+                    Some(&[outer, inner]) => Some(Outline { outer, inner }),
+                    _ => None,
+                },
+            };
+            let (Some(letter), Some(rgb), Some(outline)) = (letter, rgb, outline) else {
+                return Err(line.error(match base {
+                    Some(_) => "write a letter of the first palette and its new colour, such as `o ff9a4d`",
+                    None => "write a letter, its colour and the letters of its outer and inner outline, such as `o ff9a4d kD`",
+                }));
+            };
+            palette.swatches.insert(letter, Swatch { colour: Rgba((rgb << 8 | 0xff).to_be_bytes()), outline });
+        }
+        let outlines: Vec<u8> =
+            palette.swatches.values().flat_map(|swatch| [swatch.outline.outer, swatch.outline.inner]).collect();
+        match outlines.into_iter().find(|&letter| !palette.has(letter)) {
+            Some(letter) => Err(section.heading.error(format!("give the outline {:?} a colour", letter as char))),
+            None => Ok(palette),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub(crate) fn has(&self, letter: u8) -> bool {
+        self.swatches.contains_key(&letter)
+    }
+
+    pub(crate) fn outline_of(&self, letter: u8) -> Outline {
+        self.swatches.get(&letter).map_or(Outline { outer: letter, inner: letter }, |swatch| swatch.outline)
+    }
+
+    /// Each letter becomes a square of `zoom` pixels a side.
+    pub fn paint(&self, grid: &Grid, zoom: u32) -> RgbaImage {
+        let colours: Vec<_> = (0..=u8::MAX).map(|letter| self.colour(letter)).collect();
+        let large = grid.enlarged(zoom as i32);
+        let mut image = RgbaImage::new(large.width as u32, large.height as u32);
+        for (pixel, letter) in image.pixels_mut().zip(large.into_letters()) {
+            *pixel = colours[usize::from(letter)];
+        }
+        image
+    }
+
+    /// Clear for a letter that has no colour.
+    pub(crate) fn colour(&self, letter: u8) -> Rgba<u8> {
+        self.swatches.get(&letter).map_or(Rgba([0; 4]), |swatch| swatch.colour)
+    }
+}
+
+fn single_letter(word: &str) -> Option<u8> {
+    match word.as_bytes() {
+        [letter] if letter.is_ascii_alphanumeric() => Some(*letter),
+        _ => None,
+    }
+}

@@ -1,0 +1,84 @@
+//! Everything under `assets/art`, read and checked.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use codogotchi_core::clip::{Playback, TIER_FRAME_TIME};
+
+use crate::compose::{Composer, Frame};
+use crate::font::Font;
+use crate::grid::Grid;
+use crate::palette::Palette;
+use crate::part::Part;
+use crate::pose::{Known, Pose};
+use crate::{ArtError, text};
+
+pub struct Sources {
+    /// Never empty.
+    palettes: Vec<Palette>,
+    pub(crate) parts: BTreeMap<String, Part>,
+    poses: BTreeMap<String, Pose>,
+    pub(crate) font: Font,
+}
+
+pub struct Animation {
+    pub frames: Vec<Frame>,
+    /// One for each frame. The sheets' rows play at their format's times instead.
+    pub times: Vec<Duration>,
+    pub playback: Playback,
+}
+
+impl Sources {
+    pub fn load(folder: &Path) -> Result<Self, ArtError> {
+        let mut palettes = Vec::new();
+        for section in text::read_file(&folder.join("palette.txt"))? {
+            palettes.push(Palette::parse(&section, palettes.first())?);
+        }
+        let palette = palettes.first().ok_or_else(|| ArtError::unknown("palette", "anything"))?;
+        let mut parts = BTreeMap::new();
+        for section in text::read_folder(&folder.join("parts"))? {
+            parts.insert(section.name.clone(), Part::parse(&section, palette)?);
+        }
+        let mut poses = BTreeMap::new();
+        for section in
+            text::read_file(&folder.join("rig.txt"))?.into_iter().chain(text::read_folder(&folder.join("poses"))?)
+        {
+            let pose = Pose::parse(&section, &Known { palette, parts: &parts, poses: &poses })?;
+            poses.insert(section.name, pose);
+        }
+        let font = Font::parse(&text::read_file(&folder.join("font.txt"))?)?;
+        Ok(Self { palettes, parts, poses, font })
+    }
+
+    /// The pet's own colours.
+    pub fn palette(&self) -> &Palette {
+        &self.palettes[0]
+    }
+
+    /// The pet's own colours, then the variants.
+    pub fn palettes(&self) -> &[Palette] {
+        &self.palettes
+    }
+
+    pub fn pose_names(&self) -> impl Iterator<Item = &str> {
+        self.poses.keys().map(String::as_str)
+    }
+
+    pub fn animation(&self, name: &str) -> Result<Animation, ArtError> {
+        let pose = self.pose(name)?;
+        let compose = |frame| Ok::<_, ArtError>(Composer::new(self, name, pose, frame)?.frame());
+        let frames = (0..pose.frames).map(compose).collect::<Result<_, _>>()?;
+        let times = pose.times.iter().copied().cycle().chain(std::iter::repeat(TIER_FRAME_TIME));
+        Ok(Animation { frames, times: times.take(pose.frames).collect(), playback: pose.playback })
+    }
+
+    /// A pose's first frame, which is drawn to tell the whole story.
+    pub(crate) fn still(&self, name: &str) -> Result<Grid, ArtError> {
+        Ok(Composer::new(self, name, self.pose(name)?, 0)?.frame().picture)
+    }
+
+    fn pose(&self, name: &str) -> Result<&Pose, ArtError> {
+        self.poses.get(name).ok_or_else(|| ArtError::unknown("pose", name))
+    }
+}

@@ -1,0 +1,175 @@
+//! The committed art against its sources, and the craft rules that every pose keeps.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::fs;
+use std::io::Cursor;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use codogotchi_art::{Animation, Grid, Sources};
+use codogotchi_core::clip::CODEX_FRAME_COUNTS;
+use codogotchi_core::rows::Tier;
+use image::AnimationDecoder;
+use image::codecs::gif::GifDecoder;
+
+static SOURCES: LazyLock<Sources> = LazyLock::new(|| Sources::load(&root().join("assets/art")).unwrap());
+static POSES: LazyLock<BTreeMap<&str, Animation>> =
+    LazyLock::new(|| SOURCES.pose_names().map(|name| (name, SOURCES.animation(name).unwrap())).collect());
+
+const PLAY: [&str; 11] =
+    ["sleep", "wake", "dizzy", "petted", "airborne", "landing", "appear", "giggle", "love", "sneeze", "mandarin"];
+
+fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+fn rows() -> impl Iterator<Item = &'static str> {
+    [Tier::Codex, Tier::Basic, Tier::Enhanced, Tier::Soa].into_iter().flat_map(Tier::row_names).copied()
+}
+
+fn pictures(pose: &str) -> impl Iterator<Item = &'static Grid> + use<> {
+    POSES[pose].frames.iter().map(|frame| &frame.picture)
+}
+
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+}
+
+/// Every picture in a file with its delay, because another version of an encoder may write other bytes.
+fn decoded(path: &Path) -> Vec<(image::RgbaImage, (u32, u32))> {
+    let bytes = fs::read(path).unwrap();
+    let still = |bytes: &[u8]| (image::load_from_memory(bytes).unwrap().into_rgba8(), (0, 1));
+    match path.extension().unwrap().to_str().unwrap() {
+        "gif" => {
+            let frames = GifDecoder::new(Cursor::new(bytes)).unwrap().into_frames().map(Result::unwrap);
+            frames.map(|frame| (frame.buffer().clone(), frame.delay().numer_denom_ms())).collect()
+        }
+        "ico" => {
+            let number = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+            let entries = (0..usize::from(bytes[4])).map(|index| 6 + 16 * index);
+            entries.map(|entry| still(&bytes[number(entry + 12)..][..number(entry + 8)])).collect()
+        }
+        _ => vec![still(&bytes)],
+    }
+}
+
+#[test]
+fn the_committed_pixels_equal_the_sources() {
+    let fresh = tempfile::tempdir().unwrap();
+    for source in files_under(&root().join("assets/art")) {
+        let copy = fresh.path().join(source.strip_prefix(root()).unwrap());
+        fs::create_dir_all(copy.parent().unwrap()).unwrap();
+        fs::copy(source, copy).unwrap();
+    }
+    codogotchi_art::rebuild(fresh.path()).unwrap();
+
+    let mut built = files_under(fresh.path());
+    built.retain(|path| !path.starts_with(fresh.path().join("assets/art")));
+    assert_eq!(built.len(), 19, "{built:?}");
+    for path in built {
+        let name = path.strip_prefix(fresh.path()).unwrap();
+        assert!(decoded(&path) == decoded(&root().join(name)), "{} is stale; run `cargo xtask art`", name.display());
+    }
+}
+
+#[test]
+fn every_row_has_its_published_number_of_frames() {
+    assert_eq!(rows().count(), 38);
+    for (index, row) in rows().enumerate() {
+        assert_eq!(POSES[row].frames.len(), CODEX_FRAME_COUNTS.get(index).copied().unwrap_or(8), "{row}");
+    }
+}
+
+#[test]
+fn every_animation_has_at_least_three_different_frames() {
+    for pose in rows().chain(PLAY) {
+        assert!(pictures(pose).collect::<HashSet<_>>().len() >= 3, "{pose}");
+    }
+}
+
+#[test]
+fn no_two_states_share_a_frame() {
+    let mut owners = HashMap::new();
+    for row in rows() {
+        for picture in pictures(row) {
+            assert_eq!(*owners.entry(picture).or_insert(row), row);
+        }
+    }
+}
+
+#[test]
+fn the_sixteen_looks_all_differ() {
+    assert_eq!(pictures("look-a").chain(pictures("look-b")).collect::<HashSet<_>>().len(), 16);
+}
+
+#[test]
+fn every_frame_keeps_a_clear_margin() {
+    for pose in rows().chain(PLAY) {
+        for (index, picture) in pictures(pose).enumerate() {
+            let outside = picture.painted().find(|((x, y), _)| !(1..47).contains(x) || !(1..51).contains(y));
+            assert_eq!(outside, None, "frame {index} of {pose}");
+        }
+    }
+}
+
+#[test]
+fn every_row_but_the_ghost_touches_one_baseline() {
+    for row in rows().filter(|row| *row != "ghost") {
+        assert_eq!(pictures(row).flat_map(Grid::painted).map(|((_, y), _)| y).max(), Some(50), "{row}");
+    }
+}
+
+#[test]
+fn the_palettes_recolour_one_geometry_with_hard_edges() {
+    let idle = pictures("idle").next().unwrap();
+    let images: Vec<_> = SOURCES.palettes().iter().map(|palette| palette.paint(idle, 1)).collect();
+    assert!(images.len() >= 3);
+    assert_eq!(images.iter().collect::<HashSet<_>>().len(), images.len());
+    for image in &images {
+        for (pixel, first) in image.pixels().zip(images[0].pixels()) {
+            assert_eq!(pixel[3], first[3]);
+            assert!(pixel[3] == 255 || pixel.0 == [0; 4]);
+        }
+    }
+}
+
+#[test]
+fn an_eyeless_frame_differs_only_at_its_eye_anchors() {
+    for pose in rows().chain(PLAY) {
+        for frame in &POSES[pose].frames {
+            let with_eyes: HashSet<_> = frame.picture.painted().collect();
+            let eyeless: HashSet<_> = frame.eyeless.painted().collect();
+            assert_eq!(with_eyes == eyeless, frame.eyes.is_empty(), "{pose}");
+            for ((x, y), _) in with_eyes.symmetric_difference(&eyeless) {
+                let near = frame.eyes.iter().any(|eye| (eye.at.0 - x).abs() <= 4 && (eye.at.1 - y).abs() <= 4);
+                assert!(near, "{pose} at {x},{y}");
+            }
+        }
+    }
+}
+
+#[test]
+fn anchors_follow_the_head_and_the_mirror() {
+    let crowns =
+        |pose: &str| POSES[pose].frames.iter().map(|frame| frame.crown.as_ref().unwrap().at).collect::<Vec<_>>();
+    assert_eq!(crowns("idle"), [(23, 18), (23, 18), (23, 19), (23, 19), (23, 19), (23, 18)]);
+    let mirrored: Vec<_> = crowns("running-right").iter().map(|&(x, y)| (47 - x, y)).collect();
+    assert_eq!(crowns("running-left"), mirrored);
+}
+
+#[test]
+fn an_accessory_shows_wherever_the_pose_has_a_place_for_it() {
+    assert!(SOURCES.accessories().count() >= 4);
+    for accessory in SOURCES.accessories() {
+        for pose in rows().chain(PLAY) {
+            let frame = &POSES[pose].frames[0];
+            let place = if accessory.starts_with("hat.") { &frame.crown } else { &frame.bridge };
+            assert_eq!(
+                SOURCES.dress(frame, accessory).unwrap() != frame.picture,
+                place.is_some(),
+                "{accessory}, {pose}"
+            );
+        }
+    }
+}
