@@ -70,6 +70,10 @@ impl Monitors {
         self.0.iter().fold(self.0[0], closer)
     }
 
+    pub fn is_arranged_like(&self, other: &Self) -> bool {
+        self.arrangement() == other.arrangement()
+    }
+
     /// Names this arrangement, whatever order the OS lists it in.
     fn arrangement(&self) -> String {
         let describe = |Monitor { bounds, .. }: &Monitor| {

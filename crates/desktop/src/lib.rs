@@ -1,1 +1,24 @@
-//! The pet's windows, one module a desktop.
+//! The pet on the desktop: one application, and one back end a desktop.
+
+mod app;
+mod backend;
+mod costume;
+mod error;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod glibc;
+mod loading;
+mod platform;
+mod portrait;
+
+pub use app::Options;
+pub use error::DesktopError;
+pub use portrait::portrait;
+
+use codogotchi_store::{Home, Instance};
+
+/// Shows the pet until it is asked to stop. Call this on the main thread.
+pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), DesktopError> {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    glibc::return_large_blocks();
+    backend::run(app::Launch::begin(home, instance, options))
+}

@@ -36,10 +36,10 @@ impl HasDisplayHandle for Display {
 }
 
 /// The APIs to try, best first. Each is loaded only if those before it fail, as a driver costs time and memory.
-pub fn preferences(system: Option<WindowSystem>, has_gpu: bool) -> [Api; 4] {
-    // With no GPU, Vulkan on X11 would load its software driver only to be passed over.
-    if !has_gpu && system == Some(WindowSystem::X11) {
-        [Api::Gl, Api::Vulkan, Api::Metal, Api::Dx12]
+fn preferences(system: Option<WindowSystem>, has_gpu: bool) -> [Api; 4] {
+    // With no GPU, Vulkan is a software driver that may not work on X11. GL's does not work on Wayland.
+    if !has_gpu && system != Some(WindowSystem::Wayland) {
+        [Api::Metal, Api::Dx12, Api::Gl, Api::Vulkan]
     } else {
         [Api::Metal, Api::Dx12, Api::Vulkan, Api::Gl]
     }
@@ -85,7 +85,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn gl_leads_only_on_x11_without_a_gpu() {
+    fn gl_leads_only_without_a_gpu_and_not_on_wayland() {
         let first_on_linux = |system, has_gpu| {
             preferences(Some(system), has_gpu).into_iter().find(|api| matches!(api, Api::Gl | Api::Vulkan))
         };

@@ -11,6 +11,6 @@ mod target;
 
 pub use adapter::{Api, Display, WindowSystem};
 pub use error::RenderError;
-pub use renderer::Renderer;
+pub use renderer::{Image, Renderer};
 pub use target::{Presented, Target};
 pub use wgpu::rwh as handles;

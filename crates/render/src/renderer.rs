@@ -1,7 +1,8 @@
 //! The device and the images on it.
 
 use std::collections::HashMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
 
 use codogotchi_core::geometry::{Sheet, Size};
 use codogotchi_core::scene::{ImageId, Scene};
@@ -13,8 +14,21 @@ use crate::pipeline::{Parameters, Pipelines, parameters};
 /// Not sRGB: blending in linear light would give edges a bright halo on the desktop.
 pub(crate) const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
+/// Pixels on the device, for as long as this is kept.
+#[derive(Debug)]
+pub struct Image {
+    id: ImageId,
+    _binding: Arc<wgpu::BindGroup>,
+}
+
+impl Image {
+    pub fn id(&self) -> ImageId {
+        self.id
+    }
+}
+
 pub struct Renderer {
-    images: HashMap<ImageId, wgpu::BindGroup>,
+    images: HashMap<ImageId, Weak<wgpu::BindGroup>>,
     pipelines: Pipelines,
     pub(crate) queue: wgpu::Queue,
     pub(crate) device: wgpu::Device,
@@ -81,8 +95,9 @@ impl Renderer {
         format!("{} through {}", info.name, info.backend)
     }
 
-    /// Gives the device a copy of premultiplied RGBA pixels, replacing any image with this id.
-    pub fn upload(&mut self, id: ImageId, size: Size<u32, Sheet>, rgba: &[u8]) -> Result<(), RenderError> {
+    /// Gives the device a copy of premultiplied RGBA pixels.
+    pub fn upload(&mut self, size: Size<u32, Sheet>, rgba: &[u8]) -> Result<Image, RenderError> {
+        static UPLOADS: AtomicU64 = AtomicU64::new(0);
         if rgba.is_empty() || rgba.len() as u64 != size.to_u64().area() * 4 {
             return Err(RenderError::WrongLength { width: size.width, height: size.height, bytes: rgba.len() });
         }
@@ -100,12 +115,10 @@ impl Renderer {
             layout: &self.pipelines.image_layout,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }],
         });
-        self.images.insert(id, binding);
-        self.check()
-    }
-
-    pub fn release(&mut self, id: ImageId) {
-        self.images.remove(&id);
+        let (id, binding) = (ImageId(UPLOADS.fetch_add(1, Ordering::Relaxed)), Arc::new(binding));
+        self.images.retain(|_, image| image.strong_count() > 0);
+        self.images.insert(id, Arc::downgrade(&binding));
+        self.check().map(|()| Image { id, _binding: binding })
     }
 
     /// Loses the device, as a driver reset does.
@@ -160,8 +173,8 @@ impl Renderer {
         });
         pass.set_pipeline(self.pipelines.get(&self.device, texture.format(), scene.filter));
         for quad in scene.quads.iter().filter(|quad| !quad.source.is_empty() && !quad.target.is_empty()) {
-            if let Some(image) = self.images.get(&quad.image) {
-                pass.set_bind_group(0, image, &[]);
+            if let Some(image) = self.images.get(&quad.image).and_then(Weak::upgrade) {
+                pass.set_bind_group(0, &*image, &[]);
                 pass.set_immediates(0, bytemuck::bytes_of(&parameters(scene, quad)));
                 pass.draw(0..4, 0..1);
             }

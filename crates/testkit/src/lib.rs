@@ -1,7 +1,12 @@
 //! Throw-away homes and desktops for tests of the real programs.
 
+#[cfg(target_os = "linux")]
+mod desk;
+pub mod probe;
 mod sandbox;
 
+#[cfg(target_os = "linux")]
+pub use desk::{BACKDROP, Desk};
 pub use sandbox::{Outcome, Running, Sandbox, wait_for};
 
 /// A [`Sandbox`] for the binaries of the package under test.

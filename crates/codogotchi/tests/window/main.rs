@@ -1,0 +1,8 @@
+//! The real window on a private X11 desktop, judged by the screen's pixels.
+#![cfg(target_os = "linux")]
+
+mod hand;
+mod lifecycle;
+mod picture;
+mod scene;
+mod watching;

@@ -1,0 +1,114 @@
+//! The events of our own connection: the pointer, and changes to the desktop.
+
+use std::rc::{Rc, Weak};
+use std::sync::{Arc, mpsc};
+use std::thread;
+
+use codogotchi_core::geometry::point2;
+use x11rb::connection::Connection;
+use x11rb::errors::ConnectionError;
+use x11rb::protocol::Event;
+use x11rb::protocol::randr::{ConnectionExt as _, NotifyMask};
+use x11rb::protocol::xfixes::{ConnectionExt as _, SelectionEventMask};
+use x11rb::protocol::xproto::{ButtonPressEvent, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window};
+
+use super::server::Server;
+use super::surface::WindowState;
+use crate::platform::{Button, Input, PointerAction, Waker};
+
+pub struct Listener {
+    news: mpsc::Receiver<News>,
+    windows: Vec<Weak<WindowState>>,
+}
+
+/// An event that is worth waking the application for.
+enum News {
+    Pointer { sensor: Window, x: i16, y: i16, action: PointerAction },
+    Mapped(Window),
+    DesktopChanged,
+}
+
+impl Listener {
+    pub fn start(server: Arc<Server>, waker: Waker) -> Result<Self, ConnectionError> {
+        subscribe(&server)?;
+        let (sender, news) = mpsc::channel();
+        thread::Builder::new().name("x11".into()).spawn(move || {
+            while let Ok(event) = server.connection.wait_for_event() {
+                match sift(&server, event).map(|news| sender.send(news)) {
+                    Some(Ok(())) => waker(),
+                    Some(Err(_)) => break,
+                    None => {}
+                }
+            }
+        })?;
+        Ok(Self { news, windows: Vec::new() })
+    }
+
+    pub fn follow(&mut self, window: Weak<WindowState>) {
+        self.windows.retain(|window| window.strong_count() > 0);
+        self.windows.push(window);
+    }
+
+    pub fn take_input(&self) -> Vec<Input> {
+        self.news.try_iter().filter_map(|news| self.translate(news)).collect()
+    }
+
+    fn translate(&self, news: News) -> Option<Input> {
+        match news {
+            News::Pointer { sensor, x, y, action } => {
+                Some(Input::Pointer { role: self.window(sensor)?.role, at: point2(x.into(), y.into()), action })
+            }
+            News::Mapped(id) => {
+                let window = self.window(id)?;
+                window.mapped();
+                Some(Input::Exposed(window.role))
+            }
+            News::DesktopChanged => Some(Input::DesktopChanged),
+        }
+    }
+
+    fn window(&self, id: Window) -> Option<Rc<WindowState>> {
+        self.windows.iter().filter_map(Weak::upgrade).find(|window| window.id == id || window.sensor == id)
+    }
+}
+
+fn subscribe(server: &Server) -> Result<(), ConnectionError> {
+    let Server { connection, root, .. } = server;
+    connection
+        .change_window_attributes(*root, &ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE))?;
+    // Without these extensions the pet works, and only misses such changes.
+    if connection.randr_query_version(1, 5).is_ok() {
+        connection.randr_select_input(*root, NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE)?;
+    }
+    if connection.xfixes_query_version(5, 0).is_ok() {
+        let changes = SelectionEventMask::SET_SELECTION_OWNER
+            | SelectionEventMask::SELECTION_WINDOW_DESTROY
+            | SelectionEventMask::SELECTION_CLIENT_CLOSE;
+        connection.xfixes_select_selection_input(*root, server.compositor_selection, changes)?;
+    }
+    connection.flush()
+}
+
+fn sift(server: &Server, event: Event) -> Option<News> {
+    let click = |event: ButtonPressEvent, action: fn(Button) -> PointerAction| {
+        let button = match event.detail {
+            1 => Button::Primary,
+            3 => Button::Secondary,
+            _ => return None,
+        };
+        Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: action(button) })
+    };
+    match event {
+        Event::ButtonPress(event) => click(event, PointerAction::Pressed),
+        Event::ButtonRelease(event) => click(event, PointerAction::Released),
+        Event::MotionNotify(event) => {
+            Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: PointerAction::Moved })
+        }
+        Event::MapNotify(event) => Some(News::Mapped(event.window)),
+        Event::PropertyNotify(event) if event.atom == server.atoms._NET_WORKAREA => Some(News::DesktopChanged),
+        Event::RandrScreenChangeNotify(_) | Event::RandrNotify(_) | Event::XfixesSelectionNotify(_) => {
+            Some(News::DesktopChanged)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,80 @@
+//! X11, and XWayland. winit makes the windows; a connection of our own adds what winit lacks.
+
+mod events;
+mod monitors;
+mod server;
+mod surface;
+
+use std::sync::Arc;
+
+use codogotchi_core::geometry::{Desktop, Rect};
+use codogotchi_core::placement::Monitors;
+use codogotchi_render::{Api, WindowSystem};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::platform::x11::{EventLoopBuilderExtX11, WindowAttributesX11, WindowType};
+use winit::window::{Window, WindowAttributes};
+use x11rb::protocol::xproto::{ConnectionExt, KeyButMask};
+
+use self::events::Listener;
+use self::server::Server;
+use self::surface::X11Surface;
+use super::plain::in_physical_frame;
+use super::winit_loop::Native;
+use crate::error::DesktopError;
+use crate::platform::{Input, Role, Surface, Waker};
+
+pub struct X11 {
+    server: Arc<Server>,
+    listener: Listener,
+}
+
+impl Native for X11 {
+    const SYSTEM: WindowSystem = WindowSystem::X11;
+
+    fn configure(builder: &mut EventLoopBuilder) {
+        builder.with_x11();
+    }
+
+    fn connect(waker: Waker) -> Result<Self, DesktopError> {
+        let server = Arc::new(Server::connect()?);
+        let listener = Listener::start(Arc::clone(&server), waker).map_err(DesktopError::window)?;
+        Ok(Self { server, listener })
+    }
+
+    fn monitors(&self, event_loop: &dyn ActiveEventLoop) -> Option<Monitors> {
+        monitors::query(&self.server, event_loop).ok().and_then(Monitors::new)
+    }
+
+    fn composites(&self) -> bool {
+        let owner = self.server.connection.get_selection_owner(self.server.compositor_selection);
+        owner.ok().and_then(|cookie| cookie.reply().ok()).is_some_and(|reply| reply.owner != x11rb::NONE)
+    }
+
+    fn is_primary_button_down(&self) -> Option<bool> {
+        let pointer = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
+        Some(pointer.mask.contains(KeyButMask::BUTTON1))
+    }
+
+    fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {
+        // Tiling window managers float a utility window.
+        let x11 = WindowAttributesX11::default()
+            .with_name("codogotchi", "codogotchi")
+            .with_x11_window_type(vec![WindowType::Utility]);
+        in_physical_frame(common, frame).with_platform_attributes(Box::new(x11))
+    }
+
+    fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError> {
+        let surface = X11Surface::new(Arc::clone(&self.server), window, role).map_err(DesktopError::window)?;
+        self.listener.follow(surface.state());
+        Ok(Box::new(surface))
+    }
+
+    fn translate(&mut self, _: Role, event: &WindowEvent) -> Option<Input> {
+        matches!(event, WindowEvent::ScaleFactorChanged { .. }).then_some(Input::DesktopChanged)
+    }
+
+    fn take_input(&mut self) -> Vec<Input> {
+        self.listener.take_input()
+    }
+}

@@ -1,0 +1,48 @@
+//! Monitors from RandR, with the window manager's work area and winit's scale factors.
+
+use codogotchi_core::geometry::{Desktop, Rect, rect};
+use codogotchi_core::placement::Monitor;
+use winit::event_loop::ActiveEventLoop;
+use x11rb::errors::ReplyError;
+use x11rb::protocol::randr::ConnectionExt as _;
+use x11rb::protocol::xproto::ConnectionExt as _;
+
+use super::server::Server;
+
+pub fn query(server: &Server, event_loop: &dyn ActiveEventLoop) -> Result<Vec<Monitor>, ReplyError> {
+    let work_area = work_area(server)?;
+    let scale_at = |bounds: Rect<i32, Desktop>| {
+        let corner = Some((bounds.min_x(), bounds.min_y()).into());
+        let same = event_loop.available_monitors().find(|monitor| monitor.position() == corner);
+        same.or_else(|| event_loop.available_monitors().next()).map_or(1.0, |monitor| monitor.scale_factor())
+    };
+    let monitors = all_bounds(server)?.into_iter().map(|bounds| Monitor {
+        bounds,
+        work_area: work_area.unwrap_or(bounds),
+        units_per_logical: scale_at(bounds),
+        pixels_per_unit: 1.0,
+    });
+    Ok(monitors.collect())
+}
+
+/// The primary monitor first. A server that lists none has its whole screen.
+fn all_bounds(server: &Server) -> Result<Vec<Rect<i32, Desktop>>, ReplyError> {
+    let listed = server.connection.randr_get_monitors(server.root, true).ok().and_then(|cookie| cookie.reply().ok());
+    let mut monitors = listed.map(|reply| reply.monitors).unwrap_or_default();
+    if monitors.is_empty() {
+        let screen = server.connection.get_geometry(server.root)?.reply()?;
+        return Ok(vec![rect(0, 0, screen.width.into(), screen.height.into())]);
+    }
+    monitors.sort_by_key(|monitor| !monitor.primary);
+    Ok(monitors.iter().map(|it| rect(it.x.into(), it.y.into(), it.width.into(), it.height.into())).collect())
+}
+
+fn work_area(server: &Server) -> Result<Option<Rect<i32, Desktop>>, ReplyError> {
+    let workspace = server.numbers(server.root, server.atoms._NET_CURRENT_DESKTOP)?.first().copied().unwrap_or(0);
+    let areas = server.numbers(server.root, server.atoms._NET_WORKAREA)?;
+    let area = areas.as_chunks::<4>().0.get(workspace as usize);
+    // X11 coordinates have 16 bits.
+    Ok(area
+        .map(|area| area.map(|value| i32::from(value as i16)))
+        .map(|[x, y, width, height]| rect(x, y, width, height)))
+}

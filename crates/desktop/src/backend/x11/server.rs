@@ -1,0 +1,51 @@
+//! Our connection to the X server.
+
+use x11rb::connection::Connection;
+use x11rb::errors::ReplyError;
+use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, Window};
+use x11rb::rust_connection::RustConnection;
+
+use crate::error::DesktopError;
+
+x11rb::atom_manager! {
+    pub Atoms: AtomsCookie {
+        _COMPTON_SHADOW,
+        _NET_CURRENT_DESKTOP,
+        _NET_WM_DESKTOP,
+        _NET_WM_STATE,
+        _NET_WM_STATE_ABOVE,
+        _NET_WM_STATE_SKIP_PAGER,
+        _NET_WM_STATE_SKIP_TASKBAR,
+        _NET_WM_STATE_STICKY,
+        _NET_WM_USER_TIME,
+        _NET_WORKAREA,
+    }
+}
+
+pub struct Server {
+    pub connection: RustConnection,
+    pub root: Window,
+    pub atoms: Atoms,
+    /// Owned by the compositor, if one runs.
+    pub compositor_selection: Atom,
+}
+
+impl Server {
+    pub fn connect() -> Result<Self, DesktopError> {
+        let (connection, screen) = x11rb::connect(None).map_err(|error| DesktopError::NoDisplay(error.to_string()))?;
+        Self::on(connection, screen).map_err(DesktopError::window)
+    }
+
+    fn on(connection: RustConnection, screen: usize) -> Result<Self, ReplyError> {
+        let atoms = Atoms::new(&connection)?.reply()?;
+        let compositor_selection =
+            connection.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes())?.reply()?.atom;
+        Ok(Self { root: connection.setup().roots[screen].root, connection, atoms, compositor_selection })
+    }
+
+    /// A property of 32-bit values; empty if it is not set.
+    pub fn numbers(&self, window: Window, property: Atom) -> Result<Vec<u32>, ReplyError> {
+        let reply = self.connection.get_property(false, window, property, AtomEnum::ANY, 0, 1024)?.reply()?;
+        Ok(reply.value32().into_iter().flatten().collect())
+    }
+}

@@ -1,0 +1,148 @@
+//! The hints and shapes of one window.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+use codogotchi_core::geometry::{Desktop, Rect};
+use codogotchi_core::region::Region;
+use x11rb::connection::Connection;
+use x11rb::errors::{ConnectionError, ReplyOrIdError};
+use x11rb::properties::{WmHints, WmSizeHints, WmSizeHintsSpecification};
+use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
+use x11rb::protocol::xproto::{
+    AtomEnum, ChangeWindowAttributesAux, ClipOrdering, ConfigureWindowAux, ConnectionExt as _, CreateWindowAux,
+    EventMask, PropMode, Rectangle, Window, WindowClass,
+};
+use x11rb::wrapper::ConnectionExt as _;
+
+use super::server::Server;
+use crate::platform::{Role, Surface, WindowHandle};
+
+const EVERY_WORKSPACE: u32 = u32::MAX;
+
+pub struct X11Surface {
+    window: Arc<dyn winit::window::Window>,
+    state: Rc<WindowState>,
+}
+
+/// What the event listener needs of a window.
+pub struct WindowState {
+    server: Arc<Server>,
+    pub role: Role,
+    pub id: Window,
+    /// An invisible child that takes the pointer's events for our connection. They carry the pointer's place on the
+    /// screen, which winit leaves out and which cannot be worked out while the window moves.
+    pub sensor: Window,
+    clickable: RefCell<Region>,
+}
+
+impl X11Surface {
+    pub fn new(
+        server: Arc<Server>,
+        window: Arc<dyn winit::window::Window>,
+        role: Role,
+    ) -> Result<Self, ReplyOrIdError> {
+        let connection = &server.connection;
+        let (id, sensor) = (window.id().into_raw() as Window, connection.generate_id()?);
+        let pointer = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION;
+        let (listening, side) = (CreateWindowAux::new().event_mask(pointer), i16::MAX as u16);
+        connection.create_window(0, sensor, id, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
+        connection.map_window(sensor)?;
+        // Clear, and not whatever was in memory, until the first frame.
+        let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
+        connection.change_window_attributes(id, &attributes)?;
+        let state = WindowState { server, role, id, sensor, clickable: RefCell::default() };
+        Ok(Self { window, state: Rc::new(state) })
+    }
+
+    pub fn state(&self) -> Weak<WindowState> {
+        Rc::downgrade(&self.state)
+    }
+}
+
+impl WindowState {
+    /// Openbox ignores an input shape that was set before the window was mapped.
+    pub fn mapped(&self) {
+        self.send(self.shape(SK::INPUT, &self.clickable.borrow()));
+    }
+
+    /// A window manager removes these when a window is unmapped, so they are set before each mapping.
+    fn map(&self) -> Result<(), ConnectionError> {
+        let Server { connection, atoms, .. } = &*self.server;
+        WmHints { input: Some(false), ..WmHints::new() }.set(connection, self.id)?;
+        let states = [
+            atoms._NET_WM_STATE_ABOVE,
+            atoms._NET_WM_STATE_STICKY,
+            atoms._NET_WM_STATE_SKIP_TASKBAR,
+            atoms._NET_WM_STATE_SKIP_PAGER,
+        ];
+        connection.change_property32(PropMode::REPLACE, self.id, atoms._NET_WM_STATE, AtomEnum::ATOM, &states)?;
+        // A user time of 0 asks not to be focused when mapped.
+        let numbers =
+            [(atoms._NET_WM_DESKTOP, EVERY_WORKSPACE), (atoms._NET_WM_USER_TIME, 0), (atoms._COMPTON_SHADOW, 0)];
+        for (property, value) in numbers {
+            connection.change_property32(PropMode::REPLACE, self.id, property, AtomEnum::CARDINAL, &[value])?;
+        }
+        connection.map_window(self.id).map(drop)
+    }
+
+    fn place(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
+        let (connection, ((x, y), size)) = (&self.server.connection, (frame.origin.to_tuple(), frame.size.to_tuple()));
+        // The position is also what a window manager reads when the window is shown again.
+        let position = Some((WmSizeHintsSpecification::UserSpecified, x, y));
+        WmSizeHints { position, min_size: Some(size), max_size: Some(size), ..WmSizeHints::new() }
+            .set_normal_hints(connection, self.id)?;
+        let geometry = ConfigureWindowAux::new().x(x).y(y).width(size.0 as u32).height(size.1 as u32);
+        connection.configure_window(self.id, &geometry).map(drop)
+    }
+
+    fn shape(&self, kind: SK, region: &Region) -> Result<(), ConnectionError> {
+        let convert = |area: &Rect<i32, Desktop>| Rectangle {
+            x: area.min_x() as i16,
+            y: area.min_y() as i16,
+            width: area.width() as u16,
+            height: area.height() as u16,
+        };
+        let rectangles: Vec<_> = region.rectangles().iter().map(convert).collect();
+        self.server
+            .connection
+            .shape_rectangles(SO::SET, kind, ClipOrdering::YX_BANDED, self.id, 0, 0, &rectangles)
+            .map(drop)
+    }
+
+    /// A broken connection ends winit's loop as well, so there is nothing more to do about one.
+    fn send(&self, queued: Result<(), ConnectionError>) {
+        if let Err(error) = queued.and_then(|()| self.server.connection.flush()) {
+            log::debug!("a request to the X server failed: {error}");
+        }
+    }
+}
+
+impl Surface for X11Surface {
+    fn handle(&self) -> Box<dyn WindowHandle> {
+        Box::new(Arc::clone(&self.window))
+    }
+
+    fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
+        self.state.send(self.state.place(frame));
+    }
+
+    fn set_clickable(&mut self, region: &Region) {
+        self.state.send(self.state.shape(SK::INPUT, region));
+        self.state.clickable.replace(region.clone());
+    }
+
+    fn set_outline(&mut self, region: Option<&Region>) {
+        let WindowState { server, id, .. } = &*self.state;
+        self.state.send(match region {
+            Some(region) => self.state.shape(SK::BOUNDING, region),
+            None => server.connection.shape_mask(SO::SET, SK::BOUNDING, *id, 0, 0, x11rb::NONE).map(drop),
+        });
+    }
+
+    fn set_visible(&mut self, visible: bool) {
+        let WindowState { server, id, .. } = &*self.state;
+        self.state.send(if visible { self.state.map() } else { server.connection.unmap_window(*id).map(drop) });
+    }
+}

@@ -1,0 +1,9 @@
+//! glibc's allocator.
+
+/// After freeing one large block, glibc keeps later ones of that size for itself, which would leave each decoded
+/// sheet resident for good. A fixed threshold turns that off.
+#[expect(unsafe_code)]
+pub fn return_large_blocks() {
+    // SAFETY: mallopt takes two integers and changes only a setting of the allocator.
+    unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 512 * 1024) };
+}

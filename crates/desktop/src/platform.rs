@@ -1,0 +1,88 @@
+//! The one interface between the application and a desktop.
+//!
+//! A back end translates events into [`Input`], steps the application after each batch, and decides nothing.
+
+use std::sync::Arc;
+
+use codogotchi_core::geometry::{Desktop, Point, Rect};
+use codogotchi_core::placement::Monitors;
+use codogotchi_core::region::Region;
+use codogotchi_render::handles::{HasDisplayHandle, HasWindowHandle};
+use codogotchi_render::{Api, Display};
+
+use crate::error::DesktopError;
+
+/// Makes the back end step the application soon. Any thread may call it.
+pub type Waker = Arc<dyn Fn() + Send + Sync>;
+
+/// What a surface is for. There is at most one of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Pet,
+    Label,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Button {
+    Primary,
+    Secondary,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Input {
+    /// Positions are on the desktop, not in the surface, which moves under the pointer during a drag.
+    Pointer {
+        role: Role,
+        at: Point<f64, Desktop>,
+        action: PointerAction,
+    },
+    /// The surface lost its picture.
+    Exposed(Role),
+    Covered(Role, bool),
+    /// The monitors, the work area or the compositor changed.
+    DesktopChanged,
+    CloseRequested,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PointerAction {
+    Moved,
+    Pressed(Button),
+    Released(Button),
+}
+
+pub trait Platform {
+    fn display(&self) -> Display;
+
+    /// `None` while no monitor is connected.
+    fn monitors(&self) -> Option<Monitors>;
+
+    /// Whether the desktop blends translucent windows.
+    fn composites(&self) -> bool;
+
+    /// `None` where the OS does not tell.
+    fn is_primary_button_down(&self) -> Option<bool>;
+
+    /// Opens a hidden surface that is frameless, transparent, on top and on every workspace, and that takes neither
+    /// the keyboard nor a place in the taskbar. Some systems must know the API before the window exists.
+    fn open(&mut self, role: Role, frame: Rect<i32, Desktop>, api: Api) -> Result<Box<dyn Surface>, DesktopError>;
+}
+
+/// A window, which closes when this is dropped.
+pub trait Surface {
+    fn handle(&self) -> Box<dyn WindowHandle>;
+
+    fn set_frame(&mut self, frame: Rect<i32, Desktop>);
+
+    /// Clicks anywhere else reach the window beneath.
+    fn set_clickable(&mut self, region: &Region);
+
+    /// Cuts the window to a shape, for a desktop that cannot blend. `None` makes it whole again.
+    fn set_outline(&mut self, region: Option<&Region>);
+
+    fn set_visible(&mut self, visible: bool);
+}
+
+pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
+
+impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}

@@ -1,0 +1,54 @@
+//! One frame of a pet, drawn off screen.
+
+use std::time::Duration;
+
+use codogotchi_core::animator::{Art, Cue};
+use codogotchi_core::rows::{Choice, choose};
+use codogotchi_core::scene::{Quad, Scene};
+use codogotchi_pets::{Alpha, Library};
+use codogotchi_render::{RenderError, Renderer};
+use codogotchi_store::Config;
+use image::RgbaImage;
+
+use crate::costume::Costume;
+use crate::error::DesktopError;
+use crate::loading;
+
+/// The cell that the window would show `at` this time into a state, at its own size and with straight alpha.
+///
+/// `pet` is an id or a folder, which must load. Without one, the pet of the settings is drawn.
+pub fn portrait(
+    library: &Library,
+    pet: Option<&str>,
+    config: &Config,
+    cue: &Cue,
+    at: Duration,
+) -> Result<RgbaImage, DesktopError> {
+    // Premultiplying loses the exact colour of faint pixels. A sprite drawn over nothing comes through blending as it
+    // is, so it need not be; only the ghost's tint needs premultiplied texels.
+    let alpha = if cue.situation.ghost { Alpha::Premultiplied } else { Alpha::Straight };
+    let loaded = loading::open(library, pet.or(config.pet.as_deref()), alpha);
+    let (pet, base) = if pet.is_some() { loaded? } else { loading::or_bundled(loaded, alpha)? };
+
+    let mut renderer = Renderer::open(None, &[])?;
+    let mut costume = Costume::new(&mut renderer, base, loading::soa_order(&pet, config))?;
+    loading::optional(&pet, alpha).try_for_each(|sheet| costume.add(&mut renderer, sheet))?;
+
+    let Choice { row, pale, .. } = choose(&cue.situation, cue.mood.unwrap_or_default(), cue.hand, &costume);
+    let cell = costume.cell_of(row);
+    let quad = costume.clip(row).and_then(|clip| costume.quad(row, clip.at(at).sprite, cell.cast_unit(), cell));
+    let quads = quad.map(|quad| Quad { pale, ..quad }).into_iter().collect();
+    let mut rgba = renderer.draw_image(&Scene { size: cell.cast_unit(), quads, ..Scene::default() })?;
+    if alpha == Alpha::Premultiplied {
+        rgba.as_chunks_mut().0.iter_mut().for_each(straighten);
+    }
+    let wrong_length = RenderError::WrongLength { width: cell.width, height: cell.height, bytes: rgba.len() };
+    Ok(RgbaImage::from_raw(cell.width, cell.height, rgba).ok_or(wrong_length)?)
+}
+
+fn straighten([colour @ .., alpha]: &mut [u8; 4]) {
+    let alpha = u16::from(*alpha);
+    for channel in colour {
+        *channel = (u16::from(*channel) * 255 + alpha / 2).checked_div(alpha).unwrap_or(0).min(255) as u8;
+    }
+}
