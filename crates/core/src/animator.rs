@@ -5,17 +5,12 @@
 use std::time::Duration;
 
 use crate::activity::Activity;
-use crate::clip::Clip;
-use crate::rows::{Choice, Hand, Repertoire, Row, Rule, choose};
+use crate::extras::Art;
+use crate::rows::{Choice, Hand, Rule, choose};
 use crate::situation::{IdleRules, Mood, Situation};
 
 /// Fast tools would flicker if one busy row could replace another at once.
 const SHORTEST_BUSY_ROW: Duration = Duration::from_millis(400);
-
-/// A pet's rows with their frames.
-pub trait Art: Repertoire {
-    fn clip(&self, row: Row) -> Option<&Clip>;
-}
 
 /// What the animator acts on.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]

@@ -12,6 +12,8 @@ crate::named_enum! {
         Soa = "soa",
         /// The five images of a pi-sprite pet, which stand in for a Codex sheet.
         PiSprite = "pi_sprite",
+        /// The animations that a manifest adds, in its own order.
+        Extra = "extra",
     }
 }
 
@@ -55,6 +57,7 @@ impl Tier {
             ],
             Self::Soa => Gate::NAMES,
             Self::PiSprite => &["idle", "thinking", "working", "success", "error"],
+            Self::Extra => &[],
         }
     }
 

@@ -33,6 +33,7 @@ pub struct IdleRules {
     pub slowdown: u32,
     pub impatient_after: Option<Duration>,
     pub frustrated_after: Option<Duration>,
+    pub asleep_after: Option<Duration>,
 }
 
 impl Default for IdleRules {
@@ -42,6 +43,7 @@ impl Default for IdleRules {
             slowdown: 6,
             impatient_after: Some(Duration::from_secs(5 * 60)),
             frustrated_after: Some(Duration::from_secs(10 * 60)),
+            asleep_after: Some(Duration::from_secs(15 * 60)),
         }
     }
 }

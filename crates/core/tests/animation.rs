@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use codogotchi_core::activity::Activity;
-use codogotchi_core::animator::{Animator, Art, Cue, Pose};
+use codogotchi_core::animator::{Animator, Cue, Pose};
 use codogotchi_core::clip::{CODEX_FRAME_COUNTS, Clip, Frame, Playback, TIER_FRAME_TIME, codex_frame_times};
+use codogotchi_core::extras::Art;
 use codogotchi_core::gate::{Gate, SoaOrder};
 use codogotchi_core::rows::Tier::{Basic, Codex, Enhanced, PiSprite, Soa};
 use codogotchi_core::rows::{Hand, Repertoire, Row, Rule, Tier, choose};

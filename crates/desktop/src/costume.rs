@@ -1,7 +1,7 @@
 //! A pet's sheets on the graphics device, and how their sprites lie in a window.
 
-use codogotchi_core::animator::Art;
 use codogotchi_core::clip::Clip;
+use codogotchi_core::extras::Art;
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::geometry::{Desktop, Physical, Rect, Sheet, Size, vec2};
 use codogotchi_core::mask::Mask;

@@ -19,7 +19,8 @@ pub type Waker = Arc<dyn Fn() + Send + Sync>;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     Pet,
-    Label,
+    /// Marks, bubbles, the card and labels.
+    Overlay,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,19 +37,25 @@ pub enum Input {
         at: Point<f64, Desktop>,
         action: PointerAction,
     },
+    /// The pointer moved somewhere, after [`Platform::await_pointer`].
+    PointerStirred,
     /// The surface lost its picture.
     Exposed(Role),
     Covered(Role, bool),
-    /// The monitors, the work area or the compositor changed.
+    /// The monitors, the work area or the compositor changed, or an app entered or left full screen.
     DesktopChanged,
     CloseRequested,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum PointerAction {
     Moved,
     Pressed(Button),
     Released(Button),
+    /// In notches of a wheel; away from the user is positive.
+    Scrolled(f64),
+    /// Off the clickable part of the surface. The position is the last one known.
+    Left,
 }
 
 pub trait Platform {
@@ -62,6 +69,15 @@ pub trait Platform {
 
     /// `None` where the OS does not tell.
     fn is_primary_button_down(&self) -> Option<bool>;
+
+    /// Where the pointer is now. `None` where the OS tells only while it is over one of our surfaces.
+    fn pointer(&self) -> Option<Point<f64, Desktop>>;
+
+    /// Asks for one [`Input::PointerStirred`] when the pointer next moves, so that a still one costs nothing.
+    fn await_pointer(&mut self);
+
+    /// The bounds of the app in front, if it is full screen.
+    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>>;
 
     /// Opens a hidden surface that is frameless, transparent, on top and on every workspace, and that takes neither
     /// the keyboard nor a place in the taskbar. Some systems must know the API before the window exists.

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use codogotchi_core::animator::{Art, Cue};
+use codogotchi_core::animator::Cue;
+use codogotchi_core::extras::Art;
 use codogotchi_core::rows::{Choice, choose};
 use codogotchi_core::scene::{Quad, Scene};
 use codogotchi_pets::{Alpha, Library};

@@ -22,6 +22,7 @@ codogotchi_core::named_enum! {
         Hide = "hide",
         Stop = "stop",
         Demo = "demo",
+        ResetPosition = "reset-position",
     }
 }
 

@@ -46,7 +46,7 @@ pub fn cell(row: Row, column: u8) -> RgbaImage {
 
 pub fn sheet_name(tier: Tier) -> &'static str {
     match tier {
-        Tier::Codex | Tier::PiSprite => "spritesheet.webp",
+        Tier::Codex | Tier::PiSprite | Tier::Extra => "spritesheet.webp",
         Tier::Basic => "codogotchi-lite-basic-spritesheet.webp",
         Tier::Enhanced => "codogotchi-lite-enhanced-spritesheet.webp",
         Tier::Soa => "codogotchi-soa-spritesheet.webp",

@@ -19,12 +19,15 @@ enum Task {
     },
     /// Check formatting, and run clippy on all code with warnings denied
     Lint,
+    /// Rebuild the bundled pet, the icons and the README's pictures from assets/art
+    Art,
 }
 
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { arguments } => test(&arguments),
         Task::Lint => lint(),
+        Task::Art => art(),
     }
 }
 
@@ -37,4 +40,9 @@ fn test(arguments: &[String]) -> Result<()> {
 fn lint() -> Result<()> {
     run(cargo().args(["fmt", "--all", "--check"]))?;
     run(cargo().args(["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]))
+}
+
+/// A program of its own, so that the other tasks need not compile image code.
+fn art() -> Result<()> {
+    run(cargo().args(["run", "--quiet", "--locked", "--package", "codogotchi-art"]))
 }

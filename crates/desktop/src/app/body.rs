@@ -99,10 +99,21 @@ impl Body {
         let was_dragged = self.grip.take().is_some_and(|grip| grip.is_drag());
         if let (true, Some(monitors), Some(place)) = (was_dragged, &self.monitors, &mut self.place) {
             *place = monitors.settle(*place);
-            self.places.remember(monitors, *place);
-            if let Err(error) = self.home.save(PLACES_FILE, &self.places) {
-                log::warn!("the pet's place is not remembered: {error}");
-            }
+            self.remember();
+        }
+    }
+
+    pub fn go_home(&mut self) {
+        self.grip = None;
+        self.place = self.monitors.as_ref().map(|monitors| monitors.home(self.size));
+        self.remember();
+    }
+
+    fn remember(&mut self) {
+        let (Some(monitors), Some(place)) = (&self.monitors, self.place) else { return };
+        self.places.remember(monitors, place);
+        if let Err(error) = self.home.save(PLACES_FILE, &self.places) {
+            log::warn!("the pet's place is not remembered: {error}");
         }
     }
 

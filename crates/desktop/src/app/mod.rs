@@ -154,6 +154,7 @@ impl App {
                 Request::Show => self.is_hidden = false,
                 Request::Hide => self.is_hidden = true,
                 Request::Stop => self.is_closing = true,
+                Request::ResetPosition => self.body.go_home(),
                 Request::Demo => (self.is_hidden, self.tour_wanted) = (false, Some(Tour::USUAL_STEP)),
             }
         }
@@ -209,9 +210,9 @@ impl App {
 
         let label = stop.map(caption::for_tour).or_else(|| caption::for_gate(self.world.snapshot()));
         let label_retry = match caption.view(stage.renderer(), label, place, blends)? {
-            Some(view) => stage.show(platform, Role::Label, view)?,
+            Some(view) => stage.show(platform, Role::Overlay, view)?,
             None => {
-                stage.hide(Role::Label);
+                stage.hide(Role::Overlay);
                 None
             }
         };

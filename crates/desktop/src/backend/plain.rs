@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use codogotchi_core::geometry::{Desktop, Rect, point2, rect};
+use codogotchi_core::geometry::{Desktop, Point, Rect, point2, rect};
 use codogotchi_core::placement::{Monitor, Monitors};
 use codogotchi_core::region::Region;
 use codogotchi_render::{Api, WindowSystem};
@@ -50,6 +50,16 @@ impl Native for Plain {
     }
 
     fn is_primary_button_down(&self) -> Option<bool> {
+        None
+    }
+
+    fn pointer(&self) -> Option<Point<f64, Desktop>> {
+        None
+    }
+
+    fn await_pointer(&mut self) {}
+
+    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
         None
     }
 

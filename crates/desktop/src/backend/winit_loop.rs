@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use codogotchi_core::geometry::{Desktop, Rect};
+use codogotchi_core::geometry::{Desktop, Point, Rect};
 use codogotchi_core::placement::Monitors;
 use codogotchi_render::{Api, Display, WindowSystem};
 use winit::application::ApplicationHandler;
@@ -29,6 +29,12 @@ pub trait Native: Sized {
     fn composites(&self) -> bool;
 
     fn is_primary_button_down(&self) -> Option<bool>;
+
+    fn pointer(&self) -> Option<Point<f64, Desktop>>;
+
+    fn await_pointer(&mut self);
+
+    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>>;
 
     /// Adds the frame, and whatever else this OS needs, to the common attributes.
     fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, api: Api) -> WindowAttributes;
@@ -118,6 +124,18 @@ impl<N: Native> Platform for Host<'_, N> {
 
     fn is_primary_button_down(&self) -> Option<bool> {
         self.native.is_primary_button_down()
+    }
+
+    fn pointer(&self) -> Option<Point<f64, Desktop>> {
+        self.native.pointer()
+    }
+
+    fn await_pointer(&mut self) {
+        self.native.await_pointer();
+    }
+
+    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
+        self.native.full_screen_app()
     }
 
     fn open(&mut self, role: Role, frame: Rect<i32, Desktop>, api: Api) -> Result<Box<dyn Surface>, DesktopError> {

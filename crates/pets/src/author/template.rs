@@ -119,7 +119,7 @@ fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 2]) -> Rgba
         Tier::Basic => Rgba([168, 224, 176, 255]),
         Tier::Enhanced => Rgba([250, 214, 150, 255]),
         Tier::Soa => Rgba([220, 186, 240, 255]),
-        Tier::Codex | Tier::PiSprite => Rgba([166, 204, 246, 255]),
+        Tier::Codex | Tier::PiSprite | Tier::Extra => Rgba([166, 204, 246, 255]),
     };
     let mut image = RgbaImage::new(STANDARD_CELL.width, STANDARD_CELL.height);
     let top = 48 + 4 * crouch;

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::gate::SoaOrder;
+use codogotchi_core::motion::Motion;
 use codogotchi_core::scene::Filter;
 use codogotchi_files::json::Object;
 use jiff::SignedDuration;
@@ -43,13 +44,21 @@ macro_rules! single {
 }
 
 pub(super) const KEYS: &[Key] = &[
-    single!("pet", pet, pet),
+    single!("pet", pet, |value| name(value, "a pet's id or folder")),
     single!("scale", scale, |value| number(value, Config::SCALES), |&scale| tidy(scale)),
     single!("filter", filter, |value| one_of(value, Filter::NAMES)),
+    single!("palette", palette, |value| name(value, "the name of one of the pet's palettes")),
+    single!("accessory", accessory, |value| name(value, "the name of one of the pet's accessories")),
+    single!("motion", motion, |value| one_of(value, Motion::NAMES)),
+    single!("gaze", gaze, boolean),
+    single!("throws", throws, boolean),
+    single!("hide_over_full_screen", hide_over_full_screen, boolean),
+    single!("presenting", presenting, boolean),
     single!("idle_slow_seconds", idle.slow_after, delay, seconds),
     single!("idle_slowdown", idle.slowdown, |value| whole(value, 1..=100)),
     single!("idle_impatient_seconds", idle.impatient_after, delay, seconds),
     single!("idle_frustrated_seconds", idle.frustrated_after, delay, seconds),
+    single!("idle_sleep_seconds", idle.asleep_after, delay, seconds),
     single!("features.rpg_enabled", health.enabled, boolean),
     single!("health_logic.inactivity_decay_hours", health.decay_after, hours, |length: &SignedDuration| {
         tidy(length.as_secs_f64() / 3600.0)
@@ -141,9 +150,9 @@ pub(super) fn spellings() -> String {
     KEYS.iter().map(spell).collect::<Vec<_>>().join(", ")
 }
 
-fn pet(value: &Value) -> Checked<Option<String>> {
-    let selector = value.as_str().ok_or("a pet's id or folder")?.trim();
-    Ok((!selector.is_empty()).then(|| selector.to_owned()))
+fn name(value: &Value, wanted: &str) -> Checked<Option<String>> {
+    let name = value.as_str().ok_or(wanted)?.trim();
+    Ok((!name.is_empty()).then(|| name.to_owned()))
 }
 
 pub(super) fn boolean(value: &Value) -> Checked<bool> {

@@ -9,6 +9,7 @@ use std::path::PathBuf;
 use codogotchi_core::activity::Activity;
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::health::HealthRules;
+use codogotchi_core::motion::Motion;
 use codogotchi_core::scene::Filter;
 use codogotchi_core::situation::IdleRules;
 use codogotchi_files::json::{Object, read_object};
@@ -27,6 +28,15 @@ pub struct Config {
     pub pet: Option<String>,
     pub scale: f64,
     pub filter: Filter,
+    /// One of the pet's own. A pet that lacks it wears its usual colours.
+    pub palette: Option<String>,
+    pub accessory: Option<String>,
+    pub motion: Motion,
+    pub gaze: bool,
+    pub throws: bool,
+    pub hide_over_full_screen: bool,
+    /// Keeps the names of projects, hosts and tickets off the screen.
+    pub presenting: bool,
     pub idle: IdleRules,
     /// By pet id. It overrides the pet's manifest.
     pub soa_order: BTreeMap<String, SoaOrder>,
@@ -41,6 +51,13 @@ impl Default for Config {
             pet: None,
             scale: 0.75,
             filter: Filter::default(),
+            palette: None,
+            accessory: None,
+            motion: Motion::default(),
+            gaze: true,
+            throws: true,
+            hide_over_full_screen: false,
+            presenting: false,
             idle: IdleRules::default(),
             soa_order: BTreeMap::new(),
             health: HealthRules::default(),

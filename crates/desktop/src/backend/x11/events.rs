@@ -10,7 +10,10 @@ use x11rb::errors::ConnectionError;
 use x11rb::protocol::Event;
 use x11rb::protocol::randr::{ConnectionExt as _, NotifyMask};
 use x11rb::protocol::xfixes::{ConnectionExt as _, SelectionEventMask};
-use x11rb::protocol::xproto::{ButtonPressEvent, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, Window};
+use x11rb::protocol::xinput::{self, ConnectionExt as _, XIEventMask};
+use x11rb::protocol::xproto::{
+    ButtonPressEvent, ChangeWindowAttributesAux, ConnectionExt as _, EventMask, NotifyMode, Window,
+};
 
 use super::server::Server;
 use super::surface::WindowState;
@@ -25,7 +28,7 @@ pub struct Listener {
 enum News {
     Pointer { sensor: Window, x: i16, y: i16, action: PointerAction },
     Mapped(Window),
-    DesktopChanged,
+    Other(Input),
 }
 
 impl Listener {
@@ -63,7 +66,7 @@ impl Listener {
                 window.mapped();
                 Some(Input::Exposed(window.role))
             }
-            News::DesktopChanged => Some(Input::DesktopChanged),
+            News::Other(input) => Some(input),
         }
     }
 
@@ -86,28 +89,54 @@ fn subscribe(server: &Server) -> Result<(), ConnectionError> {
             | SelectionEventMask::SELECTION_CLIENT_CLOSE;
         connection.xfixes_select_selection_input(*root, server.compositor_selection, changes)?;
     }
+    if let Ok(cookie) = connection.xinput_xi_query_version(2, 2) {
+        cookie.discard_reply_and_errors();
+    }
     connection.flush()
 }
 
+/// Raw events are the only ones that tell of motion over other programs' windows.
+pub fn report_motion(server: &Server, wanted: bool) {
+    let mask = if wanted { XIEventMask::RAW_MOTION } else { XIEventMask::default() };
+    let masks = [xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![mask] }];
+    if let Err(error) =
+        server.connection.xinput_xi_select_events(server.root, &masks).and_then(|_| server.connection.flush())
+    {
+        log::debug!("the pointer cannot be followed: {error}");
+    }
+}
+
 fn sift(server: &Server, event: Event) -> Option<News> {
-    let click = |event: ButtonPressEvent, action: fn(Button) -> PointerAction| {
-        let button = match event.detail {
-            1 => Button::Primary,
-            3 => Button::Secondary,
+    let click = |event: ButtonPressEvent, is_press: bool| {
+        let press_or_release = if is_press { PointerAction::Pressed } else { PointerAction::Released };
+        let action = match event.detail {
+            1 => press_or_release(Button::Primary),
+            3 => press_or_release(Button::Secondary),
+            4 if is_press => PointerAction::Scrolled(1.0),
+            5 if is_press => PointerAction::Scrolled(-1.0),
             _ => return None,
         };
-        Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: action(button) })
+        Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action })
     };
+    let watched = [server.atoms._NET_WORKAREA, server.atoms._NET_ACTIVE_WINDOW, server.atoms._NET_WM_STATE];
     match event {
-        Event::ButtonPress(event) => click(event, PointerAction::Pressed),
-        Event::ButtonRelease(event) => click(event, PointerAction::Released),
+        Event::ButtonPress(event) => click(event, true),
+        Event::ButtonRelease(event) => click(event, false),
         Event::MotionNotify(event) => {
             Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: PointerAction::Moved })
         }
+        // A window manager's grab of a click is no departure.
+        Event::LeaveNotify(event) if event.mode != NotifyMode::GRAB => {
+            Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: PointerAction::Left })
+        }
+        Event::XinputRawMotion(_) => {
+            report_motion(server, false);
+            Some(News::Other(Input::PointerStirred))
+        }
         Event::MapNotify(event) => Some(News::Mapped(event.window)),
-        Event::PropertyNotify(event) if event.atom == server.atoms._NET_WORKAREA => Some(News::DesktopChanged),
+        Event::PropertyNotify(event) if watched.contains(&event.atom) => Some(News::Other(Input::DesktopChanged)),
         Event::RandrScreenChangeNotify(_) | Event::RandrNotify(_) | Event::XfixesSelectionNotify(_) => {
-            Some(News::DesktopChanged)
+            Some(News::Other(Input::DesktopChanged))
         }
         _ => None,
     }

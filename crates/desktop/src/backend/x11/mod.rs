@@ -7,7 +7,7 @@ mod surface;
 
 use std::sync::Arc;
 
-use codogotchi_core::geometry::{Desktop, Rect};
+use codogotchi_core::geometry::{Desktop, Point, Rect, point2};
 use codogotchi_core::placement::Monitors;
 use codogotchi_render::{Api, WindowSystem};
 use winit::event::WindowEvent;
@@ -54,6 +54,24 @@ impl Native for X11 {
     fn is_primary_button_down(&self) -> Option<bool> {
         let pointer = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
         Some(pointer.mask.contains(KeyButMask::BUTTON1))
+    }
+
+    fn pointer(&self) -> Option<Point<f64, Desktop>> {
+        if self.server.is_xwayland {
+            return None;
+        }
+        let pointer = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
+        pointer.same_screen.then(|| point2(pointer.root_x.into(), pointer.root_y.into()))
+    }
+
+    fn await_pointer(&mut self) {
+        if !self.server.is_xwayland {
+            events::report_motion(&self.server, true);
+        }
+    }
+
+    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
+        monitors::full_screen_app(&self.server).ok()?
     }
 
     fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {

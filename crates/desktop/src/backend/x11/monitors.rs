@@ -5,7 +5,7 @@ use codogotchi_core::placement::Monitor;
 use winit::event_loop::ActiveEventLoop;
 use x11rb::errors::ReplyError;
 use x11rb::protocol::randr::ConnectionExt as _;
-use x11rb::protocol::xproto::ConnectionExt as _;
+use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, EventMask};
 
 use super::server::Server;
 
@@ -45,4 +45,21 @@ fn work_area(server: &Server) -> Result<Option<Rect<i32, Desktop>>, ReplyError> 
     Ok(area
         .map(|area| area.map(|value| i32::from(value as i16)))
         .map(|[x, y, width, height]| rect(x, y, width, height)))
+}
+
+/// Also asks for an event when the state of the window in front changes.
+pub fn full_screen_app(server: &Server) -> Result<Option<Rect<i32, Desktop>>, ReplyError> {
+    let Server { connection, root, atoms, .. } = server;
+    let Some(&window) = server.numbers(*root, atoms._NET_ACTIVE_WINDOW)?.first().filter(|&&id| id != x11rb::NONE)
+    else {
+        return Ok(None);
+    };
+    connection
+        .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE))?;
+    if !server.numbers(window, atoms._NET_WM_STATE)?.contains(&atoms._NET_WM_STATE_FULLSCREEN) {
+        return Ok(None);
+    }
+    let size = connection.get_geometry(window)?.reply()?;
+    let corner = connection.translate_coordinates(window, *root, 0, 0)?.reply()?;
+    Ok(Some(rect(corner.dst_x.into(), corner.dst_y.into(), size.width.into(), size.height.into())))
 }

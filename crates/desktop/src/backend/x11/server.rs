@@ -10,10 +10,12 @@ use crate::error::DesktopError;
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
         _COMPTON_SHADOW,
+        _NET_ACTIVE_WINDOW,
         _NET_CURRENT_DESKTOP,
         _NET_WM_DESKTOP,
         _NET_WM_STATE,
         _NET_WM_STATE_ABOVE,
+        _NET_WM_STATE_FULLSCREEN,
         _NET_WM_STATE_SKIP_PAGER,
         _NET_WM_STATE_SKIP_TASKBAR,
         _NET_WM_STATE_STICKY,
@@ -28,6 +30,8 @@ pub struct Server {
     pub atoms: Atoms,
     /// Owned by the compositor, if one runs.
     pub compositor_selection: Atom,
+    /// XWayland loses sight of the pointer over native windows.
+    pub is_xwayland: bool,
 }
 
 impl Server {
@@ -40,7 +44,8 @@ impl Server {
         let atoms = Atoms::new(&connection)?.reply()?;
         let compositor_selection =
             connection.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes())?.reply()?.atom;
-        Ok(Self { root: connection.setup().roots[screen].root, connection, atoms, compositor_selection })
+        let is_xwayland = connection.query_extension(b"XWAYLAND")?.reply()?.present;
+        Ok(Self { root: connection.setup().roots[screen].root, connection, atoms, compositor_selection, is_xwayland })
     }
 
     /// A property of 32-bit values; empty if it is not set.

@@ -45,7 +45,8 @@ impl X11Surface {
     ) -> Result<Self, ReplyOrIdError> {
         let connection = &server.connection;
         let (id, sensor) = (window.id().into_raw() as Window, connection.generate_id()?);
-        let pointer = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION;
+        let pointer =
+            EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION | EventMask::LEAVE_WINDOW;
         let (listening, side) = (CreateWindowAux::new().event_mask(pointer), i16::MAX as u16);
         connection.create_window(0, sensor, id, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
         connection.map_window(sensor)?;

@@ -1,0 +1,17 @@
+//! How much the pet may move.
+
+crate::named_enum! {
+    #[derive(Default)]
+    pub enum Motion as "motion" {
+        #[default]
+        System = "system",
+        Full = "full",
+        Reduced = "reduced",
+    }
+}
+
+impl Motion {
+    pub fn is_reduced(self, system_reduces: bool) -> bool {
+        self == Self::Reduced || self == Self::System && system_reduces
+    }
+}
