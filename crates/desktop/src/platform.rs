@@ -21,6 +21,11 @@ pub enum Role {
     Pet,
     /// Marks, bubbles, the card and labels.
     Overlay,
+    /// The right-click menu, where the OS has none. While it shows it lies above the rest, and a press anywhere else
+    /// must arrive, either as its own [`Input::Pointer`] or as [`Input::MenuDismissed`].
+    Menu,
+    /// How something that was chosen from a menu turned out.
+    Notice,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,6 +49,8 @@ pub enum Input {
     Covered(Role, bool),
     /// The monitors, the work area or the compositor changed, or an app entered or left full screen.
     DesktopChanged,
+    /// The user turned away from the [`Role::Menu`] surface.
+    MenuDismissed,
     CloseRequested,
 }
 
