@@ -7,7 +7,7 @@ use std::sync::Mutex;
 
 use codogotchi_files::plain_text;
 use jiff::Timestamp;
-use log::{Level, LevelFilter, Log, Metadata, Record};
+use log::{LevelFilter, Log, Metadata, Record};
 
 use crate::home::Home;
 use crate::lock;
@@ -35,7 +35,8 @@ impl Logger {
 
 impl Log for Logger {
     fn enabled(&self, metadata: &Metadata) -> bool {
-        self.chosen_level.is_some() || metadata.level() == Level::Error || metadata.target().starts_with("codogotchi")
+        // Libraries log errors that are none to us, such as winit's about an empty clipboard.
+        self.chosen_level.is_some() || metadata.target().starts_with("codogotchi")
     }
 
     fn log(&self, record: &Record) {

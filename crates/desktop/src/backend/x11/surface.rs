@@ -69,7 +69,7 @@ impl WindowState {
     }
 
     /// A window manager removes these when a window is unmapped, so they are set before each mapping.
-    fn map(&self) -> Result<(), ConnectionError> {
+    fn set_hints(&self) -> Result<(), ConnectionError> {
         let Server { connection, atoms, .. } = &*self.server;
         WmHints { input: Some(false), ..WmHints::new() }.set(connection, self.id)?;
         let states = [
@@ -85,7 +85,8 @@ impl WindowState {
         for (property, value) in numbers {
             connection.change_property32(PropMode::REPLACE, self.id, property, AtomEnum::CARDINAL, &[value])?;
         }
-        connection.map_window(self.id).map(drop)
+        // winit maps the window over another connection, which must not overtake this one.
+        connection.get_input_focus().map(|cookie| drop(cookie.reply()))
     }
 
     fn place(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
@@ -142,8 +143,11 @@ impl Surface for X11Surface {
         });
     }
 
+    /// Through winit, which unmaps any window that it takes to be hidden.
     fn set_visible(&mut self, visible: bool) {
-        let WindowState { server, id, .. } = &*self.state;
-        self.state.send(if visible { self.state.map() } else { server.connection.unmap_window(*id).map(drop) });
+        if visible {
+            self.state.send(self.state.set_hints());
+        }
+        self.window.set_visible(visible);
     }
 }
