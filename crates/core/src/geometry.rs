@@ -18,6 +18,13 @@ pub enum Physical {}
 #[derive(Debug)]
 pub enum Desktop {}
 
+/// The width or the height of a pet's cell.
+#[derive(Debug)]
+pub enum Cells {}
+
+/// How far something reaches beyond each side of a pet's cell.
+pub type Overhang = euclid::SideOffsets2D<f32, Cells>;
+
 /// The cell of a standard sheet, and the box that any other cell is fitted into at scale 1.
 pub const STANDARD_CELL: Size<u32, Sheet> = size2(192, 208);
 

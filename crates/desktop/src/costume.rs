@@ -1,9 +1,9 @@
 //! A pet's sheets on the graphics device, and how their sprites lie in a window.
 
 use codogotchi_core::clip::Clip;
-use codogotchi_core::extras::Art;
+use codogotchi_core::extras::{Art, Facing, Look};
 use codogotchi_core::gate::SoaOrder;
-use codogotchi_core::geometry::{Desktop, Physical, Rect, Sheet, Size, vec2};
+use codogotchi_core::geometry::{Desktop, Overhang, Physical, Rect, Sheet, Size, vec2};
 use codogotchi_core::mask::Mask;
 use codogotchi_core::region::{Cutout, Region};
 use codogotchi_core::rows::{Repertoire, Row};
@@ -47,14 +47,18 @@ impl Uploaded {
         Ok(Self { atlas, silhouettes, images })
     }
 
-    /// Where a sprite lies when its cell fills `room`. A cell of another shape stands in the middle of the floor.
-    fn target<Unit>(&self, sprite: &Sprite, room: Size<f32, Unit>, base_cell: Size<u32, Sheet>) -> Rect<f32, Unit> {
-        let (cell, base) = (self.atlas.cell.to_f32(), base_cell.to_f32());
+    /// Where a sprite lies when a cell shaped like `shape` lies at `room`. A cell of another shape stands in the
+    /// middle of the floor.
+    fn target<Unit>(&self, sprite: &Sprite, room: Rect<f32, Unit>, shape: Size<u32, Sheet>) -> Rect<f32, Unit> {
+        let (cell, base) = (self.atlas.cell.to_f32(), shape.to_f32());
         let fit = f32::min(base.width / cell.width, base.height / cell.height);
         let slack = base - cell * fit;
         let in_cell = Rect::new(sprite.offset, sprite.source.size).to_f32();
         let in_base = (in_cell * fit).translate(vec2(slack.width / 2.0, slack.height));
-        in_base.scale(room.width / base.width, room.height / base.height).cast_unit()
+        in_base
+            .scale(room.width() / base.width, room.height() / base.height)
+            .cast_unit()
+            .translate(room.origin.to_vector())
     }
 }
 
@@ -87,24 +91,41 @@ impl Costume {
         self.sheets.iter().find(|sheet| sheet.atlas.clips.contains_key(&row))
     }
 
-    /// A sprite of a row, with a cell of the shape `cell` filling `room`. `None` for a blank frame.
-    pub fn quad(&self, row: Row, sprite: usize, room: Size<u32, Physical>, cell: Size<u32, Sheet>) -> Option<Quad> {
-        let sheet = self.sheet(row)?;
-        let sprite = sheet.atlas.sprites.get(sprite)?;
-        Some(Quad::new(sheet.images.get(sprite.page)?.id(), sprite.source, sheet.target(sprite, room.to_f32(), cell)))
+    /// Changes whenever regions that were worked out before would be stale.
+    pub fn revision(&self) -> u64 {
+        self.sheets.len() as u64
+    }
+
+    /// One frame from back to front, with the body's cell lying at `cell`. Empty for a blank frame.
+    pub fn quads(&self, look: Look, cell: Rect<f32, Physical>) -> Vec<Quad> {
+        self.quads_shaped(look, cell, self.cell())
+    }
+
+    /// The same, where `cell` is shaped like another cell than the base sheet's.
+    pub fn quads_shaped(&self, look: Look, cell: Rect<f32, Physical>, shape: Size<u32, Sheet>) -> Vec<Quad> {
+        let quad = |sheet: &Uploaded| {
+            let sprite = sheet.atlas.sprites.get(look.sprite)?;
+            Some(Quad::new(sheet.images.get(sprite.page)?.id(), sprite.source, sheet.target(sprite, cell, shape)))
+        };
+        self.sheet(look.row).and_then(quad).into_iter().collect()
+    }
+
+    /// How far a row's frames reach beyond the cell, as shares of the cell.
+    pub fn overhang(&self, _: Row, _: Facing) -> Overhang {
+        Overhang::zero()
     }
 
     /// Every frame of the row at once, so that the pet does not slip from under a click.
-    pub fn clickable(&self, row: Row, window: Size<i32, Desktop>) -> Region {
+    pub fn clickable(&self, row: Row, _: Facing, window: Size<i32, Desktop>, cell: Rect<f32, Desktop>) -> Region {
         let sprites = self.clip(row).map_or(&[][..], Clip::frames).iter().map(|frame| frame.sprite);
         let mut sprites: Vec<_> = sprites.collect();
         sprites.sort_unstable();
         sprites.dedup();
-        self.region(row, &sprites, window, |sheet, index| &sheet.atlas.sprites[index].mask)
+        self.region(row, &sprites, window, cell, |sheet, index| &sheet.atlas.sprites[index].mask)
     }
 
-    pub fn outline(&self, row: Row, sprite: usize, window: Size<i32, Desktop>) -> Region {
-        self.region(row, &[sprite], window, |sheet, index| &sheet.silhouettes[index])
+    pub fn outline(&self, look: Look, window: Size<i32, Desktop>, cell: Rect<f32, Desktop>) -> Region {
+        self.region(look.row, &[look.sprite], window, cell, |sheet, index| &sheet.silhouettes[index])
     }
 
     fn region(
@@ -112,11 +133,12 @@ impl Costume {
         row: Row,
         sprites: &[usize],
         window: Size<i32, Desktop>,
+        cell: Rect<f32, Desktop>,
         mask: fn(&Uploaded, usize) -> &Mask,
     ) -> Region {
         let Some(sheet) = self.sheet(row) else { return Region::default() };
         let cutout = |&index: &usize| {
-            let target = sheet.target(sheet.atlas.sprites.get(index)?, window.to_f32(), self.cell());
+            let target = sheet.target(sheet.atlas.sprites.get(index)?, cell, self.cell());
             Some(Cutout { mask: mask(sheet, index), target, mirrored: false })
         };
         Region::covering(window, &sprites.iter().filter_map(cutout).collect::<Vec<_>>())
@@ -136,5 +158,9 @@ impl Repertoire for Costume {
 impl Art for Costume {
     fn clip(&self, row: Row) -> Option<&Clip> {
         self.sheet(row)?.atlas.clips.get(&row)
+    }
+
+    fn looks(&self) -> Option<[usize; 16]> {
+        self.sheets[0].atlas.looks
     }
 }

@@ -3,7 +3,9 @@
 use std::time::Duration;
 
 use codogotchi_core::animator::Cue;
-use codogotchi_core::extras::Art;
+use codogotchi_core::clip::Clip;
+use codogotchi_core::extras::{Art, Eyes, Facing, Look};
+use codogotchi_core::geometry::Rect;
 use codogotchi_core::rows::{Choice, choose};
 use codogotchi_core::scene::{Quad, Scene};
 use codogotchi_pets::{Alpha, Library};
@@ -37,8 +39,10 @@ pub fn portrait(
 
     let Choice { row, pale, .. } = choose(&cue.situation, cue.mood.unwrap_or_default(), cue.hand, &costume);
     let cell = costume.cell_of(row);
-    let quad = costume.clip(row).and_then(|clip| costume.quad(row, clip.at(at).sprite, cell.cast_unit(), cell));
-    let quads = quad.map(|quad| Quad { pale, ..quad }).into_iter().collect();
+    let look = |clip: &Clip| Look { row, sprite: clip.at(at).sprite, facing: Facing::Right, eyes: Eyes::default() };
+    let room = Rect::from_size(cell.to_f32().cast_unit());
+    let quads = costume.clip(row).map(|clip| costume.quads_shaped(look(clip), room, cell)).unwrap_or_default();
+    let quads = quads.into_iter().map(|quad| Quad { pale, ..quad }).collect();
     let mut rgba = renderer.draw_image(&Scene { size: cell.cast_unit(), quads, ..Scene::default() })?;
     if alpha == Alpha::Premultiplied {
         rgba.as_chunks_mut().0.iter_mut().for_each(straighten);

@@ -72,6 +72,16 @@ impl Pet {
         self.manifest.soa_order
     }
 
+    /// The names of the other colours that it comes in.
+    pub fn palettes(&self) -> Vec<String> {
+        self.manifest.names_under("palettes")
+    }
+
+    /// The names of the things that it can wear.
+    pub fn accessories(&self) -> Vec<String> {
+        self.manifest.names_under("accessories")
+    }
+
     /// The Codex or pi-sprite rows. They always include the idle row.
     pub fn load_base(&self, alpha: Alpha) -> Result<Atlas, PetError> {
         base::load(self.plan()?, &self.manifest, alpha)

@@ -5,7 +5,8 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use codogotchi_core::animator::{Animator, Cue};
-use codogotchi_core::geometry::{Desktop, Size};
+use codogotchi_core::extras::{Eyes, Facing, Look};
+use codogotchi_core::geometry::{Desktop, Rect, Size};
 use codogotchi_core::placement::Place;
 use codogotchi_core::region::Region;
 use codogotchi_core::rows::Row;
@@ -27,8 +28,9 @@ pub struct Figure {
 #[derive(Default)]
 struct Regions {
     size: Size<i32, Desktop>,
+    revision: u64,
     clickable: HashMap<Row, Rc<Region>>,
-    outlines: HashMap<(Row, usize), Rc<Region>>,
+    outlines: HashMap<Look, Rc<Region>>,
 }
 
 impl Figure {
@@ -57,24 +59,25 @@ impl Figure {
         let pose = self.animator.advance(now, cue, &config.idle, costume);
         self.mood = pose.mood;
         let (row, window) = (pose.choice.row, place.cell.size);
-        if regions.size != window {
-            *regions = Regions { size: window, ..Regions::default() };
+        if (regions.size, regions.revision) != (window, costume.revision()) {
+            *regions = Regions { size: window, revision: costume.revision(), ..Regions::default() };
         }
 
-        let size = place.monitor.pixels(window);
-        let quad = pose.sprite.and_then(|sprite| costume.quad(row, sprite, size, costume.cell()));
-        let quads = quad.map(|quad| Quad { pale: pose.choice.pale, ..quad }).into_iter().collect();
-        let clickable = regions.clickable.entry(row).or_insert_with(|| costume.clickable(row, window).into());
-        let mut outline = |sprite| {
-            Rc::clone(
-                regions.outlines.entry((row, sprite)).or_insert_with(|| costume.outline(row, sprite, window).into()),
-            )
+        let (size, facing) = (place.monitor.pixels(window), Facing::default());
+        let cell = Rect::from_size(window.to_f32());
+        let look = pose.sprite.map(|sprite| Look { row, sprite, facing, eyes: Eyes::default() });
+        let quads = look.map(|look| costume.quads(look, Rect::from_size(size.to_f32()))).unwrap_or_default();
+        let quads = quads.into_iter().map(|quad| Quad { pale: pose.choice.pale, ..quad }).collect();
+        let clickable =
+            regions.clickable.entry(row).or_insert_with(|| costume.clickable(row, facing, window, cell).into());
+        let mut outline = |look| {
+            Rc::clone(regions.outlines.entry(look).or_insert_with(|| costume.outline(look, window, cell).into()))
         };
         let view = View {
             frame: place.cell,
             scene: Scene { size, quads, filter: config.filter, hard_edges: !blends },
             clickable: Rc::clone(clickable),
-            outline: (!blends).then(|| pose.sprite.map(&mut outline).unwrap_or_default()),
+            outline: (!blends).then(|| look.map(&mut outline).unwrap_or_default()),
         };
         (view, pose.next_change)
     }

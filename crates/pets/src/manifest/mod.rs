@@ -103,6 +103,12 @@ impl Manifest {
         })
     }
 
+    pub fn names_under(&self, key: &str) -> Vec<String> {
+        let ours = keys::get(&self.json, OUR_KEY).and_then(Value::as_object);
+        let named = ours.and_then(|ours| keys::get(ours, key)?.as_object());
+        named.into_iter().flat_map(Object::keys).map(|name| plain_text(name)).collect()
+    }
+
     pub fn mentions_video(&self) -> bool {
         fn mentions(value: &Value) -> bool {
             match value {
