@@ -18,6 +18,7 @@ pub mod mask;
 pub mod motion;
 pub mod placement;
 pub mod region;
+pub mod remote;
 pub mod rows;
 pub mod scene;
 pub mod session;

@@ -2,6 +2,7 @@
 //!
 //! Call [`Engine::update`] at the start, whenever `wake` is called, and at [`Snapshot::next_change`].
 
+mod links;
 mod problems;
 mod roster;
 mod sessions;
@@ -16,12 +17,15 @@ use codogotchi_core::health::{Health, Vitals, later};
 use codogotchi_core::situation::Situation;
 use codogotchi_process::{Monitor, Notice};
 use codogotchi_store::gates::{self, GateNotice};
+use codogotchi_store::links::{Saved, saved};
 use codogotchi_store::sessions::{SessionFile, SessionKey};
 use codogotchi_store::watcher::{Change, Watcher};
 use codogotchi_store::{Config, Home, Instance, Request, StoreError, Window, WindowReport, acknowledgements, health};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use links::Links;
+pub use links::{LinkState, LinkStatus};
 use problems::Problems;
 use roster::Roster;
 pub use sessions::{SessionStatus, Sessions};
@@ -47,8 +51,17 @@ pub struct Snapshot {
     pub gate: Option<GateNotice>,
     pub health: Vitals,
     pub sessions: Sessions,
+    /// Every saved link.
+    pub links: Vec<LinkStatus>,
     /// When [`Engine::update`] must next be called, if `wake` is not called first.
     pub next_change: Option<Timestamp>,
+}
+
+impl Snapshot {
+    /// The names of the links that are lost, with or without sessions.
+    pub fn lost_links(&self) -> impl Iterator<Item = &str> {
+        self.links.iter().filter(|link| matches!(link.state, LinkState::Lost { .. })).map(|link| link.name.as_str())
+    }
 }
 
 pub struct Engine {
@@ -57,6 +70,7 @@ pub struct Engine {
     health: Health,
     gates: BTreeMap<PathBuf, GateNotice>,
     roster: Roster,
+    links: Links,
     problems: Problems,
     watcher: Option<Watcher>,
     notices: Option<Receiver<Notice>>,
@@ -78,6 +92,7 @@ impl Engine {
             config: Config::default(),
             health: Health::default(),
             gates: BTreeMap::new(),
+            links: Links::default(),
             problems: Problems::default(),
             watcher: None,
             notices: None,
@@ -142,6 +157,10 @@ impl Engine {
         &self.config
     }
 
+    pub fn saved_links(&self) -> &Saved {
+        &self.links.saved
+    }
+
     /// The window that another process runs, if one does.
     pub fn window(&self) -> Option<&Window> {
         self.window.as_ref()
@@ -180,12 +199,17 @@ impl Engine {
 
     /// What the last update read, as it stands at `now`.
     pub fn snapshot(&self, now: Timestamp) -> Snapshot {
-        let sessions = self.roster.sessions(now);
+        let mut sessions = self.roster.sessions(now);
+        for remote in self.links.sessions(&self.roster.acknowledgements, now) {
+            sessions.replace(None, Some(remote).filter(|remote| self.roster.is_shown(remote)));
+        }
         let health = self.health.vitals(now, &self.config.health, &TimeZone::system);
-        let gate = self.gates.values().filter(|gate| gate.expires_at > now).max_by_key(|gate| gate.since).cloned();
+        let gates = self.gates.values().cloned().chain(self.links.gates(now));
+        let gate = gates.filter(|gate| gate.expires_at > now).max_by_key(|gate| gate.since);
         let deadlines = [
             self.must_read_all.then_some(now),
             self.roster.next_change(),
+            self.links.next_change(now),
             self.problems.next_due(),
             self.pet_settles_at,
             self.renew_at,
@@ -198,7 +222,8 @@ impl Engine {
             reviving: health.reviving,
             ghost: health.is_ghost(),
         };
-        Snapshot { situation, gate, health, sessions, next_change: deadlines.into_iter().flatten().min() }
+        let links = self.links.statuses(now);
+        Snapshot { situation, gate, health, sessions, links, next_change: deadlines.into_iter().flatten().min() }
     }
 
     /// Marks these sessions' present alerts as seen, across restarts. It shows after the next update.
@@ -209,6 +234,13 @@ impl Engine {
         if alerts.is_empty() { Ok(()) } else { acknowledgements::add(&self.home, &alerts) }
     }
 
+    /// Leaves these sessions out until they move on, across restarts. It shows after the next update.
+    pub fn dismiss<'a>(&self, sessions: impl IntoIterator<Item = &'a SessionStatus>) -> Result<(), StoreError> {
+        let states: BTreeMap<_, _> =
+            sessions.into_iter().map(|session| (session.key.clone(), session.state_began())).collect();
+        if states.is_empty() { Ok(()) } else { acknowledgements::add_dismissals(&self.home, &states) }
+    }
+
     /// Every file that there is, and every one that we knew of and may have gone.
     fn everything(&mut self) -> BTreeSet<Change> {
         self.roster.recheck_processes();
@@ -216,6 +248,7 @@ impl Engine {
         let gates = gates::files(&self.home).into_iter().chain(self.gates.keys().cloned());
         [Change::Config, Change::Health, Change::Acknowledgements, Change::Window, Change::Requests]
             .into_iter()
+            .chain([Change::Dismissals, Change::Links])
             .chain(sessions.map(Change::Session))
             .chain(gates.map(Change::Gate))
             .collect()
@@ -234,6 +267,17 @@ impl Engine {
                 if let Some(alerts) = self.problems.settle(change, acknowledgements::read(&self.home), now) {
                     self.roster.set_acknowledgements(alerts.unwrap_or_default());
                 }
+            }
+            Change::Dismissals => {
+                if let Some(states) = self.problems.settle(change, acknowledgements::read_dismissals(&self.home), now) {
+                    self.roster.set_dismissals(states.unwrap_or_default());
+                }
+            }
+            Change::Links => {
+                if let Some(saved) = self.problems.settle(change, saved(&self.home), now) {
+                    self.links.saved = saved.unwrap_or_default();
+                }
+                self.links.read_mirrors(&self.home);
             }
             Change::Gate(path) => match self.problems.settle(change, gates::read(path), now) {
                 Some(Some(notice)) => _ = self.gates.insert(path.clone(), notice),

@@ -53,7 +53,8 @@ pub struct Roster {
     deadlines: BTreeSet<(Timestamp, SessionKey)>,
     processes: HashMap<ProcessId, Followed>,
     window_process: Option<ProcessId>,
-    acknowledgements: Acknowledgements,
+    pub acknowledgements: Acknowledgements,
+    dismissals: Acknowledgements,
     monitor: Option<Monitor>,
     sessions: Sessions,
 }
@@ -69,6 +70,7 @@ impl Roster {
             processes: HashMap::new(),
             window_process: None,
             acknowledgements: Acknowledgements::new(),
+            dismissals: Acknowledgements::new(),
             monitor: None,
             sessions: Sessions::default(),
         }
@@ -114,6 +116,15 @@ impl Roster {
         self.stale.extend(before.into_keys().chain(self.acknowledgements.keys().cloned()));
     }
 
+    pub fn set_dismissals(&mut self, dismissals: Acknowledgements) {
+        let before = mem::replace(&mut self.dismissals, dismissals);
+        self.stale.extend(before.into_keys().chain(self.dismissals.keys().cloned()));
+    }
+
+    pub fn is_shown(&self, session: &SessionStatus) -> bool {
+        self.dismissals.get(&session.key) != Some(&session.state_began())
+    }
+
     pub fn process_ended(&mut self, process: &ProcessId) {
         if let Some(followed) = self.processes.get_mut(process) {
             followed.liveness = Liveness::Gone;
@@ -139,7 +150,7 @@ impl Roster {
     pub fn sessions(&self, now: Timestamp) -> Sessions {
         let mut sessions = self.sessions.clone();
         for entry in self.due(now).filter_map(|key| self.entries.get(key)) {
-            sessions.replace(entry.rank.as_ref(), self.status(entry, now));
+            sessions.replace(entry.rank.as_ref(), self.status(entry, now).filter(|status| self.is_shown(status)));
         }
         sessions
     }
@@ -188,7 +199,8 @@ impl Roster {
         mem::replace(&mut entry.due, due).map(|before| self.deadlines.remove(&(before, key.clone())));
         self.deadlines.extend(due.map(|due| (due, key.clone())));
         let old_rank = mem::replace(&mut entry.rank, status.as_ref().map(SessionStatus::rank));
-        self.sessions.replace(old_rank.as_ref(), status);
+        let shown = status.filter(|status| self.is_shown(status));
+        self.sessions.replace(old_rank.as_ref(), shown);
 
         if view.is_none() && self.monitor.is_some() {
             entry.files.keys().for_each(|path| prune_file(&self.home, path, now));
@@ -209,6 +221,7 @@ impl Roster {
             process: file.process.clone(),
             terminal: file.terminal.clone(),
             view: View { next_change: view.next_change.map(|at| later(at, -entry.lead)), ..view },
+            link_lost: false,
         })
     }
 

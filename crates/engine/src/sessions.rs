@@ -18,6 +18,8 @@ pub struct SessionStatus {
     pub process: Option<ProcessId>,
     pub terminal: Terminal,
     pub view: View,
+    /// It runs on another machine that no longer answers. Its view then says only since when.
+    pub link_lost: bool,
 }
 
 pub(crate) type Rank = (Reverse<(Urgency, bool, Timestamp)>, SessionKey);
@@ -27,6 +29,16 @@ impl SessionStatus {
     pub fn project(&self) -> Option<&str> {
         let folder = self.project_folder.as_deref()?;
         folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).or(Some(folder))
+    }
+
+    /// The name of the link that it comes through. `None` on this machine.
+    pub fn host(&self) -> Option<&str> {
+        self.key.host()
+    }
+
+    /// Tells its present state from the next. A reminder of the same alert is no new state.
+    pub(crate) fn state_began(&self) -> Timestamp {
+        self.view.alert.unwrap_or(self.view.updated_at)
     }
 
     pub(crate) fn rank(&self) -> Rank {
@@ -54,6 +66,15 @@ impl Sessions {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
+    }
+
+    /// Those that need you: the waiting, the failed and then the finished, each with the longest first.
+    pub fn calling(&self) -> Vec<&SessionStatus> {
+        let mut calling: Vec<_> = self.iter().filter(|session| session.view.needs_you).collect();
+        calling.sort_by_key(|SessionStatus { view, .. }| {
+            (view.activity != Activity::WaitingForInput, view.activity != Activity::Errored, view.alert)
+        });
+        calling
     }
 
     /// What the pet shows.

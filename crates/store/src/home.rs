@@ -5,8 +5,11 @@ use std::{env, fs};
 
 pub(crate) const ACKNOWLEDGEMENTS: &str = "acknowledged.json";
 pub(crate) const CONFIG: &str = "config.json";
+pub(crate) const DISMISSALS: &str = "dismissed.json";
 pub(crate) const GATE: &str = "gate.json";
 pub(crate) const HEALTH: &str = "rpg-state.json";
+pub(crate) const LINKS: &str = "links.json";
+pub(crate) const MIRRORS: &str = "links";
 /// The macOS app's older file, which holds one session and health.
 pub(crate) const OLD_STATE: &str = "state.json";
 pub(crate) const REQUESTS: &str = "requests";

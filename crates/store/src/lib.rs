@@ -7,6 +7,7 @@ pub mod gates;
 pub mod health;
 mod home;
 mod instance;
+pub mod links;
 mod lock;
 mod logger;
 mod requests;

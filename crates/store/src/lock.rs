@@ -45,7 +45,7 @@ pub(crate) fn try_turn(home: &Home, name: &str) -> Option<File> {
     open(&path(home, name)).ok().filter(|file| file.try_lock().is_ok())
 }
 
-fn path(home: &Home, name: &str) -> PathBuf {
+pub(crate) fn path(home: &Home, name: &str) -> PathBuf {
     home.join("locks").join(name)
 }
 

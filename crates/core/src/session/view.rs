@@ -33,7 +33,8 @@ pub struct Evidence {
 }
 
 /// A session's claim on the animation, weakest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Urgency {
     /// Idle, quiet, acknowledged, or left with only its mark.
     None,

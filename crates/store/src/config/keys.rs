@@ -54,6 +54,7 @@ pub(super) const KEYS: &[Key] = &[
     single!("throws", throws, boolean),
     single!("hide_over_full_screen", hide_over_full_screen, boolean),
     single!("presenting", presenting, boolean),
+    single!("notify_after_seconds", notify_after, delay, seconds),
     single!("idle_slow_seconds", idle.slow_after, delay, seconds),
     single!("idle_slowdown", idle.slowdown, |value| whole(value, 1..=100)),
     single!("idle_impatient_seconds", idle.impatient_after, delay, seconds),

@@ -5,6 +5,7 @@ mod keys;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::gate::SoaOrder;
@@ -37,6 +38,8 @@ pub struct Config {
     pub hide_over_full_screen: bool,
     /// Keeps the names of projects, hosts and tickets off the screen.
     pub presenting: bool,
+    /// How long a session waits before a desktop notification says so. `None` means never.
+    pub notify_after: Option<Duration>,
     pub idle: IdleRules,
     /// By pet id. It overrides the pet's manifest.
     pub soa_order: BTreeMap<String, SoaOrder>,
@@ -58,6 +61,7 @@ impl Default for Config {
             throws: true,
             hide_over_full_screen: false,
             presenting: false,
+            notify_after: None,
             idle: IdleRules::default(),
             soa_order: BTreeMap::new(),
             health: HealthRules::default(),

@@ -21,12 +21,22 @@ const LOCKS: u64 = 16;
 pub struct SessionKey {
     origin: String,
     id: String,
+    host: Option<String>,
 }
 
 impl SessionKey {
     pub fn new(origin: &str, id: &str) -> Self {
         let id = if id.is_empty() { DEFAULT_ID } else { id };
-        Self { origin: shorten(origin, LONGEST_ID), id: bounded_id(id) }
+        Self { origin: shorten(origin, LONGEST_ID), id: bounded_id(id), host: None }
+    }
+
+    /// The same session on the far side of a link.
+    pub fn on(self, host: &str) -> Self {
+        Self { host: Some(host.to_owned()), ..self }
+    }
+
+    pub fn host(&self) -> Option<&str> {
+        self.host.as_deref()
     }
 
     /// An agent's name, `manual` for `emit`, `exec`, or whatever another program wrote.

@@ -27,6 +27,9 @@ pub enum Change {
     Config,
     Health,
     Acknowledgements,
+    Dismissals,
+    /// The saved links, or a mirror.
+    Links,
     Gate(PathBuf),
     Session(PathBuf),
     Window,

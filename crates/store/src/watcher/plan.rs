@@ -25,6 +25,7 @@ enum Rule {
     /// The folder, and its path as the rest of the program spells it.
     Sessions(PathBuf, PathBuf),
     Requests(PathBuf),
+    Mirrors(PathBuf),
     Pet(PathBuf),
 }
 
@@ -41,10 +42,12 @@ impl Plan {
         let root = folder(home.path(), &[Change::Everything]);
         let sessions = folder(&home.join(home::SESSIONS), &[Change::Everything]);
         let requests = folder(&home.join(home::REQUESTS), &[Change::Everything]);
+        let mirrors = folder(&home.join(home::MIRRORS), &[Change::Everything]);
         let pet = pet.and_then(|pet| folder(pet, &[Change::Everything, Change::Pet]));
 
         rules.extend(sessions.map(|sessions| Rule::Sessions(sessions, home.join(home::SESSIONS))));
         rules.extend(requests.map(Rule::Requests));
+        rules.extend(mirrors.map(Rule::Mirrors));
         if let Some(pet) = pet {
             let inside = fs::read_dir(&pet).into_iter().flatten().flatten().map(|entry| entry.path());
             let subfolders: BTreeSet<_> = inside.filter(|path| !is_hidden(path) && path.is_dir()).collect();
@@ -58,6 +61,8 @@ impl Plan {
             (home::OLD_STATE, Change::Session(home.join(home::OLD_STATE))),
             (home::GATE, Change::Gate(home.join(home::GATE))),
             (home::ACKNOWLEDGEMENTS, Change::Acknowledgements),
+            (home::DISMISSALS, Change::Dismissals),
+            (home::LINKS, Change::Links),
             (home::WINDOW, Change::Window),
             (home::WINDOW_LOCK, Change::Window),
         ];
@@ -74,7 +79,9 @@ impl Plan {
                 Some(path.as_path())
             }
             Rule::File(path, _) | Rule::Way(path, _) => path.parent(),
-            Rule::Sessions(folder, _) | Rule::Requests(folder) | Rule::Pet(folder) => Some(folder),
+            Rule::Sessions(folder, _) | Rule::Requests(folder) | Rule::Mirrors(folder) | Rule::Pet(folder) => {
+                Some(folder)
+            }
         });
         folders.map(Path::to_owned).collect()
     }
@@ -100,6 +107,9 @@ impl Plan {
                     }
                     Rule::Requests(folder) if is_in(folder) && !event.kind.is_remove() => {
                         changes.push(Change::Requests)
+                    }
+                    Rule::Mirrors(folder) if is_in(folder) && path.extension().is_some_and(|it| it == "json") => {
+                        changes.push(Change::Links)
                     }
                     Rule::Pet(folder) if is_in(folder) && is_pet_part(path) => changes.push(Change::Pet),
                     _ => {}

@@ -1,0 +1,122 @@
+//! `links.json`, the saved links, and `links/`, where whoever runs a link mirrors what its far side says.
+
+use std::collections::BTreeMap;
+use std::fs::{File, TryLockError};
+use std::path::PathBuf;
+
+use codogotchi_core::remote::{RemoteGate, RemoteSession};
+use codogotchi_files::json::Object;
+use codogotchi_files::{Durability, write_atomic};
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::document::{self, Fault, StoreError};
+use crate::home::{Home, LINKS, MIRRORS};
+use crate::lock;
+
+pub const NAME_RULE: &str = "up to 40 small letters, digits, `-`, `_` and `.`, beginning with a letter or a digit";
+
+/// For each link's name, the command that reaches its far side.
+pub type Saved = BTreeMap<String, Vec<String>>;
+
+/// A link as its runner last saw it, by this machine's clock.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mirror {
+    pub connection: Connection,
+    pub sessions: Vec<Mirrored>,
+    pub gate: Option<RemoteGate>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "state", rename_all = "snake_case")]
+pub enum Connection {
+    Connecting,
+    /// Each sign of life moves `until`, so neither a frozen runner nor a suspend leaves stale work on show.
+    Up {
+        until: Timestamp,
+    },
+    Lost {
+        since: Timestamp,
+        reason: String,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mirrored {
+    pub session: RemoteSession,
+    /// By the far side's clock. While these stay, so do the session's times, and with them its acknowledgement.
+    pub far_alert: Option<Timestamp>,
+    pub far_updated_at: Timestamp,
+}
+
+pub fn is_name(name: &str) -> bool {
+    let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit();
+    name.len() <= 40
+        && name.bytes().next().is_some_and(is_plain)
+        && name.bytes().all(|byte| is_plain(byte) || b"-_.".contains(&byte))
+}
+
+pub fn saved(home: &Home) -> Result<Option<Saved>, StoreError> {
+    document::read(&home.join(LINKS), |object| parse(&object))
+}
+
+fn parse(object: &Object) -> Result<Saved, Fault> {
+    let link = |(name, link): (&String, &Value)| {
+        if !is_name(name) {
+            return Err(format!("{name:.60} is no name for a link: use {NAME_RULE}"));
+        }
+        let command = Vec::<String>::deserialize(&link["command"]).ok().filter(|words| !words.is_empty());
+        let wanted = || format!(r#"{name} must be like {{"command": ["ssh", "HOST"]}}"#);
+        Ok((name.clone(), command.ok_or_else(wanted)?))
+    };
+    object.iter().map(link).collect()
+}
+
+/// Saves a link's command, or with `None` removes the link. A file that cannot be read is left alone.
+pub fn set(home: &Home, name: &str, command: Option<&[String]>) -> Result<(), StoreError> {
+    let path = home.join(LINKS);
+    let _turn = lock::take_turn(home, "links", &path);
+    let mut object = document::read(&path, |object| parse(&object).map(|_| object))?.unwrap_or_default();
+    match command {
+        Some(command) => object.entry(name).or_insert(Value::Null)["command"] = json!(command),
+        None => _ = object.shift_remove(name),
+    }
+    let text = format!("{:#}\n", Value::Object(object));
+    write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(StoreError::Unwritable)?;
+    if command.is_none() { remove_mirror(home, name) } else { Ok(()) }
+}
+
+/// Only we write a mirror, and its runner soon writes it again, so one that cannot be read counts as none.
+pub fn mirror(home: &Home, name: &str) -> Option<Mirror> {
+    document::read(&mirror_path(home, name), document::typed).ok()?
+}
+
+pub fn write_mirror(home: &Home, name: &str, mirror: &Mirror) -> Result<(), StoreError> {
+    let text = format!("{}\n", json!(mirror));
+    write_atomic(&mirror_path(home, name), text.as_bytes(), Durability::Fast).map_err(StoreError::Unwritable)
+}
+
+pub fn remove_mirror(home: &Home, name: &str) -> Result<(), StoreError> {
+    document::remove(&mirror_path(home, name))
+}
+
+/// Sleeps until no other process runs this link. The right to run it lasts until the result is dropped.
+pub fn wait_for_turn(home: &Home, name: &str) -> Result<File, StoreError> {
+    let path = lock_path(home, name);
+    lock::open(&path).and_then(|file| file.lock().map(|()| file)).map_err(|error| StoreError::unwritable(&path, error))
+}
+
+pub fn is_running(home: &Home, name: &str) -> bool {
+    let path = lock_path(home, name);
+    path.is_file() && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// The prefix keeps a name such as `aux` legal on Windows.
+fn mirror_path(home: &Home, name: &str) -> PathBuf {
+    home.join(MIRRORS).join(format!("from-{name}.json"))
+}
+
+fn lock_path(home: &Home, name: &str) -> PathBuf {
+    lock::path(home, &format!("link-{name}.lock"))
+}
