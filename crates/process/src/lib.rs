@@ -2,6 +2,8 @@
 
 mod agent;
 mod command;
+mod family;
+mod helper;
 mod monitor;
 mod os;
 
@@ -10,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use agent::{find_agent, runs_command_begun_within};
 pub use command::{Ending, run_in_foreground};
+pub use family::{children, environment, lineage};
+pub use helper::Helper;
 pub use monitor::{Monitor, Notice};
 
 /// One process, never to be confused with a later one that gets its number.

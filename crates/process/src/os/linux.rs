@@ -55,6 +55,11 @@ pub fn arguments(pid: u32) -> Vec<String> {
     read_start(&format!("/proc/{pid}/cmdline")).unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
 }
 
+pub fn environment(pid: u32) -> Vec<String> {
+    let bytes = fs::read(format!("/proc/{pid}/environ")).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).split_terminator('\0').map(str::to_owned).collect()
+}
+
 pub fn children(parent: u32) -> Vec<(u32, Facts)> {
     let numbered = |folder: &str| {
         let entries = fs::read_dir(folder).into_iter().flatten().flatten();

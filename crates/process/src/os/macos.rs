@@ -39,6 +39,15 @@ pub fn facts(pid: u32) -> io::Result<Option<Facts>> {
 
 /// The process's arguments, its program included.
 pub fn arguments(pid: u32) -> Vec<String> {
+    start_strings(pid, |count| 0..count)
+}
+
+pub fn environment(pid: u32) -> Vec<String> {
+    start_strings(pid, |count| count..usize::MAX)
+}
+
+/// Some of the arguments and variables that a process began with, chosen by the number of arguments.
+fn start_strings(pid: u32, choose: fn(usize) -> std::ops::Range<usize>) -> Vec<String> {
     let mut query = [libc::CTL_KERN, libc::KERN_PROCARGS2, pid as c_int];
     let mut length = 0;
     // SAFETY: the query has three items; with no buffer, only the length is written.
@@ -53,7 +62,8 @@ pub fn arguments(pid: u32) -> Vec<String> {
     // A count, the executable's path, padding, the arguments and then the environment.
     let Some((count, strings)) = buffer.split_first_chunk() else { return Vec::new() };
     let words = strings.split(|&byte| byte == 0).skip(1).skip_while(|word| word.is_empty());
-    words.take(u32::from_ne_bytes(*count) as usize).map(|word| String::from_utf8_lossy(word).into_owned()).collect()
+    let chosen = choose(u32::from_ne_bytes(*count) as usize);
+    words.take(chosen.end).skip(chosen.start).map(|word| String::from_utf8_lossy(word).into_owned()).collect()
 }
 
 pub fn children(parent: u32) -> Vec<(u32, Facts)> {

@@ -96,6 +96,10 @@ pub fn arguments(pid: u32) -> Vec<String> {
     words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
 }
 
+pub fn environment(_pid: u32) -> Vec<String> {
+    Vec::new()
+}
+
 pub fn children(parent: u32) -> Vec<(u32, Facts)> {
     // SAFETY: the call takes no pointers.
     let handle = unsafe { CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0) };

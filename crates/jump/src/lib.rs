@@ -1,0 +1,48 @@
+//! Raises a session's terminal, and notices when it has the focus.
+//!
+//! What a session's file says of its terminal is outside input. Each value must have the shape that its program gives
+//! it, and then travels only as an argument.
+
+mod desktop;
+mod focus;
+mod panes;
+mod place;
+mod route;
+mod tools;
+mod whereabouts;
+
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
+
+use codogotchi_engine::SessionStatus;
+
+pub use focus::FocusWatch;
+use place::Place;
+use route::Route;
+use tools::Programs;
+pub use whereabouts::Whereabouts;
+
+const PATIENCE: Duration = Duration::from_secs(10);
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Outcome {
+    Raised,
+    Elsewhere(Whereabouts),
+}
+
+/// Brings a session's pane and window to the front. It blocks, for 10 seconds at most.
+pub fn jump(session: &SessionStatus) -> Outcome {
+    let (sender, answer) = mpsc::channel();
+    let target = session.clone();
+    // A display that has frozen holds up only this thread.
+    let _ = thread::Builder::new().name("jump".into()).spawn(move || {
+        let place = Place::of_session(&target)?;
+        let desktop = desktop::connect();
+        sender.send(Route { tools: &Programs::within(PATIENCE), desktop: desktop.as_deref() }.raise(&place)).ok()
+    });
+    match answer.recv_timeout(PATIENCE).unwrap_or(Err(None)) {
+        Ok(()) => Outcome::Raised,
+        Err(tmux_pane) => Outcome::Elsewhere(Whereabouts::new(session, tmux_pane)),
+    }
+}

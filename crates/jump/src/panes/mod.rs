@@ -1,0 +1,5 @@
+//! Programs that show several terminals in one window.
+
+pub mod kitty;
+pub mod tmux;
+pub mod wezterm;

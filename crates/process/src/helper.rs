@@ -1,0 +1,54 @@
+//! A program that works for us unseen: with no terminal to prompt on, and no console window.
+
+use std::process::{Child, Command, ExitStatus};
+use std::time::{Duration, Instant};
+use std::{io, thread};
+
+/// Dropping it ends the program, if that still runs, and on Unix what the program started.
+pub struct Helper(Child);
+
+impl Helper {
+    pub fn start(command: &mut Command) -> io::Result<Self> {
+        detach(command).spawn().map(Self)
+    }
+
+    pub fn child(&mut self) -> &mut Child {
+        &mut self.0
+    }
+
+    /// For a program that has closed its output, and so is about to end.
+    pub fn wait_until(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        loop {
+            match self.0.try_wait().ok()? {
+                None if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
+                status => return status,
+            }
+        }
+    }
+}
+
+impl Drop for Helper {
+    fn drop(&mut self) {
+        // Until it is reaped, its number can be no other group's.
+        #[cfg(unix)]
+        if let Ok(None) = self.0.try_wait() {
+            use rustix::process::{Pid, Signal, kill_process_group};
+            let _ = kill_process_group(Pid::from_child(&self.0), Signal::KILL);
+        }
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn detach(command: &mut Command) -> &mut Command {
+    use std::os::unix::process::CommandExt;
+    // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
+    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }
+}
+
+#[cfg(windows)]
+fn detach(command: &mut Command) -> &mut Command {
+    use std::os::windows::process::CommandExt;
+    command.creation_flags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW)
+}
