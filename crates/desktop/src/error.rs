@@ -8,6 +8,8 @@ pub enum DesktopError {
          Everything else, such as status, watch, hooks, pet and render, works without one"
     )]
     NoDisplay(String),
+    #[error("CODOGOTCHI_BACKEND is {0:?}, but must be layer-shell, x11 or window")]
+    UnknownBackend(String),
     #[error("the window system refused: {0}")]
     Window(String),
     #[error(transparent)]

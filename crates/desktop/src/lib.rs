@@ -3,6 +3,7 @@
 mod app;
 mod backend;
 mod costume;
+mod diagnosis;
 mod error;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod glibc;
@@ -11,6 +12,8 @@ mod platform;
 mod portrait;
 
 pub use app::Options;
+pub use backend::Limit;
+pub use diagnosis::{Diagnosis, diagnose};
 pub use error::DesktopError;
 pub use portrait::portrait;
 
@@ -20,5 +23,10 @@ use codogotchi_store::{Home, Instance};
 pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), DesktopError> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     glibc::return_large_blocks();
-    backend::run(app::Launch::begin(home, instance, options))
+    let launch = app::Launch::begin(home, instance, options);
+    let backend = backend::Backend::choose()?;
+    if let Some(Limit { what, remedy }) = backend.notice() {
+        log::warn!("{what} {remedy}");
+    }
+    backend.run(|waker| app::App::new(launch, waker))
 }

@@ -104,6 +104,21 @@ pub trait Surface {
     fn set_outline(&mut self, region: Option<&Region>);
 
     fn set_visible(&mut self, visible: bool);
+
+    /// False where a surface is hidden by closing it.
+    fn can_hide(&self) -> bool {
+        true
+    }
+
+    /// False if another must be opened in its place, as where a surface belongs to one monitor.
+    fn can_move_to(&self, _frame: Rect<i32, Desktop>) -> bool {
+        true
+    }
+
+    /// Asks to draw one frame. After a refusal it counts as covered, until [`Input::Covered`] says otherwise.
+    fn take_turn(&mut self) -> bool {
+        true
+    }
 }
 
 pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}

@@ -4,6 +4,8 @@
 mod desk;
 pub mod probe;
 mod sandbox;
+#[cfg(target_os = "linux")]
+pub mod sway;
 
 #[cfg(target_os = "linux")]
 pub use desk::{BACKDROP, Desk};

@@ -12,6 +12,9 @@ pub const FOR_TESTS: &[&str] = &[
     "openbox",
     "picom",
     "xvfb",
+    // A private Wayland desktop.
+    "grim",
+    "sway",
     // Software graphics drivers.
     "libegl1",
     "libgl1-mesa-dri",

@@ -33,6 +33,7 @@ struct Panel {
     is_visible: bool,
     is_covered: bool,
     is_drawn: bool,
+    has_turn: bool,
 }
 
 pub struct Stage {
@@ -60,6 +61,9 @@ impl Stage {
         role: Role,
         view: View,
     ) -> Result<Option<Duration>, DesktopError> {
+        if self.panels.get(&role).is_some_and(|panel| !panel.surface.can_move_to(view.frame)) {
+            self.panels.remove(&role);
+        }
         let panel = match self.panels.entry(role) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
@@ -73,25 +77,28 @@ impl Stage {
                     is_visible: false,
                     is_covered: false,
                     is_drawn: false,
+                    has_turn: false,
                 })
             }
         };
         panel.arrange(&view);
         if !panel.is_drawn && !panel.is_covered {
+            panel.is_covered = !(panel.has_turn || panel.surface.take_turn());
+        }
+        if !panel.is_drawn && !panel.is_covered {
             panel.is_drawn = self.renderer.present(&mut panel.target, &view.scene)? == Presented::Shown;
+            panel.has_turn = !panel.is_drawn;
         }
         panel.view = Some(view);
         Ok((!panel.is_drawn && !panel.is_covered).then_some(RETRY_SKIPPED_FRAME))
     }
 
     pub fn hide(&mut self, role: Role) {
-        if let Some(panel) = self.panels.get_mut(&role) {
-            panel.set_visible(false);
-        }
+        self.panels.retain(|&other, panel| other != role || panel.hide());
     }
 
     pub fn hide_all(&mut self) {
-        self.panels.values_mut().for_each(|panel| panel.set_visible(false));
+        self.panels.retain(|_, panel| panel.hide());
     }
 
     pub fn expose(&mut self, role: Role) {
@@ -122,6 +129,12 @@ impl Panel {
             self.surface.set_outline(view.outline.as_deref());
         }
         self.set_visible(true);
+    }
+
+    /// Returns whether to keep it.
+    fn hide(&mut self) -> bool {
+        self.set_visible(false);
+        self.surface.can_hide()
     }
 
     fn set_visible(&mut self, visible: bool) {

@@ -12,7 +12,7 @@ use winit::event::{MouseButton, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
 use winit::window::{Window, WindowAttributes};
 
-use super::winit_loop::Native;
+use super::winit_loop::{Native, in_physical_frame};
 use crate::error::DesktopError;
 use crate::platform::{Button, Input, PointerAction, Role, Surface, Waker, WindowHandle};
 
@@ -100,12 +100,6 @@ impl Native for Plain {
     fn take_input(&mut self) -> Vec<Input> {
         Vec::new()
     }
-}
-
-pub fn in_physical_frame(attributes: WindowAttributes, frame: Rect<i32, Desktop>) -> WindowAttributes {
-    attributes
-        .with_position(PhysicalPosition::new(frame.min_x(), frame.min_y()))
-        .with_surface_size(PhysicalSize::new(frame.width(), frame.height()))
 }
 
 struct PlainSurface(Arc<dyn Window>);

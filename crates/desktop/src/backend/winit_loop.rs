@@ -7,12 +7,14 @@ use codogotchi_core::geometry::{Desktop, Point, Rect};
 use codogotchi_core::placement::Monitors;
 use codogotchi_render::{Api, Display, WindowSystem};
 use winit::application::ApplicationHandler;
+use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::run_on_demand::EventLoopExtRunOnDemand;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopBuilder};
 use winit::window::{Window, WindowAttributes, WindowId, WindowLevel};
 
-use crate::app::{App, Launch, Next};
+use super::Program;
+use crate::app::Next;
 use crate::error::DesktopError;
 use crate::platform::{Input, Platform, Role, Surface, Waker};
 
@@ -49,7 +51,7 @@ pub trait Native: Sized {
     fn take_input(&mut self) -> Vec<Input>;
 }
 
-pub fn run<N: Native>(launch: Launch) -> Result<(), DesktopError> {
+pub fn run<N: Native, P: Program>(start: impl FnOnce(Waker) -> P) -> Result<(), DesktopError> {
     let mut builder = EventLoop::builder();
     N::configure(&mut builder);
     let mut event_loop = builder.build().map_err(|error| DesktopError::NoDisplay(error.to_string()))?;
@@ -58,20 +60,26 @@ pub fn run<N: Native>(launch: Launch) -> Result<(), DesktopError> {
     let proxy = event_loop.create_proxy();
     let waker: Waker = Arc::new(move || proxy.wake_up());
     let native = N::connect(Arc::clone(&waker))?;
-    let mut driver = Driver { app: Some(App::new(launch, waker)), native, roles: HashMap::new(), outcome: Ok(()) };
+    let mut driver = Driver { app: Some(start(waker)), native, roles: HashMap::new(), outcome: Ok(()) };
     event_loop.run_app_on_demand(&mut driver).map_err(DesktopError::window)?;
     driver.outcome
 }
 
-struct Driver<N> {
+pub fn in_physical_frame(attributes: WindowAttributes, frame: Rect<i32, Desktop>) -> WindowAttributes {
+    attributes
+        .with_position(PhysicalPosition::new(frame.min_x(), frame.min_y()))
+        .with_surface_size(PhysicalSize::new(frame.width(), frame.height()))
+}
+
+struct Driver<N, P> {
     /// Dropped on exit, while its windows' loop still runs.
-    app: Option<App>,
+    app: Option<P>,
     native: N,
     roles: HashMap<WindowId, Role>,
     outcome: Result<(), DesktopError>,
 }
 
-impl<N: Native> ApplicationHandler for Driver<N> {
+impl<N: Native, P: Program> ApplicationHandler for Driver<N, P> {
     /// The first step, which follows at once, opens the windows.
     fn can_create_surfaces(&mut self, _: &dyn ActiveEventLoop) {}
 

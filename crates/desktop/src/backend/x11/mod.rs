@@ -19,8 +19,7 @@ use x11rb::protocol::xproto::{ConnectionExt, KeyButMask};
 use self::events::Listener;
 use self::server::Server;
 use self::surface::X11Surface;
-use super::plain::in_physical_frame;
-use super::winit_loop::Native;
+use super::winit_loop::{Native, in_physical_frame};
 use crate::error::DesktopError;
 use crate::platform::{Input, Role, Surface, Waker};
 

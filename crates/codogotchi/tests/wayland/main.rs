@@ -1,0 +1,8 @@
+//! The real window under headless sway, judged by the screens' pixels.
+#![cfg(target_os = "linux")]
+
+mod fallback;
+mod hand;
+mod outputs;
+mod picture;
+mod scene;

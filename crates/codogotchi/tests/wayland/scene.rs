@@ -1,0 +1,101 @@
+//! Sway with the probe pet on it.
+
+use std::ops::Deref;
+
+use codogotchi_core::rows::{Row, Tier};
+use codogotchi_testkit::probe::{self, Sighting};
+use codogotchi_testkit::sway::{LEFT_BUTTON, SIZE, Sway};
+use codogotchi_testkit::{Running, sandbox, wait_for};
+
+pub const START: (i32, i32) = (300, 152);
+/// A solid spot where the cursor, which sway draws into screenshots, hides nothing that is looked for.
+pub const HANDLE: (u32, u32) = (140, 110);
+pub const IDLE: Row = Tier::Codex.row(0);
+pub const HELD: Row = Tier::Codex.row(4);
+
+pub struct Scene {
+    pub pet: Running,
+    pub sway: Sway,
+    pub scales: Vec<f64>,
+}
+
+impl Scene {
+    /// One output for each scale, and the pet at [`START`].
+    pub fn new(scales: &[f64]) -> Self {
+        let scene = Self::on(Sway::new(sandbox!(), scales), scales, &["--position", "300,152"]);
+        scene.is_at(START);
+        scene
+    }
+
+    pub fn on(sway: Sway, scales: &[f64], arguments: &[&str]) -> Self {
+        probe::write(sway.home().join("probe"), &[Tier::Codex]);
+        sway.ok(&["config", "set", "scale", "1"]);
+        let pet = sway.launch(&[&["run", "--pet", "./probe"], arguments].concat());
+        Self { pet, sway, scales: scales.into() }
+    }
+
+    pub fn restart(&mut self) {
+        self.ok(&["stop"]);
+        assert!(self.pet.0.wait().unwrap().success());
+        self.is_gone();
+        self.pet = self.launch(&["run", "--pet", "./probe"]);
+    }
+
+    /// With its origin in logical pixels of the whole desktop.
+    pub fn sighting_on(&self, output: i32) -> Option<Sighting> {
+        let scale = self.scales[output as usize];
+        let seen = probe::find(&self.screenshot(output), scale)?;
+        let logical = |pixels: i32| (f64::from(pixels) / scale).round() as i32;
+        Some(Sighting { origin: (output * SIZE.0 + logical(seen.origin.0), logical(seen.origin.1)), ..seen })
+    }
+
+    #[track_caller]
+    pub fn is_at(&self, origin: (i32, i32)) -> Sighting {
+        let output = (origin.0 + 96) / SIZE.0;
+        wait_for(&format!("the pet at {origin:?}"), || self.sighting_on(output).filter(|seen| seen.origin == origin))
+    }
+
+    #[track_caller]
+    pub fn shows(&self, output: i32, row: Row) -> Sighting {
+        wait_for(&format!("{row:?}"), || self.sighting_on(output).filter(|seen| seen.row == row))
+    }
+
+    #[track_caller]
+    pub fn is_gone(&self) {
+        wait_for("an empty screen", || self.sighting_on(0).is_none().then_some(()));
+    }
+
+    /// Presses the left button on the pet, and returns where.
+    #[track_caller]
+    pub fn grab(&self, origin: (i32, i32)) -> (i32, i32) {
+        let spot = self.is_at(origin).spot(HANDLE);
+        self.hover(spot);
+        self.press(LEFT_BUTTON);
+        self.shows(spot.0 / SIZE.0, HELD);
+        spot
+    }
+
+    /// What takes the pet's clicks can arrive a moment after its picture.
+    #[track_caller]
+    pub fn hover(&self, spot: (i32, i32)) {
+        wait_for("the pet to take the pointer", || {
+            self.move_pointer((spot.0 + 1, spot.1));
+            self.move_pointer(spot);
+            (!self.backdrop_has_pointer()).then_some(())
+        });
+    }
+
+    /// Rests first, since a pet that is let go on the move is thrown.
+    pub fn put_down(&self) {
+        std::thread::sleep(std::time::Duration::from_millis(400));
+        self.release(LEFT_BUTTON);
+    }
+}
+
+impl Deref for Scene {
+    type Target = Sway;
+
+    fn deref(&self) -> &Sway {
+        &self.sway
+    }
+}

@@ -1,0 +1,72 @@
+//! What the pet would make of this desktop, found out with a surface that is never shown.
+
+use codogotchi_core::geometry::rect;
+use codogotchi_render::{Api, Renderer};
+use serde::Serialize;
+
+use crate::app::Next;
+use crate::backend::{Backend, Limit, Program};
+use crate::error::DesktopError;
+use crate::platform::{Input, Platform, Role};
+
+const NO_COMPOSITOR: Limit = Limit {
+    what: "No compositor runs, so the pet's edges are hard and nothing about it is translucent.",
+    remedy: "Turn on your window manager's compositing, or start picom.",
+};
+const OPAQUE_DRIVER: Limit = Limit {
+    what: "This graphics driver offers only opaque windows.",
+    remedy: "Update the driver, or try another API with WGPU_BACKEND=gl.",
+};
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+pub struct Diagnosis {
+    /// `None` without a display.
+    pub backend: Option<&'static str>,
+    /// Why that back end is the one.
+    pub reason: String,
+    pub adapter: Option<String>,
+    pub alpha_mode: Option<String>,
+    /// Why no pet can be shown, with the remedy.
+    pub failure: Option<String>,
+    pub limits: Vec<Limit>,
+}
+
+/// Call this on the main thread, and at most once in a process, which can then show no pet.
+pub fn diagnose() -> Diagnosis {
+    let mut diagnosis = Diagnosis::default();
+    let outcome = Backend::choose().and_then(|backend| {
+        let description = backend.describe();
+        diagnosis.backend = Some(description.name);
+        diagnosis.reason = description.reason.into();
+        diagnosis.limits = description.limits.into();
+        backend.run(|_| Probe(&mut diagnosis))
+    });
+    if let Err(DesktopError::NoDisplay(cause)) = &outcome {
+        diagnosis = Diagnosis { reason: cause.clone(), ..Diagnosis::default() };
+    }
+    Diagnosis { failure: outcome.err().map(|error| error.to_string()), ..diagnosis }
+}
+
+struct Probe<'a>(&'a mut Diagnosis);
+
+impl Program for Probe<'_> {
+    fn input(&mut self, _: Input) {}
+
+    /// Tries the graphics APIs in the order that the pet does.
+    fn step(&mut self, platform: &mut dyn Platform) -> Result<Next, DesktopError> {
+        let mut passed_over: Vec<Api> = Vec::new();
+        loop {
+            let renderer = Renderer::open(Some(&platform.display()), &passed_over)?;
+            let surface = platform.open(Role::Pet, rect(0, 0, 64, 64), renderer.api())?;
+            let Ok(target) = renderer.attach(surface.handle()) else {
+                passed_over.push(renderer.api());
+                continue;
+            };
+            self.0.adapter = Some(renderer.describe());
+            self.0.alpha_mode = Some(target.alpha_mode());
+            self.0.limits.extend((!platform.composites()).then_some(NO_COMPOSITOR));
+            self.0.limits.extend((!target.can_blend(&renderer)).then_some(OPAQUE_DRIVER));
+            return Ok(Next::Exit);
+        }
+    }
+}
