@@ -2,7 +2,7 @@
 
 mod commands;
 
-use std::io;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -16,7 +16,8 @@ fn main() -> ExitCode {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("codogotchi: {error:#}");
+            // After `start`, nobody reads this stream.
+            let _ = writeln!(io::stderr(), "codogotchi: {error:#}");
             ExitCode::FAILURE
         }
     }

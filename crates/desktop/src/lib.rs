@@ -1,10 +1,12 @@
 //! The pet on the desktop: one application, and one back end a desktop.
 
 mod app;
+mod autostart;
 mod backend;
 mod costume;
 mod diagnosis;
 mod error;
+mod file_manager;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod glibc;
 mod loading;
@@ -12,9 +14,11 @@ mod platform;
 mod portrait;
 
 pub use app::Options;
+pub use autostart::{AtLogin, Autostart, AutostartError};
 pub use backend::Limit;
 pub use diagnosis::{Diagnosis, diagnose};
 pub use error::DesktopError;
+pub use file_manager::open_folder;
 pub use portrait::portrait;
 
 use codogotchi_store::{Home, Instance};

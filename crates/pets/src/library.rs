@@ -51,6 +51,12 @@ impl Library {
         Self { ours: our_pets_folder, others: others.collect() }
     }
 
+    /// Every folder that is searched, in the order of precedence. They need not exist.
+    pub fn folders(&self) -> impl Iterator<Item = (Origin, &Path)> {
+        let others = self.others.iter().map(|(origin, folder)| (*origin, folder.as_path()));
+        [(Origin::Ours, self.ours.as_path())].into_iter().chain(others)
+    }
+
     /// Whether a selector is a pet's id, as opposed to a path.
     pub fn knows(&self, selector: &str) -> bool {
         self.find(selector).is_some()

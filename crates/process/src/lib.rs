@@ -2,6 +2,7 @@
 
 mod agent;
 mod command;
+mod detach;
 mod family;
 mod helper;
 mod monitor;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 
 pub use agent::{find_agent, runs_command_begun_within};
 pub use command::{Ending, run_in_foreground};
+pub use detach::detach;
 pub use family::{children, environment, lineage};
 pub use helper::Helper;
 pub use monitor::{Monitor, Notice};

@@ -4,6 +4,7 @@ mod hooks;
 mod pet;
 mod render;
 mod state;
+mod system;
 mod window;
 
 use std::process::ExitCode;
@@ -23,6 +24,8 @@ pub struct Cli {
 enum Command {
     /// Put the pet on the desktop, in the foreground (the default)
     Run(window::Run),
+    /// Put the pet on the desktop, in the background; returns once it is there
+    Start(system::Start),
     /// Show every state in turn, with its name; needs no agent
     Demo(window::Demo),
     #[command(flatten)]
@@ -35,17 +38,21 @@ enum Command {
     /// List, choose, install, check and make pets
     #[command(subcommand)]
     Pet(pet::Command),
+    #[command(flatten)]
+    System(system::Command),
 }
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self.command.unwrap_or(Command::Run(self.window)) {
             Command::Run(command) => command.run(),
+            Command::Start(command) => command.run(),
             Command::Demo(command) => command.run(),
             Command::State(command) => command.run(),
             Command::Render(command) => command.run(),
             Command::Hooks(command) => command.run(),
             Command::Pet(command) => command.run(),
+            Command::System(command) => command.run(),
         }
     }
 }

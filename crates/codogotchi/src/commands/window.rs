@@ -18,13 +18,13 @@ use super::hooks;
 pub struct Run {
     /// A pet's id or folder [default: the one in use]
     #[arg(long, value_name = "ID|DIR")]
-    pet: Option<String>,
+    pub pet: Option<String>,
     /// The size, from 0.25 to 8; 1 is 192x208 logical pixels [default: the setting]
     #[arg(long, value_name = "N", value_parser = scale)]
-    scale: Option<f64>,
+    pub scale: Option<f64>,
     /// The top left corner of the pet [default: where it was last put down]
     #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
-    position: Option<Point<i32, Desktop>>,
+    pub position: Option<Point<i32, Desktop>>,
 }
 
 #[derive(clap::Args)]
@@ -54,7 +54,7 @@ impl Run {
     }
 
     /// There is only ever one pet, so a second launch speaks to the first.
-    fn pass_on(self, home: &Home, request: Request) -> Result<ExitCode> {
+    pub fn pass_on(self, home: &Home, request: Request) -> Result<ExitCode> {
         if let Some(pet) = &self.pet {
             Library::new(home.pets()).open(pet)?;
         }

@@ -1,4 +1,4 @@
-//! `pet use`, `pet add` and `pet remove`.
+//! `pet use`, `pet add`, `pet remove` and `pet folder`.
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -60,6 +60,13 @@ fn download(library: &Library, url: &str) -> Result<Installed, PetError> {
     });
     bar.finish_and_clear();
     installed
+}
+
+pub fn open_folder() -> anyhow::Result<ExitCode> {
+    let folder = Home::locate()?.pets();
+    writeln!(io::stdout(), "{}", shown(&folder))?;
+    codogotchi_desktop::open_folder(&folder)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn remove(id: &str) -> anyhow::Result<ExitCode> {

@@ -47,6 +47,8 @@ pub enum Command {
         /// The pet's id
         id: String,
     },
+    /// Open the folder of installed pets in the file manager, and print its path
+    Folder,
     /// Check a pet against the rules of the app that it is meant for
     Validate {
         /// A folder, a zip, a manifest or one image
@@ -113,6 +115,7 @@ impl Command {
             Self::Use { pet } => collection::choose(&pet),
             Self::Add { source } => collection::add(&source),
             Self::Remove { id } => collection::remove(&id),
+            Self::Folder => collection::open_folder(),
             Self::Validate { path, profile, json } => validate::run(&path, profile, json),
             Self::New { folder, name, with } => author::new(&folder, name.as_deref(), &with),
             Self::Build { folder, mirror, any_count } => author::build(&folder, mirror, any_count),

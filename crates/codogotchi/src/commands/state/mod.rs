@@ -25,6 +25,8 @@ pub enum Command {
     Show,
     /// Hide the running pet
     Hide,
+    /// Bring the running pet back to the bottom right of the main screen
+    ResetPosition,
     /// Say what the pet shows, and why
     Status(status::Format),
     /// Print the status on one line, now and at every change
@@ -56,6 +58,7 @@ impl Command {
             (Self::Stop, home) => window::stop(&home?),
             (Self::Show, home) => window::ask(&home?, Request::Show),
             (Self::Hide, home) => window::ask(&home?, Request::Hide),
+            (Self::ResetPosition, home) => window::ask(&home?, Request::ResetPosition),
             (Self::Status(format), home) => status::once(home?, format),
             (Self::Watch(format), home) => status::watch(home?, format),
             (Self::Ack(ack), home) => ack.run(home?),

@@ -1,4 +1,4 @@
-//! `stop`, `show` and `hide`.
+//! `stop`, `show`, `hide` and `reset-position`.
 
 use std::time::Duration;
 
@@ -22,6 +22,6 @@ pub fn stop(home: &Home) -> anyhow::Result<()> {
 }
 
 pub fn ask(home: &Home, request: Request) -> anyhow::Result<()> {
-    ensure!(codogotchi_store::send(home, request)?, "no pet is running; start it with: {}", advice::command("run"));
+    ensure!(codogotchi_store::send(home, request)?, "no pet is running; start it with: {}", advice::command("start"));
     Ok(())
 }
