@@ -34,7 +34,7 @@ export const Codogotchi = async ({ directory }) => {
       }),
     ),
     event: harmless(({ event: { type, properties } }) => {
-      const { info, part, status, error, tool, callID } = properties;
+      const { info, part, status, error, tool, callID, reply } = properties;
       if (type.startsWith("session.") && info?.parentID) {
         parents.set(info.id, parents.get(info.parentID) ?? info.parentID);
       }
@@ -42,7 +42,8 @@ export const Codogotchi = async ({ directory }) => {
         const state = { status: "error", metadata: { interrupted: part.state.metadata?.interrupted } };
         report("event", part.sessionID, { type, properties: { part: { tool: part.tool, callID: part.callID, state } } });
       } else if (FORWARDED.test(type) || (type === "session.status" && status.type !== "busy")) {
-        const kept = { status: { type: status?.type }, error: { name: error?.name }, callID: tool?.callID ?? callID };
+        const names = { status: { type: status?.type }, error: { name: error?.name } };
+        const kept = { ...names, callID: tool?.callID ?? callID, reply };
         report("event", properties.sessionID ?? info?.id, { type, properties: kept });
       }
     }),

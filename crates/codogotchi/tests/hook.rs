@@ -139,6 +139,23 @@ fn antigravity_as_documented() {
 }
 
 #[test]
+fn a_refusal_in_opencode_is_no_failure_and_no_success() {
+    let bus = |kind, properties| json!({"type": kind, "properties": properties});
+    let failed = json!({"part": {"tool": "bash", "callID": "1", "state": {"status": "error"}}});
+    converse(
+        &sandbox!(),
+        "opencode",
+        json!({"sessionID": "s"}),
+        &[
+            ("event", bus("permission.asked", json!({"callID": "1"})), "", "opencode:waiting_for_input"),
+            ("event", bus("permission.replied", json!({"reply": "reject"})), "", "opencode:idle"),
+            ("event", bus("message.part.updated", failed), "", "opencode:idle"),
+            ("event", bus("session.idle", json!({})), "", "opencode:idle"),
+        ],
+    );
+}
+
+#[test]
 fn vs_code_is_told_from_copilot_cli_though_they_share_a_file() {
     let tool = json!({"hook_event_name": "PreToolUse", "tool_name": "grep_search", "tool_use_id": "1"});
     converse(

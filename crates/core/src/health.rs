@@ -154,6 +154,10 @@ impl Health {
     fn decayed(&self, now: Timestamp, rules: &HealthRules, zone: LocalZone) -> (Self, Option<Timestamp>) {
         let mut health = *self;
         let Some(last_activity) = self.last_activity_at else { return (health, None) };
+        // The clock was set back, and an old celebration would last until it had caught up.
+        if last_activity.duration_since(now) > MINUTE {
+            health.revive_until = None;
+        }
         let mut from = self.paused_until.map_or(last_activity, |until| until.max(last_activity));
         while health.half_hearts > 0 {
             let mut loss_at = later(from, rules.decay_after);

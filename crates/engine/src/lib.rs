@@ -168,7 +168,11 @@ impl Engine {
 
     /// Problems with files are logged as warnings, once each.
     pub fn update(&mut self, now: Timestamp) -> Changes {
-        let went_back = now < mem::replace(&mut self.last_update, now);
+        let previous = mem::replace(&mut self.last_update, now);
+        let went_back = now < previous;
+        if went_back {
+            self.roster.clock_went_back(previous, now);
+        }
         let mut changed = self.watcher.as_mut().map_or_else(|| [Change::Everything].into(), Watcher::take);
         changed.extend(self.problems.take_due(now, went_back));
         let notices: Vec<_> = self.notices.iter().flat_map(Receiver::try_iter).collect();
@@ -186,7 +190,9 @@ impl Engine {
         for change in &changed {
             self.read(change, now, &mut changes);
         }
-        self.roster.refresh(now, went_back);
+        self.roster.refresh(now);
+        // Their files stay, so a gate that was kept would come back if the clock were set back.
+        self.gates.retain(|_, gate| gate.expires_at > now);
         changes.pet_files = self.pet_settles_at.take_if(|at| went_back || *at <= now).is_some();
         if self.renew_at.take_if(|at| went_back || *at <= now).is_some()
             && self.instance.as_mut().is_some_and(|instance| !instance.renew())

@@ -26,6 +26,7 @@ struct Entry {
     files: BTreeMap<PathBuf, SessionFile>,
     /// How far the session's times lie ahead of ours, because the clock was set back.
     lead: SignedDuration,
+    last_event: Option<Timestamp>,
     approved: bool,
     process: Option<ProcessId>,
     rank: Option<Rank>,
@@ -138,12 +139,18 @@ impl Roster {
         ended.iter().for_each(|process| self.process_ended(process));
     }
 
-    pub fn refresh(&mut self, now: Timestamp, clock_went_back: bool) {
+    /// Sessions whose events now lie in the future keep their age, so that nothing plays again or for longer.
+    pub fn clock_went_back(&mut self, from: Timestamp, now: Timestamp) {
+        for (key, entry) in &mut self.entries {
+            let is_ahead = entry.last_event > Some(now);
+            entry.lead = if is_ahead { entry.lead + from.duration_since(now) } else { SignedDuration::ZERO };
+            self.stale.insert(key.clone());
+        }
+    }
+
+    pub fn refresh(&mut self, now: Timestamp) {
         let mut stale = mem::take(&mut self.stale);
         stale.extend(self.due(now).cloned());
-        if clock_went_back {
-            stale.extend(self.entries.keys().cloned());
-        }
         stale.into_iter().for_each(|key| self.refresh_one(key, now));
     }
 
@@ -172,7 +179,7 @@ impl Roster {
             process.into_iter().for_each(|process| self.take_up(process, &key));
         }
         let updated_at = entry.file().map(|file| file.session.updated_at());
-        let has_new_event = entry.rank.as_ref().map(|(rank, _)| rank.0.2) != updated_at && entry.rank.is_some();
+        let has_new_event = mem::replace(&mut entry.last_event, updated_at) != updated_at;
         let known_lead = if has_new_event { SignedDuration::ZERO } else { entry.lead };
         entry.lead = known_lead.max(updated_at.unwrap_or(now).duration_since(now));
 
@@ -215,12 +222,19 @@ impl Roster {
         let acknowledged = self.acknowledgements.get(&file.key).copied();
         let evidence = Evidence { liveness: self.liveness(entry), approved: entry.approved, acknowledged };
         let view = file.session.view(file.key.source(), evidence, later(now, entry.lead))?;
+        // A file written during an update leads by a moment too, and its times must read the same to every engine.
+        let by_our_clock = |moment| if entry.lead > SAME_EVENT { later(moment, -entry.lead) } else { moment };
         Some(SessionStatus {
             key: file.key.clone(),
             project_folder: file.project_folder.clone(),
             process: file.process.clone(),
             terminal: file.terminal.clone(),
-            view: View { next_change: view.next_change.map(|at| later(at, -entry.lead)), ..view },
+            view: View {
+                updated_at: by_our_clock(view.updated_at),
+                turn_started_at: view.turn_started_at.map(by_our_clock),
+                next_change: view.next_change.map(|at| later(at, -entry.lead)),
+                ..view
+            },
             link_lost: false,
         })
     }

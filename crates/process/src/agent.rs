@@ -11,6 +11,8 @@ const SHELLS: &[&str] =
     &["sh", "bash", "dash", "zsh", "fish", "ash", "ksh", "csh", "tcsh", "nu", "busybox", "cmd", "powershell", "pwsh"];
 const OTHER_WRAPPERS: &[&str] = &["env", "timeout", "nice"];
 const INTERPRETERS: &[&str] = &["node", "bun", "deno", "python", "mainthread"];
+/// Agents start these by themselves, to keep the machine awake. Linux cuts a name to 15 letters.
+const SLEEP_GUARDS: &[&str] = &["caffeinate", "systemd-inhibit", "gnome-session-i"];
 
 /// A command must have run this long before it counts.
 const LASTING: Duration = Duration::from_secs(1);
@@ -45,7 +47,9 @@ pub fn runs_command_begun_within(agent: &ProcessId, asked_ago: Duration) -> bool
     let ages = LASTING..asked_ago.saturating_sub(HOOKS_BEGIN_WITHIN);
     !ages.is_empty()
         && os::children(agent.pid).into_iter().any(|(pid, facts)| {
-            os::age(facts.started).is_some_and(|age| ages.contains(&age)) && !os::reads_from_parent(pid)
+            os::age(facts.started).is_some_and(|age| ages.contains(&age))
+                && !SLEEP_GUARDS.contains(&facts.name.as_str())
+                && !os::reads_from_parent(pid)
         })
 }
 

@@ -107,8 +107,19 @@ pub(crate) fn time(object: &Object, key: &str) -> Result<Option<Timestamp>, Faul
         if let Some(count) = text.strip_prefix("/Date(").and_then(|rest| rest.strip_suffix(")/")) {
             return unix(count.parse().ok()?);
         }
-        // .NET and Go put a space before the offset.
-        let text = text.replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").replace(" Z", "Z");
+        // Fewer digits than Unix seconds have had since 2001 are a date, such as 20270131.
+        if let Some(count) = text.parse().ok().filter(|count: &f64| *count >= 1e9) {
+            return unix(count);
+        }
+        if let Ok(moment) = jiff::fmt::rfc2822::DateTimeParser::new().parse_timestamp(text) {
+            return Some(moment);
+        }
+        // .NET and Go put a space before the offset, and Go the zone's name after it.
+        let text = match text.split(' ').collect::<Vec<_>>()[..] {
+            [date, time, "UTC" | "GMT" | "Z"] => format!("{date}T{time}Z"),
+            [date, time, offset, ..] if offset.starts_with(['+', '-']) => format!("{date}T{time}{offset}"),
+            _ => text.replace(" +", "+").replace(" -", "-").replace(" UTC", "Z").replace(" Z", "Z"),
+        };
         text.parse().ok().or_else(|| TimeZone::system().to_timestamp(text.parse().ok()?).ok())
     };
     let parsed = match object.get(key) {

@@ -74,7 +74,10 @@ impl Adapter for OpenCode {
             }
             "permission.asked" | "permission.updated" => asked(Question::Approval),
             "question.asked" => asked(Question::Answer),
-            "permission.replied" | "question.replied" | "question.rejected" => Answered,
+            // A refusal ends the turn, and what follows would look like a failed tool and then a success.
+            "permission.replied" if properties.text("reply") == "reject" => Interrupted,
+            "question.rejected" => Interrupted,
+            "permission.replied" | "question.replied" => Answered,
             "session.error" => match properties.text("error.name").as_str() {
                 "MessageAbortedError" => Interrupted,
                 // It compacts and goes on.

@@ -39,6 +39,11 @@ impl Source {
         use Agent::{ClaudeCode, Codex, Cursor, OpenCode, Pi};
         matches!(self, Self::Command | Self::Agent(ClaudeCode | Codex | Cursor | OpenCode | Pi))
     }
+
+    /// Whether a tool's start is reported, so that an end alone is no sign of new work.
+    const fn reports_tool_starts(self) -> bool {
+        !matches!(self, Self::Agent(Agent::Cursor | Agent::Antigravity))
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -172,6 +177,10 @@ impl Session {
 
     fn apply_own(&mut self, source: Source, kind: &EventKind) {
         let just_ended = self.just_ended();
+        // A command can outlive its turn, or the interrupt that gave up on it, by any length of time.
+        let is_straggler = just_ended || self.has_ended() && source.reports_tool_starts();
+        // Copilot reports a failed model call even if it tries again, and then only a turn that succeeds ends.
+        let has_recovered = self.phase == Phase::Failed && source == Source::Agent(Agent::Copilot);
         match kind {
             EventKind::Opened => self.stop_everything(Phase::Idle),
             EventKind::Prompt => self.begin_turn(source),
@@ -182,14 +191,14 @@ impl Session {
                     self.carry_on();
                 }
             }
-            EventKind::ToolEnded(_) | EventKind::ToolFailed(_) if !just_ended => {
+            EventKind::ToolEnded(_) | EventKind::ToolFailed(_) if !is_straggler => {
                 self.carry_on();
                 self.apply_call(None, kind);
             }
             EventKind::Answered => self.calls.answer(None),
             EventKind::Interrupted => self.stop_everything(Phase::Interrupted),
             EventKind::TurnFailed => self.stop_everything(Phase::Failed),
-            EventKind::TurnEnded if !just_ended => self.end_turn(),
+            EventKind::TurnEnded if !just_ended || has_recovered => self.end_turn(),
             EventKind::Settled if self.is_in_turn() => self.end_turn(),
             EventKind::Closed => self.closed_at = Some(self.updated_at),
             _ => {}
@@ -202,7 +211,7 @@ impl Session {
         match kind {
             SubagentStopped | TurnEnded | TurnFailed | Interrupted | Settled | Closed => return self.stop_subagent(id),
             Alive | Answered if !known => return,
-            ToolEnded(_) | ToolFailed(_) if !known && (self.just_ended() || self.phase == Phase::Finished) => return,
+            ToolEnded(_) | ToolFailed(_) if !known && self.has_ended() => return,
             Prompt => self.calls.close_all(Some(id)),
             Answered => self.calls.answer(Some(id)),
             _ => _ = self.apply_call(Some(id), kind),
@@ -239,9 +248,12 @@ impl Session {
         }
     }
 
-    fn just_ended(&self) -> bool {
+    fn has_ended(&self) -> bool {
         matches!(self.phase, Phase::Finished | Phase::Failed | Phase::Interrupted)
-            && self.updated_at.duration_since(self.since) < STRAGGLING
+    }
+
+    fn just_ended(&self) -> bool {
+        self.has_ended() && self.updated_at.duration_since(self.since) < STRAGGLING
     }
 
     fn enter(&mut self, phase: Phase) {

@@ -57,7 +57,14 @@ pub(super) fn now_and_then(home: &Home, now: Timestamp) {
         prune_file(home, path, now);
     }
     for path in paths.into_iter().chain(home.list("")) {
-        let is_leftover = path.file_name().is_some_and(|name| is_temporary(&name.to_string_lossy()));
+        // A power cut can leave a session's file empty.
+        let is_empty_session = || {
+            path.parent() == Some(&home.join(SESSIONS))
+                && matches!(Change::in_sessions(&path), Some(Change::Session(_)))
+                && path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0)
+        };
+        let is_leftover =
+            path.file_name().is_some_and(|name| is_temporary(&name.to_string_lossy())) || is_empty_session();
         if is_leftover && document::age(&path, now).is_some_and(|age| age > ABANDONED_AFTER) {
             let _ = document::remove(&path);
         }
