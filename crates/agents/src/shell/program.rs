@@ -42,6 +42,11 @@ fn has_short_option(word: &str, letters: &str) -> bool {
     cluster.chars().take(length).take_while(char::is_ascii_alphanumeric).any(|letter| letters.contains(letter))
 }
 
+/// Whether a word such as `-euo` is a run of one-letter options, and the last is one of these.
+fn ends_with_option(word: &str, letters: &[char]) -> bool {
+    word.strip_prefix(['-', '+']).is_some_and(|run| run.chars().all(char::is_alphabetic) && run.ends_with(letters))
+}
+
 fn task(name: &str) -> Option<Activity> {
     let mut known = words_of(name).into_iter().filter_map(|word| lookup(TASK_WORDS, &word)).peekable();
     // `run-tests` tests, though `run` alone does not.
@@ -151,7 +156,8 @@ impl Classifier<'_> {
     }
 
     fn shell(self, arguments: &[String], input: Option<&str>) -> Option<Activity> {
-        let operands = skip_options(arguments, "-o -O -eo -euo -euxo --rcfile");
+        let valued = arguments.iter().map(String::as_str).filter(|word| ends_with_option(word, &['o', 'O']));
+        let operands = skip_options(arguments, &valued.chain(["--rcfile"]).collect::<Vec<_>>().join(" "));
         let options = &arguments[..arguments.len() - operands.len()];
         let has = |letter| options.iter().any(|option| has_short_option(option, letter));
         match (operands.first(), input) {
@@ -173,12 +179,15 @@ impl Classifier<'_> {
         let operands = skip_options(arguments, "-d -I -r -W -X --import --loader --require");
         let options = &arguments[..arguments.len() - operands.len()];
         let has = |wanted| options.iter().any(|option| listed(wanted, option));
+        if listed("py pypy python", name)
+            && let Some(module) = python_module(options, operands)
+        {
+            // `http.server` is not the program `http`.
+            let is_program = module.first().is_some_and(|name| !name.starts_with("http."));
+            return if is_program { self.file(&module) } else { Some(Implementing) };
+        }
         match options.iter().find_map(|option| subcommand(name, option)) {
             Some(activity) => Some(activity),
-            None if has("-m") && operands.first().is_some_and(|module| module.starts_with("http.")) => {
-                Some(Implementing)
-            }
-            None if has("-m") => self.words(operands, None).or(Some(Implementing)),
             None if has("--run") => operands.first().and_then(|name| task(name)).or(Some(Implementing)),
             None if has("- -c -e -E -p -pe -ne --eval") => Some(Implementing),
             None => self.file(operands),
@@ -219,7 +228,7 @@ impl Classifier<'_> {
         let named = operands.first()?;
         match named.as_str() {
             // `npm ci` installs, but a script of that name checks.
-            "ci" if is_prefixed => Some(Verifying),
+            ci if is_prefixed && words_of(ci).first().is_some_and(|word| word == "ci") => task(ci).or(Some(Verifying)),
             file if file.contains(['.', '/']) => Some(script_file(&self::name(file))),
             _ => subcommand(name, named).or_else(|| task(named)).or_else(|| {
                 // They run installed programs too, as in `pnpm oxlint`.
@@ -227,6 +236,16 @@ impl Classifier<'_> {
             }),
         }
     }
+}
+
+/// The module and its arguments, however it is asked for: `-m pytest`, `-um pytest` or `-mpytest`.
+fn python_module(options: &[String], operands: &[String]) -> Option<Vec<String>> {
+    options.iter().enumerate().find_map(|(index, option)| {
+        let module =
+            option.strip_prefix('-')?.trim_start_matches(|flag| "bBEIOPqsSu".contains(flag)).strip_prefix('m')?;
+        let joined = (!module.is_empty()).then(|| module.to_owned());
+        Some(joined.into_iter().chain(options[index + 1..].iter().chain(operands).cloned()).collect())
+    })
 }
 
 /// The command that a wrapper runs, if this is one.

@@ -7,8 +7,8 @@ pub(super) const NEUTRAL: &str = r"
     : [ [[ alias break case cd chdir clear cls continue declare echo echo. esac exit export false fi done for foreach
     function local popd printf pushd read readonly return select set shift shopt source . test trap true typeset ulimit
     umask unset wait yes }
-    pop-location push-location set-location set-strictmode sl test-path write-error write-host write-output
-    write-verbose write-warning";
+    invoke-command measure-command pop-location push-location set-location set-strictmode sl test-path write-error
+    write-host write-output write-verbose write-warning";
 
 /// After a pipe these do not count, and nor does any program that reads or searches.
 pub(super) const FILTERS: &str = r"
@@ -21,22 +21,25 @@ pub(super) const FILTERS: &str = r"
 pub(super) const PROGRAMS: &[(Activity, &str)] = &[
     (
         Testing,
-        "ava bats behat behave busted c8 codecept ctest cucumber cucumber-js doctest ginkgo gotestsum invoke-pester
-         jasmine jest karma mocha newman nose2 nosetests nox nunit3-console nyc paratest pest phpspec phpunit prove
-         py.test pytest qunit robot rspec shellspec tap tape testcafe tox unittest uvu vitest vstest.console wdio",
+        "ava bats behat behave busted c8 cargo-nextest codecept ctest cucumber cucumber-js doctest elm-test ginkgo gotest
+         gotestsum invoke-pester jasmine jest karma mocha newman nightwatch nose2 nosetests nox nunit3-console nyc
+         parallel_rspec paratest pest phpspec phpunit prove ptw py.test pytest qunit robot rspec shellspec tap tape
+         testcafe testem tox ts-mocha unittest uvu vitest vstest.console wdio web-test-runner",
     ),
     (
         Verifying,
-        "actionlint ansible-lint autoflake autopep8 bandit basedpyright biome black brakeman buildifier c++ cc cfn-lint
-         checkstyle cl clang clang++ clang-format clang-tidy clj-kondo codespell commitlint compileall cppcheck cpplint
-         csc cspell detekt dialyzer dprint erlc esbuild eslint flake8 flow fourmolu g++ gcc gfortran ghc gofmt gofumpt
-         goimports golangci-lint golint govulncheck hadolint hlint htmlhint invoke-scriptanalyzer isort javac jshint
-         knip kotlinc ktfmt ktlint latexmk luacheck markdownlint markdownlint-cli2 mypy nixfmt nvcc ocamlformat ormolu
-         oxfmt oxlint pdflatex perlcritic perltidy php-cs-fixer phpcbf phpcs phpstan pint pre-commit prek prettier psalm
-         py_compile pycodestyle pydocstyle pyflakes pylint pyrefly pyright revive rollup rspack rubocop ruff rustc
-         rustfmt scalac scalafmt semgrep shellcheck shfmt sphinx-build sqlfluff srb standard standardrb staticcheck
-         stylelint stylua svelte-check swc swift-format swiftc swiftformat swiftlint taplo tflint treefmt tsc tsdown
-         tsgo tslint tsup ty typos vale vue-tsc webpack xo yamllint yapf",
+        "actionlint ansible-lint autoflake autopep8 bandit basedpyright biome black brakeman buildifier c++
+         cargo-clippy cc cfn-lint checkov checkstyle cl clang clang++ clang-format clang-tidy clj-kondo cljfmt
+         codespell commitlint compileall cppcheck cpplint csc csharpier cspell detekt dialyzer dotnet-format dprint
+         elm-format erlc esbuild eslint flake8 flow fourmolu g++ gcc gfortran ghc gofmt gofumpt goimports
+         golangci-lint golint google-java-format govulncheck hadolint hlint htmlhint invoke-scriptanalyzer isort
+         javac jshint knip kotlinc ktfmt ktlint kubeconform latexmk lint-staged luacheck markdownlint
+         markdownlint-cli2 mdformat mypy nixfmt nvcc ocamlformat ormolu oxfmt oxlint pdflatex perlcritic perltidy
+         php-cs-fixer phpcbf phpcs phpstan pint pre-commit prek prettier psalm py_compile pycodestyle pydocstyle
+         pyflakes pylint pyre pyrefly pyright pytype revive rollup rspack rubocop rubyfmt ruff rustc rustfmt scalac
+         scalafmt semgrep shellcheck shfmt sphinx-build sqlfluff srb standard standardrb staticcheck stylelint stylua
+         svelte-check swc swift-format swiftc swiftformat swiftlint taplo tflint tfsec treefmt tsc tsdown tsgo tslint
+         tsup ty typos vale vue-tsc vulture webpack xo yamllint yapf",
     ),
     (GitOps, "gh git git-lfs gitk glab gt hg hub jj lazygit svn tig"),
     (Editing, "apply_patch applypatch dos2unix ed ex nano nvim patch sd unix2dos vi vim"),
@@ -78,7 +81,9 @@ pub(super) const SCRIPT_WORDS: &str = "all ci do integration local quick run smo
 
 /// Subcommands that [`TASK_WORDS`] would miss or mistake.
 pub(super) const SUBCOMMANDS: &[(&str, &str, Activity)] = &[
-    ("cargo cross", "b c d hack machete udeps", Verifying),
+    ("cargo cross", "b c d machete udeps", Verifying),
+    ("cargo cross", "fuzz", Testing),
+    ("bun deno just make npm pnpm task yarn", "integration smoke unit", Testing),
     ("cargo cross npm pnpm", "t tst", Testing),
     ("cmake", "--build", Verifying),
     ("cypress", "open run", Testing),
@@ -121,10 +126,10 @@ pub(super) const DRIVERS: &[Driver] = &[
     driver("poetry uv pdm hatch pipenv rye pixi", "-C --directory --project"),
     driver(
         "artisan astro bazel bazelisk buck2 buf cabal cmake composer conan coverage crystal cypress dart dbt
-         django-admin dotnet dune elm expo fastlane flutter forge gleam go hardhat helm hugo jekyll lerna manage.py
-         maturin mdbook meson mise mix mkdocs molecule next ng nim nimble nix nuxi nuxt nx opa parcel pants playwright
-         rails react-scripts rebar3 setup.py stack swift tauri terraform terragrunt tofu trunk typst v vite
-         vue-cli-service wasm-pack xtask",
+         detox django django-admin dotnet dune ember elm expo fastlane flutter forge gleam go hardhat helm hugo jekyll
+         lerna maestro manage.py maturin mdbook meson mise mix mkdocs molecule next ng nim nimble nix nuxi nuxt nx opa
+         parcel pants playwright rails react-scripts rebar3 setup.py stack swift tauri terraform terragrunt tofu trunk
+         typst v vite vue-cli-service wasm-pack xtask",
         "-C",
     ),
     runner("make gmake mingw32-make nmake ninja scons xmake", "-C -f -I --directory --file", Verifying),
@@ -149,7 +154,7 @@ pub(super) const TASK_PREFIXES: &[(&str, &str)] = &[
     ("npm pnpm yarn bun", "run run-script"),
     ("deno", "task"),
     ("composer mise nx lerna", "affected run run-many run-script"),
-    ("cargo", "insta make watch xtask"),
+    ("cargo", "hack insta make watch xtask"),
     ("docker podman", "buildx compose"),
     ("go dotnet", "tool watch"),
     ("nix", "flake"),
@@ -172,8 +177,8 @@ const fn wrapper(names: &'static str, subcommands: &'static str, valued: &'stati
 
 pub(super) const WRAPPERS: &[Wrapper] = &[
     wrapper(
-        "builtin busybox bunx call ccache command corepack cross-env dbus-run-session eval exec nohup noglob pnpx
-         sccache setsid unbuffer valgrind winpty",
+        "builtin busybox bunx call ccache chronic command corepack cross-env dbus-run-session eval exec iex
+         invoke-expression nohup noglob pnpx sccache setsid unbuffer valgrind winpty",
         "",
         "",
         0,
@@ -190,7 +195,8 @@ pub(super) const WRAPPERS: &[Wrapper] = &[
     wrapper("npx uvx", "", "-p -w --from --package --prefix --python --with --workspace", 0),
     wrapper("ssh", "", "-F -i -J -l -o -p", 1),
     wrapper("npm pnpm yarn bun", "dlx exec x", "-p -w --package --workspace", 0),
-    wrapper("yarn", "workspace", "", 1),
+    wrapper("yarn", "workspace workspaces", "", 1),
+    wrapper("volta fnm", "exec run", "--node --using", 0),
     wrapper(
         "uv poetry pdm pipenv pipx hatch rye pixi",
         "run",
@@ -215,7 +221,7 @@ pub(super) const COMMAND_MARKERS: &[(&str, &str)] = &[
     ("nix", "-c --command"),
     ("nix-shell", "--command --run"),
     ("su flock", "-c"),
-    ("codogotchi devbox doppler kubectl mise op", "--"),
+    ("aws-vault codogotchi devbox doppler dotenvx infisical kubectl mise op perf watchexec", "--"),
     ("cmd", "/c /C /k /K //c"),
 ];
 

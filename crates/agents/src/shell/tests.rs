@@ -31,7 +31,18 @@ fn testing() {
         bash -lc "cargo test"
         bash -euo pipefail -c 'cd a; sh -c "go test ./..."'
         bash <<'EOF'␤cd a␤npm test␤EOF
+        bash -Eeuo pipefail -O globstar -c pytest
         python -m unittest discover
+        python3 -mpytest -x
+        python -W ignore -um pytest
+        python -m django test
+        cargo hack test --each-feature
+        npm run unit
+        npm run ci:test
+        yarn workspaces foreach -A run test
+        volta run --node 22 npm test
+        Measure-Command { cargo test }
+        Invoke-Expression "dotnet test"
         python manage.py test
         python tests/test_parser.py
         coverage run -m pytest
@@ -106,6 +117,8 @@ fn verifying() {
         pnpm lint
         pnpm oxlint
         npm run ci
+        bun run ci:quiet
+        npx lint-staged
         npm run type-check
         npm run lint:tests
         bun run verify:quiet
@@ -271,6 +284,7 @@ fn implementing() {
         python - <<EOF␤import os␤EOF
         python -m http.server
         python -m pip install ruff
+        python -Wignore::DeprecationWarning main.py -m test
         perl -Mstrict -Ilib tool.pl
         cat input | ./parser
         docker run postgres
