@@ -25,6 +25,8 @@ pub const FOR_TESTS: &[&str] = &[
     "libxcursor1",
     "libxi6",
     "libxkbcommon-x11-0",
+    // Makes system calls fail, and counts them.
+    "strace",
 ];
 
 /// Asks first when a person is there to answer.

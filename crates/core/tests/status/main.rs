@@ -1,0 +1,16 @@
+//! Sessions and health, with a set clock.
+
+mod health;
+mod properties;
+mod sessions;
+
+use jiff::{SignedDuration, Timestamp};
+
+/// Seconds after a Monday's midnight in UTC.
+fn at(seconds: f64) -> Timestamp {
+    "2026-03-02T00:00:00Z".parse::<Timestamp>().unwrap() + SignedDuration::from_secs_f64(seconds)
+}
+
+const MINUTE: f64 = 60.0;
+const HOUR: f64 = 60.0 * MINUTE;
+const DAY: f64 = 24.0 * HOUR;
