@@ -30,7 +30,7 @@ fn skip_options<'a>(mut words: &'a [String], valued: &str) -> &'a [String] {
     words
 }
 
-fn after<'a>(words: &'a [String], is_marker: impl Fn(&str) -> bool) -> Option<&'a [String]> {
+fn after(words: &[String], is_marker: impl Fn(&str) -> bool) -> Option<&[String]> {
     words.iter().position(|word| is_marker(word)).map(|marker| &words[marker + 1..])
 }
 
