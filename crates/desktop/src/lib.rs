@@ -10,6 +10,7 @@ mod file_manager;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod glibc;
 mod loading;
+mod notification;
 mod platform;
 mod portrait;
 
@@ -19,6 +20,7 @@ pub use backend::Limit;
 pub use diagnosis::{Diagnosis, diagnose};
 pub use error::DesktopError;
 pub use file_manager::open_folder;
+pub use notification::{NotifyError, notify};
 pub use portrait::portrait;
 
 use codogotchi_store::{Home, Instance};

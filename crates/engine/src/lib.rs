@@ -157,6 +157,11 @@ impl Engine {
         &self.config
     }
 
+    /// Leaves out other machines. Call it before the first update.
+    pub fn ignore_links(&mut self) {
+        self.links.are_ignored = true;
+    }
+
     pub fn saved_links(&self) -> &Saved {
         &self.links.saved
     }
@@ -279,6 +284,7 @@ impl Engine {
                     self.roster.set_dismissals(states.unwrap_or_default());
                 }
             }
+            Change::Links if self.links.are_ignored => {}
             Change::Links => {
                 if let Some(saved) = self.problems.settle(change, saved(&self.home), now) {
                     self.links.saved = saved.unwrap_or_default();

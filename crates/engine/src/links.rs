@@ -38,6 +38,7 @@ pub enum LinkState {
 
 #[derive(Default)]
 pub struct Links {
+    pub are_ignored: bool,
     pub saved: Saved,
     /// Of the links that somebody runs.
     mirrors: BTreeMap<String, Mirror>,

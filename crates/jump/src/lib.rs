@@ -15,7 +15,9 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use codogotchi_engine::SessionStatus;
+use codogotchi_engine::{Engine, SessionStatus};
+use codogotchi_store::Home;
+use jiff::Timestamp;
 
 pub use focus::FocusWatch;
 use place::Place;
@@ -29,6 +31,18 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub enum Outcome {
     Raised,
     Elsewhere(Whereabouts),
+}
+
+/// Goes to the session that has waited longest, and acknowledges it. Returns what to tell the user, if anything.
+pub fn jump_to_first(home: Home) -> Option<String> {
+    let (mut engine, now) = (Engine::open(home), Timestamp::now());
+    engine.update(now);
+    let sessions = engine.snapshot(now).sessions;
+    let Some(&session) = sessions.calling().first() else { return Some("Nothing needs you".to_owned()) };
+    match (jump(session), engine.acknowledge([session])) {
+        (Outcome::Elsewhere(whereabouts), _) => Some(whereabouts.sentence(engine.config().presenting)),
+        (Outcome::Raised, acknowledged) => acknowledged.err().map(|error| error.to_string()),
+    }
 }
 
 /// Brings a session's pane and window to the front. It blocks, for 10 seconds at most.

@@ -7,6 +7,7 @@ mod family;
 mod helper;
 mod monitor;
 mod os;
+mod reader;
 
 use codogotchi_core::session::Liveness;
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,7 @@ pub use detach::detach;
 pub use family::{children, environment, lineage};
 pub use helper::Helper;
 pub use monitor::{Monitor, Notice};
+pub use reader::exit_with_reader;
 
 /// One process, never to be confused with a later one that gets its number.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

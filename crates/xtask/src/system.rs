@@ -15,6 +15,13 @@ pub const FOR_TESTS: &[&str] = &[
     // A private Wayland desktop.
     "grim",
     "sway",
+    // Terminals to jump to, a far side for links, and what the samples use.
+    "dbus-daemon",
+    "jq",
+    "openssh-client",
+    "openssh-server",
+    "tmux",
+    "xterm",
     // Software graphics drivers.
     "libegl1",
     "libgl1-mesa-dri",

@@ -1,6 +1,7 @@
 //! The command line: parsing and printing only.
 
 mod hooks;
+mod link;
 mod pet;
 mod render;
 mod state;
@@ -35,6 +36,8 @@ enum Command {
     /// Connect coding agents to the pet, or disconnect them
     #[command(subcommand)]
     Hooks(hooks::Command),
+    /// Show the sessions of a server, a container or WSL
+    Link(link::Link),
     /// List, choose, install, check and make pets
     #[command(subcommand)]
     Pet(pet::Command),
@@ -51,6 +54,7 @@ impl Cli {
             Command::State(command) => command.run(),
             Command::Render(command) => command.run(),
             Command::Hooks(command) => command.run(),
+            Command::Link(command) => command.run(),
             Command::Pet(command) => command.run(),
             Command::System(command) => command.run(),
         }

@@ -7,9 +7,11 @@ use std::time::Duration;
 
 use codogotchi_core::situation::Mood;
 use codogotchi_engine::{Engine, Snapshot};
+use codogotchi_link::Runner;
 use codogotchi_store::{Config, Home, Instance, Request, WindowReport};
 use jiff::Timestamp;
 
+use crate::notification::Reminder;
 use crate::platform::Waker;
 
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub struct World {
     snapshot: Snapshot,
     has_news: Arc<AtomicBool>,
     report: Option<WindowReport>,
+    links: Runner,
+    reminder: Reminder,
 }
 
 impl World {
@@ -33,7 +37,15 @@ impl World {
         let (mut engine, now) = (Engine::open(home), Timestamp::now());
         engine.serve(instance);
         let (config, snapshot) = (engine.config().clone(), engine.snapshot(now));
-        Self { engine, config, snapshot, has_news: Arc::new(true.into()), report: None }
+        Self {
+            engine,
+            config,
+            snapshot,
+            has_news: Arc::new(true.into()),
+            report: None,
+            links: Runner::default(),
+            reminder: Reminder::default(),
+        }
     }
 
     pub fn watch(&mut self, waker: &Waker) {
@@ -59,6 +71,8 @@ impl World {
         self.snapshot.sessions = Default::default();
         let changes = self.engine.update(now);
         self.snapshot = self.engine.snapshot(now);
+        self.links.follow(self.engine.home(), self.engine.saved_links());
+        self.reminder.update(self.engine.home(), self.engine.config(), &mut self.snapshot, now);
         let config = Some(self.engine.config()).filter(|config| **config != self.config).cloned();
         let config_before = config.map(|config| std::mem::replace(&mut self.config, config));
         News { config_before, pet_files: changes.pet_files, requests: changes.requests }

@@ -1,5 +1,7 @@
 //! The commands that read or change the pet's state, with or without a window.
 
+mod attend;
+mod bar;
 mod config;
 mod exec;
 mod health;
@@ -17,6 +19,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use codogotchi_core::UnknownName;
 use codogotchi_store::{Home, Logger, Request};
 
+pub use report::{counted, link_state};
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Close the running pet
@@ -32,7 +36,11 @@ pub enum Command {
     /// Print the status on one line, now and at every change
     Watch(status::Format),
     /// Mark sessions that need you as seen
-    Ack(status::Ack),
+    Ack(attend::Ack),
+    /// Raise the terminal of the session that needs you
+    Jump(attend::Jump),
+    /// Hide sessions until they next do something
+    Dismiss(attend::Dismiss),
     /// Set an activity from a script
     Emit(signals::Emit),
     /// Announce a delivery gate, or clear it
@@ -55,6 +63,7 @@ impl Command {
         let done = match (self, Home::locate()) {
             (Self::Exec(exec), home) => return Ok(exec.run(home.ok())),
             (Self::Config(command), home) => return command.run(&home?),
+            (Self::Jump(jump), home) => return jump.run(home?),
             (Self::Stop, home) => window::stop(&home?),
             (Self::Show, home) => window::ask(&home?, Request::Show),
             (Self::Hide, home) => window::ask(&home?, Request::Hide),
@@ -62,6 +71,7 @@ impl Command {
             (Self::Status(format), home) => status::once(home?, format),
             (Self::Watch(format), home) => status::watch(home?, format),
             (Self::Ack(ack), home) => ack.run(home?),
+            (Self::Dismiss(dismiss), home) => dismiss.run(home?),
             (Self::Emit(emit), home) => emit.run(&home?),
             (Self::Gate(announce), home) => announce.run(&home?),
             (Self::Health { command }, home) => health::run(home?, command),

@@ -5,16 +5,20 @@ use codogotchi_core::event::Question;
 use codogotchi_core::health::{FULL_HALF_HEARTS, Vitals};
 use codogotchi_core::rows::{Choice, Rule, Tier};
 use codogotchi_core::situation::Mood;
-use codogotchi_engine::{SessionStatus, Snapshot};
+use codogotchi_engine::{LinkState, LinkStatus, SessionStatus, Snapshot};
 use codogotchi_files::plain_text;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
+use super::bar;
+
 const SHORT_ID: usize = 12;
 
 pub struct Report {
     pub running: bool,
+    /// Text then names no project, host or ticket. JSON, which is for programs, still does.
+    pub presenting: bool,
     pub pet: String,
     pub mood: Mood,
     pub choice: Choice,
@@ -27,6 +31,7 @@ impl Report {
         let Choice { rule, row, pale } = self.choice;
         json!({
             "running": self.running,
+            "presenting": self.presenting,
             "pet": self.pet,
             "activity": situation.activity,
             "gate": situation.gate,
@@ -41,25 +46,28 @@ impl Report {
                 "paused_until": time(health.paused_until.filter(|&until| until < Timestamp::MAX)),
             },
             "sessions": sessions.iter().map(session_json).collect::<Value>(),
+            "links": self.snapshot.links.iter().map(link_json).collect::<Value>(),
         })
     }
 
     /// It holds no ages, so that it changes only when the state does.
     pub fn line(&self) -> String {
         let Snapshot { situation, health, sessions, .. } = &self.snapshot;
-        let needy: Vec<_> = sessions.iter().filter(|session| session.view.needs_you).collect();
+        let needy = sessions.calling();
         let calling = needy.first().map(|first| {
-            let name = first.project().unwrap_or(first.key.origin());
+            let name = bar::name(first, self.presenting);
             match needy.len() - 1 {
                 0 => format!("{name} needs you"),
                 others => format!("{name} and {others} more need you"),
             }
         });
+        let lost: Vec<_> = self.snapshot.lost_links().map(|name| self.host(name)).collect();
         let parts = [
             Some(situation.activity.to_string()),
             self.gate().map(|gate| format!("gate {gate}")),
             (!sessions.is_empty()).then(|| counted(sessions.len(), "session")),
             calling,
+            (!lost.is_empty()).then(|| format!("link lost: {}", lost.join(", "))),
             health.enabled.then(|| format!("health {}/{FULL_HALF_HEARTS}", health.half_hearts)),
             Some(format!("{} row {}", self.choice.row.tier, self.choice.row.index)),
             (!self.running).then(|| "no window".to_owned()),
@@ -77,11 +85,16 @@ impl Report {
         ];
         lines.extend(self.gate().map(|gate| format!("Gate:      {gate}")));
         lines.push(format!("Health:    {}", health(&self.snapshot.health)));
+        lines.extend(self.snapshot.links.iter().map(|link| match &link.state {
+            // The reason often names the host.
+            LinkState::Lost { .. } if self.presenting => format!("Link:      {}: link lost", self.host(&link.name)),
+            _ => format!("Link:      {}: {}", self.host(&link.name), link_state(link, &self.snapshot, now)),
+        }));
         lines.push(format!(
             "Sessions:  {}",
             if sessions.is_empty() { "none".to_owned() } else { sessions.len().to_string() }
         ));
-        let rows: Vec<_> = sessions.iter().map(|session| session_cells(session, now)).collect();
+        let rows: Vec<_> = sessions.iter().map(|session| session_cells(session, self.presenting, now)).collect();
         let width = |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
         let widths = [0, 1, 2, 3, 4].map(width);
         lines.extend(rows.iter().map(|cells| {
@@ -90,12 +103,17 @@ impl Report {
         lines.iter().map(|line| plain_text(line.trim_end())).collect::<Vec<_>>().join("\n")
     }
 
+    fn host<'a>(&self, name: &'a str) -> &'a str {
+        if self.presenting { "another machine" } else { name }
+    }
+
     fn gate(&self) -> Option<String> {
         let notice = self.snapshot.gate.as_ref()?;
         Some(
             notice
                 .ticket
                 .as_ref()
+                .filter(|_| !self.presenting)
                 .map_or_else(|| notice.gate.to_string(), |ticket| format!("{} ({ticket})", notice.gate)),
         )
     }
@@ -141,11 +159,33 @@ pub fn health(vitals: &Vitals) -> String {
     }
 }
 
+pub fn link_state(link: &LinkStatus, snapshot: &Snapshot, now: Timestamp) -> String {
+    let sessions = snapshot.sessions.iter().filter(|session| session.host() == Some(&link.name));
+    match &link.state {
+        LinkState::Off => "not running; links run while the pet or `watch` does".to_owned(),
+        LinkState::Connecting => "connecting".to_owned(),
+        LinkState::Up => format!("linked, {}", counted(sessions.count(), "session")),
+        LinkState::Lost { since, reason } => format!("link lost {} ago: {reason}", age(*since, now)),
+    }
+}
+
+fn link_json(link: &LinkStatus) -> Value {
+    let (state, since, reason) = match &link.state {
+        LinkState::Off => ("off", None, None),
+        LinkState::Connecting => ("connecting", None, None),
+        LinkState::Up => ("up", None, None),
+        LinkState::Lost { since, reason } => ("lost", Some(*since), Some(reason)),
+    };
+    json!({ "name": link.name, "state": state, "since": time(since), "reason": reason })
+}
+
 fn session_json(session: &SessionStatus) -> Value {
     let view = &session.view;
     json!({
         "agent": session.key.origin(),
         "id": session.key.id(),
+        "host": session.host(),
+        "link_lost": session.link_lost,
         "project": session.project(),
         "activity": view.activity,
         "needs_you": view.needs_you,
@@ -158,7 +198,7 @@ fn session_json(session: &SessionStatus) -> Value {
     })
 }
 
-fn session_cells(session: &SessionStatus, now: Timestamp) -> [String; 5] {
+fn session_cells(session: &SessionStatus, presenting: bool, now: Timestamp) -> [String; 5] {
     let view = &session.view;
     let notes = [
         view.needs_you.then(|| "needs you".to_owned()),
@@ -167,11 +207,12 @@ fn session_cells(session: &SessionStatus, now: Timestamp) -> [String; 5] {
         view.quiet.then(|| format!("quiet for {}", age(view.updated_at, now))),
         (view.subagents > 0).then(|| counted(view.subagents, "subagent")),
     ];
+    let host = session.host().filter(|_| !presenting).map(|host| format!("@{host}")).unwrap_or_default();
     [
         session.key.origin().to_owned(),
         format!("{:.SHORT_ID$}", session.key.id()),
-        session.project().unwrap_or("-").to_owned(),
-        view.activity.to_string(),
+        session.project().filter(|_| !presenting).unwrap_or("-").to_owned() + &host,
+        if session.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
         notes.into_iter().flatten().collect::<Vec<_>>().join(", "),
     ]
 }
@@ -188,6 +229,6 @@ fn age(since: Timestamp, now: Timestamp) -> String {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

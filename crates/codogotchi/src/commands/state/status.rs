@@ -1,17 +1,17 @@
-//! `status`, `watch` and `ack`.
+//! `status` and `watch`.
 
 use std::sync::mpsc;
 
-use anyhow::ensure;
-use codogotchi::advice;
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::rows::{self, Repertoire, Row, Tier};
 use codogotchi_core::situation::Mood;
-use codogotchi_engine::{Engine, SessionStatus};
+use codogotchi_engine::Engine;
+use codogotchi_link::Runner;
 use codogotchi_pets::{Alpha, Library, Pet, Survey};
 use codogotchi_store::Home;
 use jiff::Timestamp;
 
+use super::bar::Bar;
 use super::report::Report;
 use super::say;
 
@@ -20,70 +20,49 @@ pub struct Format {
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Print a few words for a status bar
+    #[arg(long = "format", value_name = "BAR", conflicts_with = "json")]
+    bar: Option<Bar>,
 }
 
 pub fn once(home: Home, format: Format) -> anyhow::Result<()> {
     let mut engine = Engine::open(home);
     let now = Timestamp::now();
     engine.update(now);
+    if let Some(bar) = format.bar {
+        return say(bar.line(&engine.snapshot(now), engine.config().presenting));
+    }
     let report = ShownPet::open(&engine).report(&engine, now);
     say(if format.json { report.json().to_string() } else { report.in_full(now) })
 }
 
 pub fn watch(home: Home, format: Format) -> anyhow::Result<()> {
+    codogotchi_process::exit_with_reader();
     let (waker, wakes) = mpsc::sync_channel(1);
     let mut engine = Engine::open(home);
     engine.watch(move || _ = waker.try_send(()));
+    let mut links = Runner::default();
     let mut shown: Option<ShownPet> = None;
-    let mut printed = String::new();
+    let mut printed = None;
     loop {
         let now = Timestamp::now();
         let changes = engine.update(now);
-        shown.take_if(|pet| changes.pet_files || changes.config || pet.selector.as_deref() != selector(&engine));
-        let pet = shown.get_or_insert_with(|| {
-            let pet = ShownPet::open(&engine);
-            engine.watch_pet(pet.folder.as_deref());
-            // Decoding a sheet when it is first needed would hold up that change.
-            Tier::ALL.iter().for_each(|tier| _ = pet.has(tier.row(0)));
-            pet
-        });
-        let report = pet.report(&engine, now);
-        let (line, next_change) =
-            (if format.json { report.json().to_string() } else { report.line() }, report.snapshot.next_change);
-        drop(report);
-        if line != printed {
-            say(&line)?;
-            printed = line;
+        links.follow(engine.home(), engine.saved_links());
+        let (line, next_change) = if let Some(bar) = format.bar {
+            let snapshot = engine.snapshot(now);
+            (bar.line(&snapshot, engine.config().presenting), snapshot.next_change)
+        } else {
+            shown.take_if(|pet| changes.pet_files || changes.config || pet.selector.as_deref() != selector(&engine));
+            let report = shown.get_or_insert_with(|| ShownPet::follow(&mut engine)).report(&engine, now);
+            (if format.json { report.json().to_string() } else { report.line() }, report.snapshot.next_change)
+        };
+        if printed.as_ref() != Some(&line) {
+            say(printed.insert(line))?;
         }
         match next_change {
             Some(at) => _ = wakes.recv_timeout(at.duration_since(Timestamp::now()).try_into().unwrap_or_default()),
             None => wakes.recv()?,
         }
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Ack {
-    /// A session's id or its start, or a project's name. Without one, every session
-    #[arg(value_name = "SESSION")]
-    session: Option<String>,
-}
-
-impl Ack {
-    pub fn run(self, home: Home) -> anyhow::Result<()> {
-        let mut engine = Engine::open(home);
-        let now = Timestamp::now();
-        engine.update(now);
-        let sessions = engine.snapshot(now).sessions;
-        let Some(name) = self.session else { return Ok(engine.acknowledge(sessions.iter())?) };
-        let matching =
-            |test: &dyn Fn(&SessionStatus) -> bool| sessions.iter().filter(|session| test(session)).collect::<Vec<_>>();
-        let mut chosen = matching(&|session| session.key.id() == name);
-        if chosen.is_empty() {
-            chosen = matching(&|session| session.key.id().starts_with(&name) || session.project() == Some(&name));
-        }
-        ensure!(!chosen.is_empty(), "no session matches {name:?}; list them with: {}", advice::command("status"));
-        Ok(engine.acknowledge(chosen)?)
     }
 }
 
@@ -122,11 +101,20 @@ impl ShownPet {
         Self { selector, folder, id: pet.id().to_owned(), survey, soa_order }
     }
 
+    fn follow(engine: &mut Engine) -> Self {
+        let pet = Self::open(engine);
+        engine.watch_pet(pet.folder.as_deref());
+        // Decoding a sheet when it is first needed would hold up that change.
+        Tier::ALL.iter().for_each(|tier| _ = pet.has(tier.row(0)));
+        pet
+    }
+
     fn report(&self, engine: &Engine, now: Timestamp) -> Report {
         let snapshot = engine.snapshot(now);
         let mood = engine.window().and_then(|window| window.report.as_ref()).map_or(Mood::Calm, |report| report.mood);
         let choice = rows::choose(&snapshot.situation, mood, None, self);
-        Report { running: engine.window().is_some(), pet: self.id.clone(), mood, choice, snapshot }
+        let (running, presenting) = (engine.window().is_some(), engine.config().presenting);
+        Report { running, presenting, pet: self.id.clone(), mood, choice, snapshot }
     }
 }
 

@@ -1,0 +1,10 @@
+//! Many sessions: jumping to them, other machines, status bars and notifications.
+#![cfg(target_os = "linux")]
+
+mod attending;
+mod bars;
+mod links;
+mod notifications;
+mod ssh;
+mod support;
+mod terminals;

@@ -1,0 +1,70 @@
+//! The far side.
+
+use std::io::{self, Read, Write};
+use std::sync::mpsc;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use codogotchi_core::remote::{RemoteGate, RemoteSession};
+use codogotchi_engine::{Engine, SessionStatus, Snapshot};
+use codogotchi_store::Home;
+use codogotchi_store::gates::GateNotice;
+use jiff::Timestamp;
+
+use crate::stream::{MOST_SESSIONS, Message, State, greeting};
+
+const HEARTBEAT: Duration = Duration::from_secs(20);
+/// A burst of events becomes one message, and a far side never sends faster than the near side reads.
+const PAUSE: Duration = Duration::from_millis(50);
+const PAUSE_PER_BYTE: Duration = Duration::from_micros(2);
+
+enum Wake {
+    News,
+    InputEnded,
+}
+
+/// Writes this machine's state, now and at every change, until `input` ends. What `input` holds is never looked at.
+pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl Write) -> io::Result<()> {
+    let (waker, wakes) = mpsc::channel();
+    let ender = waker.clone();
+    thread::Builder::new().spawn(move || {
+        let _ = io::copy(&mut input, &mut io::sink());
+        ender.send(Wake::InputEnded)
+    })?;
+    let mut engine = Engine::open(home);
+    // Two machines that link to each other would otherwise echo for ever.
+    engine.ignore_links();
+    engine.watch(move || _ = waker.send(Wake::News));
+    output.write_all(greeting(HEARTBEAT).as_bytes())?;
+    let (mut sent, mut beat_at) = (None::<State>, Instant::now());
+    loop {
+        let now = Timestamp::now();
+        engine.update(now);
+        let (state, next_change) = describe(engine.snapshot(now), now);
+        let is_news = sent.as_ref().is_none_or(|sent| (&sent.sessions, &sent.gate) != (&state.sessions, &state.gate));
+        if is_news || beat_at <= Instant::now() {
+            let line = if is_news { Message::State(sent.insert(state).clone()) } else { Message::Beat }.line();
+            output.write_all(line.as_bytes())?;
+            output.flush()?;
+            beat_at = Instant::now() + HEARTBEAT;
+            thread::sleep(PAUSE.max(PAUSE_PER_BYTE * line.len() as u32));
+        }
+        let until_beat = beat_at.saturating_duration_since(Instant::now());
+        let until_change = next_change.map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default());
+        let wake = wakes.recv_timeout(until_change.unwrap_or(until_beat).min(until_beat)).ok();
+        if wake.into_iter().chain(wakes.try_iter()).any(|wake| matches!(wake, Wake::InputEnded)) {
+            return Ok(());
+        }
+    }
+}
+
+/// If there are too many, a session that needs the user is never the one left out.
+fn describe(snapshot: Snapshot, now: Timestamp) -> (State, Option<Timestamp>) {
+    let session = |SessionStatus { key, project_folder, view, .. }: &SessionStatus| {
+        RemoteSession::new(key.origin(), key.id(), project_folder.as_deref(), view)
+    };
+    let others = snapshot.sessions.iter().filter(|session| !session.view.needs_you);
+    let sessions = snapshot.sessions.calling().into_iter().chain(others).take(MOST_SESSIONS).map(session).collect();
+    let gate = |GateNotice { gate, since, expires_at, ticket }| RemoteGate { gate, since, expires_at, ticket };
+    (State { now, sessions, gate: snapshot.gate.map(gate) }.bounded(), snapshot.next_change)
+}
