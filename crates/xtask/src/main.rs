@@ -1,5 +1,6 @@
 //! The project's chores, run as `cargo xtask NAME`.
 
+mod package;
 mod process;
 mod system;
 
@@ -21,6 +22,8 @@ enum Task {
     Lint,
     /// Rebuild the bundled pet, the icons and the README's pictures from assets/art
     Art,
+    /// Build this system's packages: a .deb and a tarball, the macOS app or the Windows zip
+    Package(package::Package),
 }
 
 fn main() -> Result<()> {
@@ -28,6 +31,7 @@ fn main() -> Result<()> {
         Task::Test { arguments } => test(&arguments),
         Task::Lint => lint(),
         Task::Art => art(),
+        Task::Package(package) => package.run(),
     }
 }
 

@@ -17,11 +17,15 @@ pub const FOR_TESTS: &[&str] = &[
     "sway",
     // Terminals to jump to, a far side for links, and what the samples use.
     "dbus-daemon",
+    "foot",
     "jq",
     "openssh-client",
     "openssh-server",
     "tmux",
     "xterm",
+    // Building and checking packages.
+    "desktop-file-utils",
+    "dpkg-dev",
     // Software graphics drivers.
     "libegl1",
     "libgl1-mesa-dri",

@@ -57,7 +57,8 @@ pub fn event(sandbox: &Sandbox, id: &str, project: &str, event: &str) {
 
 /// The command of a mock Claude Code in the project `shop`, which reports one event and runs until its input ends.
 pub fn agent(sandbox: &Sandbox, id: &str, event: &str) -> [String; 3] {
-    let script = sandbox.write("claude", "echo \"$1\" | codogotchi hook --agent claude_code\nread -r line\n");
+    let script =
+        sandbox.write(format!("{id}/claude"), "echo \"$1\" | codogotchi hook --agent claude_code\nread -r line\n");
     ["sh".into(), script.display().to_string(), payload(id, "shop", event)]
 }
 

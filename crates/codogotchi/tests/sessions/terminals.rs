@@ -2,6 +2,7 @@
 
 use std::process::Stdio;
 
+use codogotchi_testkit::sway::Sway;
 use codogotchi_testkit::{Desk, Running, Sandbox, wait_for};
 
 use crate::support::*;
@@ -85,5 +86,28 @@ fn an_x11_window_is_found_by_its_process_or_its_variable() {
     for window in [by_process, by_variable] {
         desk.ok(&["jump"]);
         becomes_active(&desk, window);
+    }
+}
+
+fn foot(sway: &Sway, id: &str, event: &str) -> Running {
+    let mut foot = sway.command("foot");
+    let foot = Running(foot.args(agent(sway, id, event)).stderr(Stdio::null()).spawn().unwrap());
+    wait_for("foot and its session", || (sway_focuses(sway, &foot) && sessions(sway).contains(id)).then_some(()));
+    foot
+}
+
+fn sway_focuses(sway: &Sway, terminal: &Running) -> bool {
+    sway.windows().iter().any(|window| window["pid"] == terminal.0.id() && window["focused"] == true)
+}
+
+#[test]
+#[ignore = "needs sway and foot: cargo xtask test"]
+fn sway_goes_to_the_window_on_whichever_workspace() {
+    let sway = Sway::new(machine(), &[1.0]);
+    let terminals = ["left", "right"].map(|id| foot(&sway, id, WAITS));
+    for terminal in &terminals {
+        sway.order("workspace elsewhere");
+        sway.ok(&["jump"]);
+        assert!(sway_focuses(&sway, terminal));
     }
 }
