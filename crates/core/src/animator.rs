@@ -29,6 +29,8 @@ pub struct Pose {
     pub mood: Mood,
     /// Always later than the time asked about. `None` if only a new cue can change the pose.
     pub next_change: Option<Duration>,
+    /// As `next_change`, for whoever shows a still of the row.
+    pub next_row_change: Option<Duration>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -70,7 +72,14 @@ impl Animator {
             sprite: shown.map(|shown| shown.sprite),
             mood,
             next_change: [frame_changes, held_until, mood_changes].into_iter().flatten().min(),
+            next_row_change: [held_until, mood_changes].into_iter().flatten().min(),
         }
+    }
+
+    /// Idleness counts from the next frame again.
+    pub fn calm(&mut self) {
+        self.idle_since = None;
+        self.playing.take_if(|playing| playing.pace == Pace::Resting);
     }
 
     /// The mood, and when it next changes.

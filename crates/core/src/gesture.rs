@@ -1,4 +1,7 @@
-//! Tells a click from a drag, and which way a drag goes.
+//! What the pointer means: a click or a drag, a fling, a shake or a stroke.
+
+use std::collections::VecDeque;
+use std::time::Duration;
 
 use crate::geometry::{Desktop, Point, Rect, Size, Vector, vec2};
 use crate::rows::Hand;
@@ -7,6 +10,12 @@ use crate::rows::Hand;
 const DRAG_THRESHOLD: f64 = 4.0;
 /// How far, in logical pixels, a drag must go back before the pet turns round.
 const TURN_THRESHOLD: f64 = 6.0;
+/// A fling is judged by this much of the drag's end.
+const FLING_SPAN: Duration = Duration::from_millis(100);
+/// A pointer that has rested this long puts the pet down.
+const FLING_PAUSE: Duration = Duration::from_millis(60);
+/// Over a shorter time, a burst of delayed events would look like a great speed.
+const SHORTEST_FLING: Duration = Duration::from_millis(20);
 
 /// One press on the pet, until its release.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -66,5 +75,75 @@ impl Grip {
     /// Where a cell of this size is when it hangs from the pointer.
     pub fn cell(&self, size: Size<i32, Desktop>) -> Rect<i32, Desktop> {
         Rect::new((self.pointer - self.held_by.component_mul(size.to_f64().to_vector())).round().to_i32(), size)
+    }
+}
+
+/// The end of a drag.
+#[derive(Debug, Clone, Default)]
+pub struct Trail(VecDeque<(Duration, Point<f64, Desktop>)>);
+
+impl Trail {
+    pub fn add(&mut self, now: Duration, pointer: Point<f64, Desktop>) {
+        while self.0.front().is_some_and(|&(then, _)| then + FLING_SPAN < now) {
+            self.0.pop_front();
+        }
+        if self.0.back().is_none_or(|&(_, last)| last != pointer) {
+            self.0.push_back((now, pointer));
+        }
+    }
+
+    /// In desktop units a second; zero if the pointer has come to rest.
+    pub fn velocity(&self, now: Duration) -> Vector<f64, Desktop> {
+        match (self.0.front(), self.0.back()) {
+            (Some(&(began, from)), Some(&(ended, to)))
+                if now < ended + FLING_PAUSE && ended >= began + SHORTEST_FLING =>
+            {
+                (to - from) / (ended - began).as_secs_f64()
+            }
+            _ => Vector::zero(),
+        }
+    }
+}
+
+/// Notices a pointer that goes to and fro.
+#[derive(Debug, Clone)]
+pub struct Swings {
+    /// In logical pixels.
+    shortest: f64,
+    turns_needed: usize,
+    within: Duration,
+    heading: Vector<f64, Desktop>,
+    farthest: Option<Point<f64, Desktop>>,
+    turns: VecDeque<Duration>,
+}
+
+impl Swings {
+    pub fn of_a_shake() -> Self {
+        Self::new(24.0, 5, Duration::from_millis(1200))
+    }
+
+    pub fn of_a_stroke() -> Self {
+        Self::new(10.0, 3, Duration::from_millis(1800))
+    }
+
+    fn new(shortest: f64, turns_needed: usize, within: Duration) -> Self {
+        Self { shortest, turns_needed, within, heading: Vector::zero(), farthest: None, turns: VecDeque::new() }
+    }
+
+    /// Whether this move makes the last of enough turns in a short enough time.
+    pub fn add(&mut self, now: Duration, pointer: Point<f64, Desktop>, units_per_logical: f64) -> bool {
+        let travel = pointer - *self.farthest.get_or_insert(pointer);
+        let (is_onward, is_far) =
+            (travel.dot(self.heading) >= 0.0, travel.length() >= self.shortest * units_per_logical);
+        if !is_far {
+            return false;
+        }
+        (self.heading, self.farthest) = (travel, Some(pointer));
+        if is_onward {
+            return false;
+        }
+        self.turns.retain(|&turn| turn + self.within >= now);
+        self.turns.push_back(now);
+        self.turns.len() >= self.turns_needed
     }
 }

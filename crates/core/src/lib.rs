@@ -8,6 +8,7 @@ pub mod activity;
 pub mod agent;
 pub mod animator;
 pub mod clip;
+pub mod creature;
 pub mod event;
 pub mod extras;
 pub mod gate;

@@ -2,10 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::{Desktop, Logical, Physical, Point, Rect, Size, point2, rect, size2, vec2};
+use crate::geometry::{Desktop, Logical, Overhang, Physical, Point, Rect, Size, point2, rect, size2, vec2};
 
 /// The gap, in logical pixels, between a newly placed pet and the corner of the work area.
 const HOME_MARGIN: f64 = 24.0;
+/// In logical pixels: between the things that stand beside the pet, and the room that keeps them above it.
+const STACK_GAP: f64 = 3.0;
+const AMPLE_HEADROOM: f64 = 260.0;
 const ARRANGEMENTS_KEPT: usize = 16;
 /// No desktop is this large, and sums of such coordinates cannot overflow.
 const FARTHEST: i32 = 1 << 24;
@@ -129,12 +132,75 @@ impl Place {
         Self { cell: room.confine(Rect::new(origin, size)), ..self }
     }
 
-    /// A rectangle of this size above the cell, or below it when there is no room. It never enters the cell.
-    pub fn beside(&self, size: Size<i32, Desktop>) -> Rect<i32, Desktop> {
-        let above = self.cell.min_y() - size.height;
-        let y = if above >= self.monitor.work_area.min_y() { above } else { self.cell.max_y() };
+    /// The window for frames that reach beyond the cell.
+    pub fn with_overhang(&self, overhang: Overhang) -> Rect<i32, Desktop> {
+        let (size, units) = (self.cell.size.to_f32(), |length: f32| length.ceil() as i32);
+        let [top, bottom] = [overhang.top, overhang.bottom].map(|share| units(share * size.height));
+        let [left, right] = [overhang.left, overhang.right].map(|share| units(share * size.width));
+        self.cell.outer_rect(euclid::SideOffsets2D::new(top, right, bottom, left))
+    }
+
+    /// In logical pixels.
+    fn room_above_and_below(&self) -> [f64; 2] {
+        let work_area = self.monitor.work_area;
+        [self.cell.min_y() - work_area.min_y(), work_area.max_y() - self.cell.max_y()]
+            .map(|room| f64::from(room) / self.monitor.units_per_logical)
+    }
+
+    /// It depends on the place alone, so that marks do not change sides when a card opens.
+    pub fn stacks_upwards(&self) -> bool {
+        let [above, below] = self.room_above_and_below();
+        above >= below.min(AMPLE_HEADROOM)
+    }
+
+    /// The logical pixels that a stack has.
+    pub fn headroom(&self) -> f64 {
+        self.room_above_and_below()[usize::from(!self.stacks_upwards())]
+    }
+
+    /// How far the pet's middle is from the left edge of something this wide in its stack, both in logical pixels.
+    pub fn middle_within(&self, width: f64) -> f64 {
+        let left = self.centred(self.monitor.units(size2(width, 1.0)), 0).min_x();
+        f64::from(self.cell.center().x - left) / self.monitor.units_per_logical
+    }
+
+    fn centred(&self, size: Size<i32, Desktop>, y: i32) -> Rect<i32, Desktop> {
         let centred = Rect::new(point2(self.cell.center().x - size.width / 2, y), size);
         Rect::new(point2(self.monitor.confine(centred).min_x(), y), size)
+    }
+
+    /// Rectangles of these sizes from the pet outwards: above or below it, or at its side if neither has room.
+    /// None enters the cell.
+    pub fn stack(&self, sizes: &[Size<i32, Desktop>]) -> Vec<Rect<i32, Desktop>> {
+        let (gap, work_area) = ((STACK_GAP * self.monitor.units_per_logical) as i32, self.monitor.work_area);
+        let whole = sizes.iter().fold(Size::zero(), |whole: Size<i32, Desktop>, size| {
+            size2(whole.width.max(size.width), whole.height + size.height + gap)
+        });
+        let is_upwards = self.stacks_upwards();
+        let mut column =
+            self.centred(whole, if is_upwards { self.cell.min_y() - whole.height } else { self.cell.max_y() });
+        let is_at_side = !work_area.contains_rect(&column);
+        if is_at_side {
+            let is_left = self.cell.center().x > work_area.center().x;
+            let x = if is_left { self.cell.min_x() - whole.width } else { self.cell.max_x() };
+            column.origin = point2(x, self.monitor.confine(column).min_y());
+        }
+        let mut used = 0;
+        let place_next = |&size: &Size<i32, Desktop>| {
+            used += gap + size.height;
+            let y = if is_upwards { column.max_y() - used } else { column.min_y() + used - size.height };
+            if is_at_side {
+                Rect::new(point2(column.center().x - size.width / 2, y), size)
+            } else {
+                self.centred(size, y)
+            }
+        };
+        sizes.iter().map(place_next).collect()
+    }
+
+    /// One rectangle, placed as by [`Self::stack`].
+    pub fn beside(&self, size: Size<i32, Desktop>) -> Rect<i32, Desktop> {
+        self.stack(&[size])[0]
     }
 }
 

@@ -149,7 +149,7 @@ pub fn choose(situation: &Situation, mood: Mood, hand: Option<Hand>, pet: &impl 
 const fn activity_rows(activity: Activity, mood: Mood) -> (Option<u8>, Option<u8>, u8, u8) {
     match activity {
         Activity::Idle => match mood {
-            Mood::Calm => (None, None, 0, 0),
+            Mood::Calm | Mood::Asleep => (None, None, 0, 0),
             Mood::Impatient => (Some(0), None, 0, 0),
             Mood::Frustrated => (Some(1), None, 0, 0),
         },

@@ -23,6 +23,7 @@ crate::named_enum! {
         Calm = "calm",
         Impatient = "impatient",
         Frustrated = "frustrated",
+        Asleep = "asleep",
     }
 }
 
@@ -51,7 +52,9 @@ impl Default for IdleRules {
 impl IdleRules {
     pub fn mood(&self, idle_for: Duration) -> Mood {
         let reached = |threshold: Option<Duration>| threshold.is_some_and(|after| idle_for >= after);
-        if reached(self.frustrated_after) {
+        if reached(self.asleep_after) {
+            Mood::Asleep
+        } else if reached(self.frustrated_after) {
             Mood::Frustrated
         } else if reached(self.impatient_after) {
             Mood::Impatient
@@ -62,6 +65,10 @@ impl IdleRules {
 
     /// The idle time at which the mood next changes.
     pub fn next_mood_at(&self, idle_for: Duration) -> Option<Duration> {
-        [self.impatient_after, self.frustrated_after].into_iter().flatten().filter(|&after| after > idle_for).min()
+        [self.impatient_after, self.frustrated_after, self.asleep_after]
+            .into_iter()
+            .flatten()
+            .filter(|&after| after > idle_for)
+            .min()
     }
 }

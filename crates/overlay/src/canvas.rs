@@ -1,7 +1,7 @@
 //! A surface to draw on in logical pixels, which stays sharp at any scale.
 
-use codogotchi_core::geometry::{Logical, Physical, Rect, Size, size2};
-use tiny_skia::{FillRule, Paint, Path, PathBuilder, Pixmap, Transform};
+use codogotchi_core::geometry::{Logical, Physical, Point, Rect, Size, size2, vec2};
+use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::theme::{self, Colour};
 
@@ -27,29 +27,94 @@ impl Canvas {
 
     /// A rounded rectangle with a rim of whole pixels.
     pub fn panel(&mut self, area: Rect<f32, Logical>, radius: f32) {
+        self.rimmed(area, radius, theme::RIM);
+    }
+
+    pub fn rimmed(&mut self, area: Rect<f32, Logical>, radius: f32, rim_colour: Colour) {
         let rim = self.scale.round().max(1.0);
         let outer = self.snap(area);
         let outline = rounded(outer, radius * self.scale);
         let inside = rounded(outer.inflate(-rim, -rim), radius * self.scale - rim);
         if let Some((outline, inside)) = outline.zip(inside) {
-            self.fill(&outline, theme::RIM);
+            self.fill(&outline, rim_colour);
             self.fill(&inside, theme::PANEL);
         }
+    }
+
+    /// A rounded rectangle of one colour, on whole pixels.
+    pub fn plate(&mut self, area: Rect<f32, Logical>, radius: f32, colour: Colour) {
+        if let Some(path) = rounded(self.snap(area), radius * self.scale).filter(|_| !area.is_empty()) {
+            self.fill(&path, colour);
+        }
+    }
+
+    /// A line with round ends through these points.
+    pub fn stroke(&mut self, points: &[Point<f32, Logical>], width: f32, colour: Colour) {
+        if let Some(path) = self.through(points).finish() {
+            self.trace(&path, width, colour);
+        }
+    }
+
+    /// Filled, and grown by a line of width `rounding`, which blunts its corners.
+    pub fn polygon(&mut self, corners: &[Point<f32, Logical>], rounding: f32, colour: Colour) {
+        let mut path = self.through(corners);
+        path.close();
+        if let Some(path) = path.finish() {
+            self.fill(&path, colour);
+            if rounding > 0.0 {
+                self.trace(&path, rounding, colour);
+            }
+        }
+    }
+
+    pub fn ring(&mut self, middle: Point<f32, Logical>, radius: f32, width: f32, colour: Colour) {
+        if let Some(path) = PathBuilder::from_circle(middle.x * self.scale, middle.y * self.scale, radius * self.scale)
+        {
+            self.trace(&path, width, colour);
+        }
+    }
+
+    pub fn cross(&mut self, middle: Point<f32, Logical>, reach: f32, width: f32, colour: Colour) {
+        for arm in [vec2(reach, reach), vec2(reach, -reach)] {
+            self.stroke(&[middle - arm, middle + arm], width, colour);
+        }
+    }
+
+    fn through(&self, points: &[Point<f32, Logical>]) -> PathBuilder {
+        let mut path = PathBuilder::new();
+        for point in points.iter().map(|&point| point * self.scale) {
+            if path.is_empty() { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
+        }
+        path
     }
 
     fn snap(&self, area: Rect<f32, Logical>) -> Rect<f32, Physical> {
         area.scale(self.scale, self.scale).round().cast_unit()
     }
 
-    fn fill(&mut self, path: &Path, [red, green, blue, alpha]: Colour) {
-        let mut paint = Paint::default();
-        paint.set_color_rgba8(red, green, blue, alpha);
-        self.pixmap.fill_path(path, &paint, FillRule::Winding, Transform::identity(), None);
+    fn fill(&mut self, path: &Path, colour: Colour) {
+        self.pixmap.fill_path(path, &paint(colour), FillRule::Winding, Transform::identity(), None);
+    }
+
+    fn trace(&mut self, path: &Path, width: f32, colour: Colour) {
+        let stroke = Stroke {
+            width: width * self.scale,
+            line_cap: LineCap::Round,
+            line_join: LineJoin::Round,
+            ..Stroke::default()
+        };
+        self.pixmap.stroke_path(path, &paint(colour), &stroke, Transform::identity(), None);
     }
 
     pub fn finish(self) -> Picture {
         Picture { size: size2(self.pixmap.width(), self.pixmap.height()), rgba: self.pixmap.take() }
     }
+}
+
+fn paint([red, green, blue, alpha]: Colour) -> Paint<'static> {
+    let mut paint = Paint::default();
+    paint.set_color_rgba8(red, green, blue, alpha);
+    paint
 }
 
 fn rounded(area: Rect<f32, Physical>, radius: f32) -> Option<Path> {

@@ -1,10 +1,18 @@
 //! What is drawn beside the pet: layout and text into images. It knows no window and no GPU.
 
 mod canvas;
+mod card;
+mod hearts;
 mod label;
+mod marks;
+mod panel;
 mod text;
 mod theme;
 
 pub use canvas::Picture;
+pub use card::{Block, Card, Entry, Tail};
+pub use hearts::Hearts;
 pub use label::Label;
+pub use marks::{Mark, Marks};
+pub use panel::{Drawing, Panel, Target};
 pub use text::Typesetter;

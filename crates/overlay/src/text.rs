@@ -1,4 +1,4 @@
-//! Shapes and draws single lines of text.
+//! Shapes and draws lines of text.
 
 use std::sync::Arc;
 
@@ -57,9 +57,7 @@ impl Default for Typesetter {
 impl Typesetter {
     /// Shapes `text`, shortened with an ellipsis to at most `room` logical pixels.
     pub(crate) fn line(&mut self, text: &str, size: f32, room: f32, scale: f32) -> Line {
-        let printable = |character: char| if character.is_control() { ' ' } else { character };
-        let text: String = text.chars().take(MOST_CHARACTERS).map(printable).collect();
-        self.find_fonts_for(&text);
+        let text = self.prepare(text);
         let whole = self.shape(&text, size, scale);
         if whole.width() <= room {
             return whole;
@@ -68,6 +66,29 @@ impl Typesetter {
         let mut shortened = |end: usize| self.shape(&format!("{}…", text[..end].trim_end()), size, scale);
         let fitting = ends.partition_point(|&end| shortened(end).width() <= room);
         shortened(ends[..fitting].last().copied().unwrap_or(0))
+    }
+
+    /// Breaks `text` into lines of at most `room` logical pixels, between words where it can.
+    pub(crate) fn lines(&mut self, text: &str, size: f32, room: f32, scale: f32) -> Vec<Line> {
+        let text = self.prepare(text);
+        let (mut rest, mut lines) = (text.trim(), Vec::new());
+        while !rest.is_empty() {
+            let ends: Vec<_> = rest.char_indices().map(|(index, character)| index + character.len_utf8()).collect();
+            let fitting = ends.partition_point(|&end| self.shape(&rest[..end], size, scale).width() <= room);
+            let end = ends[fitting.saturating_sub(1)];
+            let is_mid_word = rest[end..].starts_with(|next| next != ' ');
+            let end = rest[..end].rfind(' ').filter(|_| is_mid_word).unwrap_or(end);
+            lines.push(self.shape(&rest[..end], size, scale));
+            rest = rest[end..].trim_start();
+        }
+        lines
+    }
+
+    fn prepare(&mut self, text: &str) -> String {
+        let printable = |character: char| if character.is_control() { ' ' } else { character };
+        let text: String = text.chars().take(MOST_CHARACTERS).map(printable).collect();
+        self.find_fonts_for(&text);
+        text
     }
 
     /// The system's fonts cost time and memory, so they wait for a character that ours lacks.

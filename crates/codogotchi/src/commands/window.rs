@@ -45,12 +45,13 @@ impl Run {
             // The terminal that started the pet may be gone.
             let _ = writeln!(io::stderr(), "{advice}");
         }
-        codogotchi_desktop::run(home, instance, self.options(None))?;
+        let welcome = (self.pet.is_none() && is_first_meeting(&home)).then(|| advice::command("hooks install"));
+        codogotchi_desktop::run(home, instance, Options { welcome, ..self.options(None) })?;
         Ok(ExitCode::SUCCESS)
     }
 
     fn options(self, tour_step: Option<Duration>) -> Options {
-        Options { pet: self.pet, scale: self.scale, position: self.position, tour_step }
+        Options { pet: self.pet, scale: self.scale, position: self.position, tour_step, welcome: None }
     }
 
     /// There is only ever one pet, so a second launch speaks to the first.
@@ -77,6 +78,14 @@ impl Demo {
         codogotchi_desktop::run(home, instance, self.window.options(Some(Duration::from_millis(self.step.into()))))?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+/// True once, and only if no agent is connected by then.
+fn is_first_meeting(home: &Home) -> bool {
+    const FILE: &str = "welcome.json";
+    home.load::<serde_json::Value>(FILE).is_none()
+        && home.save(FILE, &serde_json::json!({"shown": true})).is_ok()
+        && !hooks::any_connected(home)
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {

@@ -1,29 +1,36 @@
 //! The application that every back end drives: input in, surfaces and one deadline out.
 
-mod body;
-mod caption;
+mod companion;
 mod figure;
 mod recovery;
+mod senses;
+mod sizing;
 mod stage;
 mod wardrobe;
 mod world;
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use codogotchi_core::animator::Cue;
+use codogotchi_core::creature::{Body, Creature, Manners, earliest};
 use codogotchi_core::geometry::{Desktop, Point, natural_size};
+use codogotchi_core::placement::Place;
 use codogotchi_core::showcase::{Tour, TourStop};
 use codogotchi_store::{Home, Instance, Request};
 
-use self::body::Body;
-use self::caption::Caption;
+use self::companion::{Board, Companion};
 use self::figure::Figure;
 use self::recovery::Recovery;
+use self::senses::Senses;
+use self::sizing::Sizing;
 use self::stage::Stage;
 use self::wardrobe::Wardrobe;
 use self::world::World;
 use crate::error::DesktopError;
-use crate::platform::{Input, Platform, Role, Waker};
+use crate::platform::{Button, Input, Platform, PointerAction, Role, Waker};
+
+const PLACES_FILE: &str = "place.json";
 
 /// What the command line overrides, each until its setting is next changed.
 #[derive(Debug, Clone, Default)]
@@ -35,22 +42,22 @@ pub struct Options {
     pub position: Option<Point<i32, Desktop>>,
     /// Shows every state for this long, and then exits.
     pub tour_step: Option<Duration>,
+    /// The command that connects an agent, if the pet is to introduce itself.
+    pub welcome: Option<String>,
 }
 
 /// What starts before the display is opened, so that the sheet decodes meanwhile.
 pub struct Launch {
     world: World,
     wardrobe: Wardrobe,
-    body: Body,
-    tour_step: Option<Duration>,
+    options: Options,
 }
 
 impl Launch {
-    pub fn begin(home: Home, instance: Instance, options: Options) -> Self {
+    pub fn begin(home: Home, instance: Instance, mut options: Options) -> Self {
         let world = World::open(home.clone(), instance);
-        let wardrobe = Wardrobe::open(&home, options.pet, world.config());
-        let body = Body::new(home, options.scale.unwrap_or(world.config().scale), options.position);
-        Self { world, wardrobe, body, tour_step: options.tour_step }
+        let wardrobe = Wardrobe::open(&home, options.pet.take(), world.config());
+        Self { world, wardrobe, options }
     }
 }
 
@@ -63,7 +70,7 @@ pub enum Next {
 /// Everything that lives on the graphics device, and is rebuilt when that is lost.
 struct Scenery {
     figure: Figure,
-    caption: Caption,
+    board: Board,
     stage: Stage,
 }
 
@@ -72,10 +79,13 @@ pub struct App {
     waker: Waker,
     world: World,
     wardrobe: Wardrobe,
-    body: Body,
+    creature: Creature,
+    senses: Senses,
+    sizing: Sizing,
+    companion: Companion,
     scenery: Option<Scenery>,
     recovery: Recovery,
-    is_hidden: bool,
+    system_reduces_motion: bool,
     is_closing: bool,
     /// The step of a tour that begins with the next frame.
     tour_wanted: Option<Duration>,
@@ -84,34 +94,61 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(Launch { mut world, wardrobe, body, tour_step }: Launch, waker: Waker) -> Self {
+    pub fn new(Launch { mut world, wardrobe, options }: Launch, waker: Waker) -> Self {
         world.watch(&waker);
+        let body = Body::new(world.home().load(PLACES_FILE).unwrap_or_default(), options.position);
         Self {
             epoch: Instant::now(),
+            creature: Creature::new(body, RandomState::new().hash_one(())),
+            senses: Senses::default(),
+            sizing: Sizing::new(options.scale.unwrap_or(world.config().scale)),
+            companion: Companion::new(waker.clone(), options.welcome),
             waker,
             world,
             wardrobe,
-            body,
             scenery: None,
             recovery: Recovery::default(),
-            is_hidden: false,
+            system_reduces_motion: false,
             is_closing: false,
-            tour_wanted: tour_step,
+            tour_wanted: options.tour_step,
             tour: None,
-            closes_after_tour: tour_step.is_some(),
+            closes_after_tour: options.tour_step.is_some(),
         }
     }
 
     pub fn input(&mut self, input: Input) {
-        let stage = self.scenery.as_mut().map(|scenery| &mut scenery.stage);
-        match (input, stage) {
-            (Input::Pointer { role: Role::Pet, at, action }, _) => self.body.pointer(at, action),
-            (Input::Exposed(role), Some(stage)) => stage.expose(role),
-            (Input::Covered(role, covered), Some(stage)) => stage.set_covered(role, covered),
-            (Input::DesktopChanged, _) => self.body.desktop_changed(),
+        let now = self.epoch.elapsed();
+        match (input, &mut self.scenery) {
+            (Input::Pointer { role: Role::Pet, at, action }, _) => self.handle(now, at, action),
+            (Input::Pointer { role: Role::Overlay, at, action }, Some(scenery)) => {
+                self.companion.pointer_on_board(now, at, action, &scenery.board, &self.world);
+            }
+            (Input::PointerStirred, _) => self.senses.pointer_stirred(),
+            (Input::Exposed(role), Some(scenery)) => scenery.stage.expose(role),
+            (Input::Covered(role, covered), Some(scenery)) => scenery.stage.set_covered(role, covered),
+            (Input::DesktopChanged, _) => self.senses.desktop_changed(),
             (Input::CloseRequested, _) => self.is_closing = true,
             _ => {}
         }
+    }
+
+    /// The pointer on the pet itself.
+    fn handle(&mut self, now: Duration, at: Point<f64, Desktop>, action: PointerAction) {
+        let manners = self.manners();
+        self.companion.pointer_on_pet(now, action);
+        match action {
+            PointerAction::Pressed(Button::Primary) => self.creature.press(at),
+            PointerAction::Moved => self.creature.touch(now, at),
+            PointerAction::Released(Button::Primary) => self.creature.release(now, at, &manners),
+            PointerAction::Scrolled(notches) if self.companion.has_attention() => self.sizing.scroll(now, notches),
+            _ => {}
+        }
+    }
+
+    fn manners(&self) -> Manners {
+        let config = self.world.config();
+        let reduced_motion = config.motion.is_reduced(self.system_reduces_motion);
+        Manners { idle: config.idle, reduced_motion, gaze: config.gaze, throws: config.throws }
     }
 
     /// Brings the surfaces up to date, and says how long nothing needs doing.
@@ -120,26 +157,38 @@ impl App {
         if self.is_closing {
             return Ok(Next::Exit);
         }
-        let now = self.epoch.elapsed();
-        let drawing = match self.recovery.wait(now) {
+        let drawing = match self.recovery.wait(self.epoch.elapsed()) {
             Some(until) => Some(until),
             None => self.draw(platform).or_else(|error| {
                 self.scenery = None;
-                self.body.let_go();
+                self.creature.body.let_go();
                 self.recovery.failed(self.epoch.elapsed(), error).map(Some)
             })?,
         };
+        let saving = self.save();
         let expiry = self.world.next_look().map(|wait| self.epoch.elapsed() + wait);
-        let deadline = earliest([drawing, expiry]).and_then(|deadline| self.epoch.checked_add(deadline));
+        let deadline = earliest([drawing, saving, expiry]).and_then(|deadline| self.epoch.checked_add(deadline));
         Ok(if self.is_closing { Next::Exit } else { deadline.map_or(Next::Wait, Next::WaitUntil) })
+    }
+
+    /// Returns when there is more to save.
+    fn save(&mut self) -> Option<Duration> {
+        if let Some(Err(error)) =
+            self.creature.body.take_unsaved().map(|places| self.world.home().save(PLACES_FILE, places))
+        {
+            log::warn!("the pet's place is not remembered: {error}");
+        }
+        self.sizing.save(self.world.home(), self.epoch.elapsed())
     }
 
     fn follow_world(&mut self) {
         let news = self.world.update();
+        self.companion.follow(&self.world, news.has_snapshot, self.epoch.elapsed());
         if let Some(before) = &news.config_before {
             let config = self.world.config();
+            self.senses.desktop_changed();
             if config.scale != before.scale {
-                self.body.set_scale(config.scale);
+                self.sizing.scale = config.scale;
             }
             if config.pet != before.pet {
                 self.wardrobe.choose(config.pet.clone());
@@ -151,11 +200,14 @@ impl App {
         }
         for request in news.requests {
             match request {
-                Request::Show => self.is_hidden = false,
-                Request::Hide => self.is_hidden = true,
+                Request::Show => self.creature.set_hidden(false),
+                Request::Hide => self.creature.set_hidden(true),
                 Request::Stop => self.is_closing = true,
-                Request::ResetPosition => self.body.go_home(),
-                Request::Demo => (self.is_hidden, self.tour_wanted) = (false, Some(Tour::USUAL_STEP)),
+                Request::ResetPosition => self.creature.body.go_home(),
+                Request::Demo => {
+                    self.creature.set_hidden(false);
+                    self.tour_wanted = Some(Tour::USUAL_STEP);
+                }
             }
         }
     }
@@ -166,13 +218,13 @@ impl App {
             Some(scenery) => scenery,
             None => self.build_scenery(platform)?,
         };
-        if let Some(costume) = self.wardrobe.receive(scenery.stage.renderer(), scenery.figure.costume_mut())? {
+        if let Some(costume) = self.wardrobe.receive(scenery.stage.renderer(), &mut scenery.figure.costume)? {
             scenery.figure = Figure::new(costume);
+            self.creature.change_art();
         }
-        scenery.figure.costume_mut().soa_order = self.wardrobe.soa_order(self.world.config());
+        scenery.figure.costume.soa_order = self.wardrobe.soa_order(self.world.config());
         let deadline = self.draw_scenery(&mut scenery, platform)?;
         self.wardrobe.work(&self.waker);
-        self.world.report(self.wardrobe.selector(), scenery.figure.mood());
         self.scenery = Some(scenery);
         Ok(deadline)
     }
@@ -182,7 +234,9 @@ impl App {
         let mut stage = Stage::open(platform, self.recovery.passed_over())?;
         self.recovery.trying(stage.renderer().api());
         let costume = self.wardrobe.dress(stage.renderer())?;
-        Ok(Scenery { figure: Figure::new(costume), caption: Caption::default(), stage })
+        self.creature.change_art();
+        self.companion.board_changed();
+        Ok(Scenery { figure: Figure::new(costume), board: Board::default(), stage })
     }
 
     fn draw_scenery(
@@ -190,35 +244,63 @@ impl App {
         scenery: &mut Scenery,
         platform: &mut dyn Platform,
     ) -> Result<Option<Duration>, DesktopError> {
-        let Scenery { figure, caption, stage } = scenery;
-        let now = self.epoch.elapsed();
+        let (now, manners) = (self.epoch.elapsed(), self.manners());
         let stop = self.tour_stop(now);
-        let (place, grip_check) = self.body.update(platform, natural_size(figure.costume_mut().cell()), now);
-        let Some(place) = place.filter(|_| !self.is_hidden) else {
-            self.body.let_go();
-            stage.hide_all();
-            return Ok(stop.map(|stop| stop.ends));
-        };
-
+        let (Scenery { figure, stage, .. }, config) = (&mut *scenery, self.world.config());
+        self.creature.body.resize(natural_size(figure.costume.cell()) * self.sizing.scale);
+        self.senses.inform(&mut self.creature, platform, config.hide_over_full_screen, now);
         let live = Cue { situation: self.world.snapshot().situation, ..Cue::default() };
-        let shown = stop.map_or(live, |stop| stop.state.cue);
-        let cue = Cue { hand: self.body.hand().or(shown.hand), ..shown };
-        let blends = self.body.composites() && stage.can_blend();
-        let (view, next_frame) = figure.view(now, &cue, self.world.config(), place, blends);
-        let retry = stage.show(platform, Role::Pet, view)?;
-        self.recovery.succeeded(now);
+        let stance = self.creature.advance(now, &stop.map_or(live, |stop| stop.state.cue), &manners, &figure.costume);
 
-        let label = stop.map(caption::for_tour).or_else(|| caption::for_gate(self.world.snapshot()));
-        let label_retry = match caption.view(stage.renderer(), label, place, blends)? {
+        let place = self.creature.body.place().filter(|&place| stance.is_visible && !self.makes_way(place));
+        let deadline = if let Some(place) = place {
+            let blends = self.senses.composites() && stage.can_blend();
+            let retry = stage.show(platform, Role::Pet, figure.view(&stance, config.filter, place, blends))?;
+            self.recovery.succeeded(now);
+            let is_seen = !stage.is_covered(Role::Pet);
+            let next_frame = stance.next_change.filter(|_| is_seen || self.creature.body.is_moving());
+            let next_sense = self.senses.plan(platform, stance.watches_pointer && is_seen);
+            let next_panel = self.draw_board(scenery, platform, (place, stop), blends)?;
+            earliest([retry.map(|wait| now + wait), next_frame, next_sense, next_panel])
+        } else {
+            self.creature.body.let_go();
+            self.companion.step_back();
+            stage.hide(Role::Pet);
+            stage.hide(Role::Overlay);
+            None
+        };
+        self.world.report(self.wardrobe.selector(), stance.mood);
+        Ok(earliest([deadline, stop.map(|stop| stop.ends)]))
+    }
+
+    /// For a full-screen app, unless a session needs the user.
+    fn makes_way(&self, place: Place) -> bool {
+        self.senses.is_over_full_screen_app(place)
+            && !self.world.snapshot().sessions.iter().any(|session| session.view.needs_you)
+    }
+
+    fn draw_board(
+        &mut self,
+        Scenery { board, stage, .. }: &mut Scenery,
+        platform: &mut dyn Platform,
+        (place, stop): (Place, Option<TourStop>),
+        blends: bool,
+    ) -> Result<Option<Duration>, DesktopError> {
+        let now = self.epoch.elapsed();
+        if self.creature.body.is_moving() || self.creature.is_hidden() {
+            self.companion.step_back();
+        }
+        let next_change = self.companion.post((board, stage.renderer()), &self.world, (place, stop), now)?;
+        let retry = match board.view(place, blends).filter(|_| !self.creature.is_hidden()) {
             Some(view) => stage.show(platform, Role::Overlay, view)?,
             None => {
                 stage.hide(Role::Overlay);
                 None
             }
         };
-        let retry = earliest([retry, label_retry]).map(|wait| now + wait);
-        let next_frame = next_frame.filter(|_| !stage.is_covered(Role::Pet));
-        Ok(earliest([next_frame, retry, grip_check, stop.map(|stop| stop.ends)]))
+        // Panels may have moved under a pointer that has not.
+        let again = self.companion.find_pointer(board).then_some(now);
+        Ok(earliest([next_change, retry.map(|wait| now + wait), again]))
     }
 
     fn tour_stop(&mut self, now: Duration) -> Option<TourStop> {
@@ -232,8 +314,4 @@ impl App {
         }
         stop
     }
-}
-
-fn earliest<const N: usize>(deadlines: [Option<Duration>; N]) -> Option<Duration> {
-    deadlines.into_iter().flatten().min()
 }

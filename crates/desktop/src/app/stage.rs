@@ -97,10 +97,6 @@ impl Stage {
         self.panels.retain(|&other, panel| other != role || panel.hide());
     }
 
-    pub fn hide_all(&mut self) {
-        self.panels.retain(|_, panel| panel.hide());
-    }
-
     pub fn expose(&mut self, role: Role) {
         self.panels.entry(role).and_modify(|panel| panel.is_drawn = false);
     }

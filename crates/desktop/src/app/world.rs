@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use codogotchi_core::situation::Mood;
-use codogotchi_engine::{Engine, Snapshot};
+use codogotchi_engine::{Engine, SessionStatus, Snapshot};
 use codogotchi_link::Runner;
+use codogotchi_store::sessions::SessionKey;
 use codogotchi_store::{Config, Home, Instance, Request, WindowReport};
 use jiff::Timestamp;
 
@@ -16,6 +17,7 @@ use crate::platform::Waker;
 
 #[derive(Default)]
 pub struct News {
+    pub has_snapshot: bool,
     /// The earlier settings, if they changed.
     pub config_before: Option<Config>,
     pub pet_files: bool,
@@ -75,7 +77,7 @@ impl World {
         self.reminder.update(self.engine.home(), self.engine.config(), &mut self.snapshot, now);
         let config = Some(self.engine.config()).filter(|config| **config != self.config).cloned();
         let config_before = config.map(|config| std::mem::replace(&mut self.config, config));
-        News { config_before, pet_files: changes.pet_files, requests: changes.requests }
+        News { has_snapshot: true, config_before, pet_files: changes.pet_files, requests: changes.requests }
     }
 
     /// How long until [`Self::update`] must be called again. The engine wakes us if the clock jumps meanwhile.
@@ -90,6 +92,22 @@ impl World {
 
     pub fn snapshot(&self) -> &Snapshot {
         &self.snapshot
+    }
+
+    pub fn home(&self) -> &Home {
+        self.engine.home()
+    }
+
+    pub fn session(&self, key: &SessionKey) -> Option<&SessionStatus> {
+        self.snapshot.sessions.iter().find(|session| session.key == *key)
+    }
+
+    pub fn acknowledge(&self, session: &SessionStatus) {
+        self.engine.acknowledge([session]).unwrap_or_else(|error| log::warn!("{error}"));
+    }
+
+    pub fn dismiss(&self, session: &SessionStatus) {
+        self.engine.dismiss([session]).unwrap_or_else(|error| log::warn!("{error}"));
     }
 
     /// Tells `status` what only the window knows.

@@ -77,6 +77,13 @@ pub fn on_launch(home: &Home) -> Option<String> {
     }
 }
 
+pub fn any_connected(home: &Home) -> bool {
+    let is_connected =
+        |setup: &Setup, agent| matches!(setup.connection(agent), Ok(Connection::Connected | Connection::Outdated));
+    Setup::new(home.path(), &home.hook_binary())
+        .is_ok_and(|setup| Agent::ALL.iter().any(|&agent| is_connected(&setup, agent)))
+}
+
 fn shown(path: &Path) -> String {
     plain_text(&path.to_string_lossy())
 }

@@ -1,0 +1,183 @@
+//! Where the pet is, and the hand that moves it.
+
+use std::time::Duration;
+
+use super::flight::Flight;
+use crate::geometry::{Desktop, Logical, Point, Size};
+use crate::gesture::{Grip, Swings, Trail};
+use crate::placement::{Monitors, Place, Places};
+use crate::rows::Hand;
+
+/// A release this soon after a shake is the end of the shake, and no throw.
+const SHAKE_LINGERS: Duration = Duration::from_millis(1500);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Release {
+    Click,
+    PutDown,
+    Shaken,
+    Thrown,
+}
+
+#[derive(Debug, Clone)]
+struct Hold {
+    grip: Grip,
+    trail: Trail,
+    swings: Swings,
+    shaken_at: Option<Duration>,
+    is_catch: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Body {
+    places: Places,
+    has_unsaved_places: bool,
+    size: Size<f64, Logical>,
+    /// Where the command line put it, until it is first placed.
+    asked_for: Option<Point<i32, Desktop>>,
+    monitors: Option<Monitors>,
+    place: Option<Place>,
+    hold: Option<Hold>,
+    flight: Option<Flight>,
+}
+
+impl Body {
+    pub fn new(places: Places, asked_for: Option<Point<i32, Desktop>>) -> Self {
+        Self { places, asked_for, ..Self::default() }
+    }
+
+    /// `None` while there is no monitor.
+    pub fn place(&self) -> Option<Place> {
+        self.place
+    }
+
+    pub fn hand(&self) -> Option<Hand> {
+        self.hold.as_ref().map(|hold| hold.grip.hand())
+    }
+
+    /// Dragged or in flight.
+    pub fn is_moving(&self) -> bool {
+        self.flight.is_some() || self.hold.as_ref().is_some_and(|hold| hold.grip.is_drag())
+    }
+
+    pub(super) fn flight(&self) -> Option<&Flight> {
+        self.flight.as_ref()
+    }
+
+    /// The places, if they have changed since this was last asked.
+    pub fn take_unsaved(&mut self) -> Option<&Places> {
+        std::mem::take(&mut self.has_unsaved_places).then_some(&self.places)
+    }
+
+    pub fn resize(&mut self, size: Size<f64, Logical>) {
+        if std::mem::replace(&mut self.size, size) != size
+            && let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place)
+        {
+            *place = monitors.settle(place.resized(size));
+        }
+    }
+
+    pub fn set_monitors(&mut self, monitors: Option<Monitors>) {
+        if monitors == self.monitors {
+            return;
+        }
+        self.let_go();
+        let before = std::mem::replace(&mut self.monitors, monitors);
+        let Some(monitors) = &self.monitors else { return (self.place, self.flight) = (None, None) };
+        // When only a panel or a scale changed it stays, unless it was in the home corner.
+        let stays = |place: &Place| {
+            self.flight.is_some()
+                || before
+                    .as_ref()
+                    .is_some_and(|before| before.is_arranged_like(monitors) && *place != before.home(self.size))
+        };
+        self.place = Some(match (self.asked_for.take(), self.place.filter(stays)) {
+            (Some(origin), _) => monitors.at(origin, self.size),
+            (_, Some(place)) => {
+                let monitor = monitors.nearest(place.cell.center().to_f64());
+                monitors.settle(Place { monitor, ..place }.resized(self.size))
+            }
+            _ => self.places.recall(monitors, self.size),
+        });
+    }
+
+    pub fn go_home(&mut self) {
+        (self.hold, self.flight) = (None, None);
+        self.place = self.monitors.as_ref().map(|monitors| monitors.home(self.size));
+        self.put_down();
+    }
+
+    pub(super) fn press(&mut self, pointer: Point<f64, Desktop>) {
+        self.let_go();
+        let is_catch = self.flight.take().is_some();
+        self.hold = self.place.map(|place| Hold {
+            grip: Grip::new(pointer, place.cell, place.monitor.units_per_logical),
+            trail: Trail::default(),
+            swings: Swings::of_a_shake(),
+            shaken_at: None,
+            is_catch,
+        });
+    }
+
+    pub(super) fn drag(&mut self, now: Duration, pointer: Point<f64, Desktop>) {
+        let (Some(hold), Some(monitors)) = (&mut self.hold, &self.monitors) else { return };
+        // The pointer's monitor sets the size; the pet's own middle would flip it back and forth at a seam.
+        let monitor = monitors.nearest(pointer);
+        hold.grip.move_to(pointer);
+        hold.trail.add(now, pointer);
+        if hold.swings.add(now, pointer, monitor.units_per_logical) {
+            hold.shaken_at = Some(now);
+        }
+        if hold.grip.is_drag() {
+            self.place = Some(Place { cell: hold.grip.cell(monitor.units(self.size)), monitor });
+        }
+    }
+
+    pub(super) fn release(&mut self, now: Duration, pointer: Point<f64, Desktop>, may_fly: bool) -> Option<Release> {
+        self.drag(now, pointer);
+        let (hold, place) = self.hold.take().zip(self.place)?;
+        if !hold.grip.is_drag() && !hold.is_catch {
+            return Some(Release::Click);
+        }
+        if hold.shaken_at.is_some_and(|shaken_at| now < shaken_at + SHAKE_LINGERS) {
+            self.put_down();
+            return Some(Release::Shaken);
+        }
+        let velocity = (hold.trail.velocity(now) / place.monitor.units_per_logical).cast_unit();
+        self.flight = Flight::begin(now, place.cell.origin, velocity).filter(|_| may_fly);
+        if self.flight.is_some() {
+            return Some(Release::Thrown);
+        }
+        self.put_down();
+        Some(Release::PutDown)
+    }
+
+    /// Ends a hold that will get no release. The pet stays where it is.
+    pub fn let_go(&mut self) {
+        if self.hold.take().is_some_and(|hold| hold.grip.is_drag() || hold.is_catch) {
+            self.put_down();
+        }
+    }
+
+    /// Returns whether a flight has just ended. One that may not go on ends on the floor at once.
+    pub(super) fn fly(&mut self, now: Duration, may_fly: bool) -> bool {
+        let (Some(flight), Some(Place { cell, monitor })) = (&mut self.flight, &mut self.place) else { return false };
+        if !may_fly {
+            cell.origin.y = monitor.work_area.max_y();
+            *cell = monitor.confine(*cell);
+        } else if !flight.advance(now, cell, *monitor) {
+            return false;
+        }
+        self.flight = None;
+        self.put_down();
+        true
+    }
+
+    fn put_down(&mut self) {
+        if let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place) {
+            *place = monitors.settle(*place);
+            self.places.remember(monitors, *place);
+            self.has_unsaved_places = true;
+        }
+    }
+}

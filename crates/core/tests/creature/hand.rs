@@ -1,0 +1,102 @@
+//! Putting down, throwing, catching and shaking.
+
+use codogotchi_core::activity::Activity;
+use codogotchi_core::extras::{Facing, Special};
+use codogotchi_core::geometry::{rect, vec2};
+use codogotchi_core::placement::Monitors;
+use codogotchi_core::rows::Tier::{Basic, Codex};
+
+use crate::rig::{IDLE, Pet, Rig, START, monitor, ms, row_of};
+
+#[test]
+fn a_slow_drag_or_a_pause_puts_the_pet_down_exactly_and_is_no_click() {
+    for (step, pause) in [(5.0, 0), (40.0, 80)] {
+        let mut rig = Rig::new(Pet::rich());
+        rig.press();
+        rig.slide((step, 0.0), 10);
+        rig.wait(pause);
+        assert_eq!(rig.release().look.unwrap().row, IDLE);
+        rig.wait(1000);
+        assert_eq!(rig.cell(), START.translate(vec2(10 * step as i32, 0)));
+        assert!(rig.creature.body.take_unsaved().is_some());
+    }
+}
+
+#[test]
+fn a_flung_pet_bounces_off_the_edges_and_lands_on_the_work_area() {
+    let mut rig = Rig::new(Pet::rich());
+    let look = rig.fling((-30.0, -20.0)).look.unwrap();
+    assert_eq!((look.row, look.facing), (row_of(Special::Airborne), Facing::Left));
+    let path = rig.fly();
+    assert!(path.iter().all(|cell| rect(0, 0, 1920, 1040).contains_rect(cell)));
+    assert!(path.iter().any(|cell| cell.min_x() < 30) && path.iter().any(|cell| cell.min_y() < 30));
+    assert!(rig.cell().min_x() > 300, "it came back from the wall");
+    assert_eq!(rig.cell().max_y(), 1040);
+    assert_eq!(rig.look(0).row, row_of(Special::Landing));
+    assert_eq!(rig.look(400).row, IDLE);
+}
+
+#[test]
+fn a_stall_neither_tunnels_nor_ends_the_flight() {
+    let mut rig = Rig::new(Pet::plain());
+    assert_eq!(rig.fling((30.0, 0.0)).look.unwrap().row, Codex.row(1));
+    let before = rig.cell();
+    rig.wait(60_000);
+    assert!(rig.creature.body.is_moving() && (rig.cell().min_x() - before.min_x()).abs() <= 300);
+}
+
+#[test]
+fn a_flight_follows_a_monitor_that_shrinks() {
+    let mut rig = Rig::new(Pet::plain());
+    rig.fling((30.0, -5.0));
+    rig.wait(90);
+    rig.creature.body.set_monitors(Monitors::new(vec![monitor(rect(0, 0, 800, 600), 1.0)]));
+    assert!(!rig.fly().is_empty());
+    assert!(rig.cell().max_x() <= 800 && rig.cell().max_y() == 560);
+}
+
+#[test]
+fn a_caught_pet_stays_where_it_was_caught() {
+    let mut rig = Rig::new(Pet::rich());
+    rig.fling((20.0, -20.0));
+    rig.wait(90);
+    let caught = rig.cell();
+    assert_eq!(rig.click(), IDLE);
+    rig.wait(1000);
+    assert_eq!(rig.cell(), caught);
+}
+
+#[test]
+fn throws_can_be_turned_off() {
+    for (throws, reduced_motion) in [(false, false), (true, true)] {
+        let mut rig = Rig::new(Pet::rich());
+        (rig.manners.throws, rig.manners.reduced_motion) = (throws, reduced_motion);
+        rig.fling((30.0, 0.0));
+        assert_eq!((rig.fly(), rig.cell()), (vec![], START.translate(vec2(150, 0))));
+    }
+}
+
+#[test]
+fn work_shows_in_flight() {
+    let mut rig = Rig::new(Pet::rich());
+    rig.fling((30.0, -10.0));
+    rig.cue.situation.activity = Activity::WaitingForInput;
+    assert_eq!(rig.look(10).row, Basic.row(7));
+    rig.fly();
+    assert_eq!(rig.look(0).row, Basic.row(7));
+}
+
+#[test]
+fn shaking_makes_it_dizzy_and_is_no_throw() {
+    for (pet, dizzy) in [(Pet::rich(), row_of(Special::Dizzy)), (Pet::plain(), Codex.row(5))] {
+        let mut rig = Rig::new(pet);
+        rig.press();
+        for _ in 0..4 {
+            rig.slide((20.0, 0.0), 5);
+            rig.slide((-20.0, 0.0), 5);
+        }
+        assert_eq!(rig.release().look.unwrap().row, dizzy);
+        rig.now += ms(1000);
+        assert_eq!((rig.look(0).row, rig.cell()), (IDLE, START));
+    }
+}

@@ -1,0 +1,227 @@
+//! The card that lists sessions, and the bubble, which is a small card with a tail.
+
+use codogotchi_core::geometry::{Logical, Rect, point2, rect, size2};
+
+use crate::canvas::Canvas;
+use crate::hearts::{self, Hearts};
+use crate::marks::Mark;
+use crate::panel::{Drawing, Target};
+use crate::text::{Line, Typesetter};
+use crate::theme::{AMBER, Colour, PANEL, QUIET_TEXT, RAISED, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
+
+const PADDING: f32 = 5.0;
+const MARGIN: f32 = 13.0;
+const RADIUS: f32 = 11.0;
+const TAIL: f32 = 7.0;
+const LINE_HEIGHT: f32 = 17.0;
+const TEXT_INDENT: f32 = 36.0;
+const DISMISS_WIDTH: f32 = 26.0;
+
+/// A session in two lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Entry {
+    pub mark: Mark,
+    pub title: String,
+    pub host: Option<String>,
+    pub detail: String,
+    pub time: String,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Block {
+    /// With a few words beside them.
+    Hearts(Hearts, String),
+    Entry(Entry),
+    Heading(String),
+    Text(String),
+    /// Something to type.
+    Command(String),
+    Rule,
+}
+
+/// Points at the pet.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Tail {
+    /// In logical pixels from the left edge.
+    pub x: f32,
+    pub points_up: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Card {
+    /// In logical pixels.
+    pub width: f32,
+    pub blocks: Vec<Block>,
+    pub tail: Option<Tail>,
+    /// Gives the rim that mark's colour.
+    pub accent: Option<Mark>,
+    pub pointed: Option<Target>,
+}
+
+/// A block whose text has been broken into lines.
+enum Set<'a> {
+    Hearts(&'a Hearts, &'a str),
+    Entry(&'a Entry),
+    Lines(Vec<Line>, Colour),
+    Rule,
+}
+
+impl Set<'_> {
+    fn height(&self) -> f32 {
+        match self {
+            Self::Hearts(..) => 32.0,
+            Self::Entry(_) => Card::ENTRY_HEIGHT,
+            Self::Lines(lines, _) => LINE_HEIGHT * lines.len() as f32 + 4.0,
+            Self::Rule => 7.0,
+        }
+    }
+}
+
+impl Card {
+    pub const ENTRY_HEIGHT: f32 = 40.0;
+
+    pub(crate) fn draw(&self, typesetter: &mut Typesetter, scale: f32) -> Option<Drawing> {
+        let blocks: Vec<_> = self.blocks.iter().map(|block| self.set(block, typesetter, scale)).collect();
+        let height = blocks.iter().map(Set::height).sum::<f32>() + 2.0 * PADDING;
+        let top = if self.tail.is_some_and(|tail| tail.points_up) { TAIL } else { 0.0 };
+        let mut canvas = Canvas::new(size2(self.width, height + self.tail.map_or(0.0, |_| TAIL)), scale)?;
+        self.draw_frame(&mut canvas, rect(0.0, top, self.width, height));
+
+        let (mut y, mut entries, mut targets) = (top + PADDING, 0, Vec::new());
+        for block in &blocks {
+            let area = rect(PADDING, y, self.width - 2.0 * PADDING, block.height());
+            match block {
+                Set::Hearts(hearts, words) => {
+                    hearts.paint(&mut canvas, point2(MARGIN, area.center().y - hearts.height() / 2.0));
+                    let line =
+                        typesetter.line(words, SMALL_TEXT_SIZE, self.width - hearts::WIDTH - 3.0 * MARGIN, scale);
+                    typesetter.draw(
+                        &mut canvas,
+                        &line,
+                        point2(self.width - MARGIN - line.width(), y + 20.0),
+                        QUIET_TEXT,
+                    );
+                }
+                Set::Entry(entry) => {
+                    let dismiss = self.draw_entry(&mut canvas, typesetter, entry, entries, area);
+                    targets.extend([(dismiss, Target::Dismiss(entries)), (area, Target::Session(entries))]);
+                    entries += 1;
+                }
+                Set::Lines(lines, colour) => {
+                    for (number, line) in lines.iter().enumerate() {
+                        typesetter.draw(
+                            &mut canvas,
+                            line,
+                            point2(MARGIN, y + 15.0 + LINE_HEIGHT * number as f32),
+                            *colour,
+                        );
+                    }
+                }
+                Set::Rule => canvas.plate(rect(MARGIN, y + 3.0, self.width - 2.0 * MARGIN, 1.0), 0.0, RAISED),
+            }
+            y = area.max_y();
+        }
+        Some(Drawing { picture: canvas.finish(), targets })
+    }
+
+    fn set<'a>(&self, block: &'a Block, typesetter: &mut Typesetter, scale: f32) -> Set<'a> {
+        let mut lines =
+            |text, size, colour| Set::Lines(typesetter.lines(text, size, self.width - 2.0 * MARGIN, scale), colour);
+        match block {
+            Block::Hearts(hearts, words) => Set::Hearts(hearts, words),
+            Block::Entry(entry) => Set::Entry(entry),
+            Block::Heading(text) => lines(text, TEXT_SIZE, TEXT),
+            Block::Text(text) => lines(text, SMALL_TEXT_SIZE, QUIET_TEXT),
+            Block::Command(text) => lines(text, TEXT_SIZE, AMBER),
+            Block::Rule => Set::Rule,
+        }
+    }
+
+    fn draw_frame(&self, canvas: &mut Canvas, area: Rect<f32, Logical>) {
+        let rim = self.accent.map_or(RIM, Mark::colour);
+        canvas.rimmed(area, RADIUS, rim);
+        let Some(tail) = self.tail else { return };
+        let x = tail.x.min(self.width - RADIUS - TAIL).max(RADIUS + TAIL);
+        let (edge, outwards) = if tail.points_up { (area.min_y(), -1.0) } else { (area.max_y(), 1.0) };
+        let wedge = |base: f32, length: f32| {
+            let y = edge + outwards * base;
+            [point2(x - length, y), point2(x, y + outwards * length), point2(x + length, y)]
+        };
+        canvas.polygon(&wedge(-1.0, TAIL + 1.0), 0.0, rim);
+        canvas.polygon(&wedge(-2.0, TAIL + 0.6), 0.0, PANEL);
+    }
+
+    /// Returns where a click dismisses the session.
+    fn draw_entry(
+        &self,
+        canvas: &mut Canvas,
+        typesetter: &mut Typesetter,
+        entry: &Entry,
+        index: usize,
+        area: Rect<f32, Logical>,
+    ) -> Rect<f32, Logical> {
+        let (scale, right) = (canvas.scale, self.width - MARGIN);
+        let (upper, lower) = (area.min_y() + 17.0, area.min_y() + 32.5);
+        let dismiss = rect(area.max_x() - DISMISS_WIDTH, area.min_y(), DISMISS_WIDTH, 24.0);
+        let time = typesetter.line(&entry.time, SMALL_TEXT_SIZE, 90.0, scale);
+        let is_on_dismiss = self.pointed == Some(Target::Dismiss(index));
+        if is_on_dismiss || self.pointed == Some(Target::Session(index)) {
+            canvas.plate(area, RADIUS - 4.0, RAISED);
+            canvas.cross(dismiss.center(), 3.2, 1.6, if is_on_dismiss { TEXT } else { QUIET_TEXT });
+            typesetter.draw(canvas, &time, point2(dismiss.min_x() - time.width(), upper), QUIET_TEXT);
+        } else {
+            typesetter.draw(canvas, &time, point2(right - time.width(), upper), QUIET_TEXT);
+        }
+        entry.mark.draw(canvas, point2(MARGIN + 7.0, area.center().y));
+
+        let room = dismiss.min_x() - time.width() - 6.0 - TEXT_INDENT;
+        let host =
+            entry.host.as_ref().map(|host| typesetter.line(&format!("on {host}"), SMALL_TEXT_SIZE, room * 0.5, scale));
+        let title = typesetter.line(
+            &entry.title,
+            TEXT_SIZE,
+            room - host.as_ref().map_or(0.0, |host| host.width() + 5.0),
+            scale,
+        );
+        typesetter.draw(canvas, &title, point2(TEXT_INDENT, upper), TEXT);
+        if let Some(host) = host {
+            typesetter.draw(canvas, &host, point2(TEXT_INDENT + title.width() + 5.0, upper), QUIET_TEXT);
+        }
+        let detail = typesetter.line(&entry.detail, SMALL_TEXT_SIZE, right - TEXT_INDENT, scale);
+        let colour = if entry.mark.needs_you() { entry.mark.colour() } else { QUIET_TEXT };
+        typesetter.draw(canvas, &detail, point2(TEXT_INDENT, lower), colour);
+        dismiss
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn entry(title: &str) -> Block {
+        let (host, detail) = (Some("build-server".repeat(9)), "Codex needs approval ".repeat(9));
+        Block::Entry(Entry { mark: Mark::Waiting, title: title.into(), host, detail, time: "3 min".into() })
+    }
+
+    fn draw(blocks: Vec<Block>) -> Drawing {
+        let card = Card { width: 250.0, blocks, tail: None, accent: None, pointed: None };
+        card.draw(&mut Typesetter::default(), 2.0).unwrap()
+    }
+
+    #[test]
+    fn each_entry_can_be_chosen_or_dismissed() {
+        let drawing = draw(vec![entry("shop"), Block::Rule, entry("blog")]);
+        assert_eq!(drawing.target_at(point2(60.0, 20.0)), Some(Target::Session(0)));
+        assert_eq!(drawing.target_at(point2(60.0, 48.0)), None);
+        assert_eq!(drawing.target_at(point2(60.0, 70.0)), Some(Target::Session(1)));
+        assert_eq!(drawing.target_at(point2(235.0, 62.0)), Some(Target::Dismiss(1)));
+    }
+
+    #[test]
+    fn long_text_keeps_out_of_the_margin() {
+        let picture = draw(vec![entry(&"W".repeat(500)), Block::Command("/a/long/path".repeat(8))]).picture;
+        let lines: Vec<_> = picture.rgba.as_chunks::<4>().0.chunks(500).collect();
+        assert!(lines.len() > 2 * 90, "the command is wrapped");
+        assert!(lines[24..lines.len() - 24].iter().all(|line| line[478..496].iter().all(|pixel| *pixel == line[495])));
+    }
+}

@@ -1,0 +1,47 @@
+//! Any one thing that stands beside the pet.
+
+use codogotchi_core::geometry::{Logical, Point, Rect};
+
+use crate::canvas::Picture;
+use crate::{Card, Hearts, Label, Marks, Typesetter};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Panel {
+    Marks(Marks),
+    Hearts(Hearts),
+    Label(Label),
+    Card(Card),
+}
+
+/// What a click can land on. Sessions are counted within their panel.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Session(usize),
+    Dismiss(usize),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Drawing {
+    pub picture: Picture,
+    /// Where two overlap, the earlier one counts.
+    pub targets: Vec<(Rect<f32, Logical>, Target)>,
+}
+
+impl Drawing {
+    pub fn target_at(&self, point: Point<f32, Logical>) -> Option<Target> {
+        self.targets.iter().find(|(area, _)| area.contains(point)).map(|&(_, target)| target)
+    }
+}
+
+impl Panel {
+    /// `scale` is physical pixels to a logical one. The typesetter is made only if there is text to set.
+    pub fn draw(&self, typesetter: &mut Option<Typesetter>, scale: f32) -> Option<Drawing> {
+        let plain = |picture| Drawing { picture, targets: Vec::new() };
+        match self {
+            Self::Marks(marks) => marks.draw(typesetter, scale),
+            Self::Hearts(hearts) => hearts.draw(scale).map(plain),
+            Self::Label(label) => label.draw(typesetter.get_or_insert_default(), scale).map(plain),
+            Self::Card(card) => card.draw(typesetter.get_or_insert_default(), scale),
+        }
+    }
+}
