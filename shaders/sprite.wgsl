@@ -9,7 +9,7 @@ struct Quad {
     in_page: vec4f,
     // The surface's width and height, mirrored, hard edges.
     view: vec4f,
-    // Paleness, opacity.
+    // Paleness, opacity, and the page's stored pixels to a texel.
     tone: vec4f,
 }
 
@@ -38,7 +38,7 @@ fn texel_position(pixel: vec2f) -> vec2f {
 fn texel(at: vec2f) -> vec4f {
     let inside = clamp(at, vec2f(0.0), quad.in_page.zw - 1.0);
     let x = select(inside.x, quad.in_page.z - 1.0 - inside.x, quad.view.z > 0.0);
-    let colour = textureLoad(page, vec2i(quad.in_page.xy + vec2f(x, inside.y)), 0);
+    let colour = textureLoad(page, vec2i((quad.in_page.xy + vec2f(x, inside.y) + 0.5) * quad.tone.z), 0);
     return select(vec4f(0.0), colour, all(inside == at));
 }
 

@@ -8,13 +8,13 @@ use wgpu::{BindGroupLayout, Device, PipelineLayout, RenderPipeline, ShaderModule
 /// The shader's `Quad`.
 pub type Parameters = [[f32; 4]; 4];
 
-pub fn parameters(scene: &Scene, quad: &Quad) -> Parameters {
+pub fn parameters(scene: &Scene, quad: &Quad, zoom: u32) -> Parameters {
     let (target, source, size) = (quad.target, quad.source.to_f32(), scene.size.to_f32());
     [
         [target.min_x(), target.min_y(), target.width(), target.height()],
         [source.min_x(), source.min_y(), source.width(), source.height()],
         [size.width, size.height, quad.mirrored.into(), scene.hard_edges.into()],
-        [quad.pale.into(), quad.opacity, 0.0, 0.0],
+        [quad.pale.into(), quad.opacity, (zoom as f32).recip(), 0.0],
     ]
 }
 

@@ -28,7 +28,8 @@ impl Image {
 }
 
 pub struct Renderer {
-    images: HashMap<ImageId, Weak<wgpu::BindGroup>>,
+    /// Each with its zoom.
+    images: HashMap<ImageId, (Weak<wgpu::BindGroup>, u32)>,
     pipelines: Pipelines,
     pub(crate) queue: wgpu::Queue,
     pub(crate) device: wgpu::Device,
@@ -97,6 +98,11 @@ impl Renderer {
 
     /// Gives the device a copy of premultiplied RGBA pixels.
     pub fn upload(&mut self, size: Size<u32, Sheet>, rgba: &[u8]) -> Result<Image, RenderError> {
+        self.upload_enlarged(size, rgba, 1)
+    }
+
+    /// The same, where each pixel stands for a square of `zoom` texels a side. Pixel art then takes little memory.
+    pub fn upload_enlarged(&mut self, size: Size<u32, Sheet>, rgba: &[u8], zoom: u32) -> Result<Image, RenderError> {
         static UPLOADS: AtomicU64 = AtomicU64::new(0);
         if rgba.is_empty() || rgba.len() as u64 != size.to_u64().area() * 4 {
             return Err(RenderError::WrongLength { width: size.width, height: size.height, bytes: rgba.len() });
@@ -116,8 +122,8 @@ impl Renderer {
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }],
         });
         let (id, binding) = (ImageId(UPLOADS.fetch_add(1, Ordering::Relaxed)), Arc::new(binding));
-        self.images.retain(|_, image| image.strong_count() > 0);
-        self.images.insert(id, Arc::downgrade(&binding));
+        self.images.retain(|_, (image, _)| image.strong_count() > 0);
+        self.images.insert(id, (Arc::downgrade(&binding), zoom));
         self.check().map(|()| Image { id, _binding: binding })
     }
 
@@ -173,9 +179,11 @@ impl Renderer {
         });
         pass.set_pipeline(self.pipelines.get(&self.device, texture.format(), scene.filter));
         for quad in scene.quads.iter().filter(|quad| !quad.source.is_empty() && !quad.target.is_empty()) {
-            if let Some(image) = self.images.get(&quad.image).and_then(Weak::upgrade) {
+            if let Some((image, zoom)) = self.images.get(&quad.image)
+                && let Some(image) = image.upgrade()
+            {
                 pass.set_bind_group(0, &*image, &[]);
-                pass.set_immediates(0, bytemuck::bytes_of(&parameters(scene, quad)));
+                pass.set_immediates(0, bytemuck::bytes_of(&parameters(scene, quad, *zoom)));
                 pass.draw(0..4, 0..1);
             }
         }
