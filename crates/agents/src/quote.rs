@@ -13,7 +13,7 @@ pub fn posix(word: &str) -> String {
     format!("'{}'", word.replace('\\', "\0").replace('\'', r"'\''").replace('\0', r"'\\'"))
 }
 
-pub(crate) fn powershell(word: &str) -> String {
+pub fn powershell(word: &str) -> String {
     let mut quoted = String::from("'");
     for letter in word.chars() {
         // PowerShell ends a string at a typographic quote as well.

@@ -24,6 +24,20 @@ impl Mask {
         Self { size, bits }
     }
 
+    /// The pixels of lines of RGBA whose alpha is above `floor`. On the way to the first frame, so it vectorises.
+    pub fn of_lines<'a>(size: Size<u32, Sheet>, lines: impl Iterator<Item = &'a [[u8; 4]]>, floor: u8) -> Self {
+        let word = |pixels: &[[u8; 4]]| {
+            let mut flags = [0; 64];
+            flags.iter_mut().zip(pixels).for_each(|(flag, pixel)| *flag = u8::from(pixel[3] > floor));
+            // The product gathers the lowest bits of eight bytes in its top byte.
+            let gather = |flags: [u8; 8]| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+            u64::from_le_bytes(std::array::from_fn(|byte| gather(flags.as_chunks().0[byte])))
+        };
+        let mut bits = Vec::with_capacity(size.width.div_ceil(64) as usize * size.height as usize);
+        bits.extend(lines.flat_map(|line| line.chunks(64)).map(word));
+        Self { size, bits }
+    }
+
     pub fn size(&self) -> Size<u32, Sheet> {
         self.size
     }

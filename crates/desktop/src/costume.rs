@@ -1,36 +1,38 @@
-//! A pet's sheets on the graphics device, and how their sprites lie in a window.
+//! A pet's atlases on the graphics device, and how their sprites lie in a window.
+
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use codogotchi_core::clip::Clip;
-use codogotchi_core::extras::{Art, Facing, Look};
+use codogotchi_core::extras::{Art, Facing, Look, Reaction, Special};
 use codogotchi_core::gate::SoaOrder;
-use codogotchi_core::geometry::{Desktop, Overhang, Physical, Rect, Sheet, Size, vec2};
+use codogotchi_core::geometry::{Desktop, Overhang, Physical, Rect, Sheet, Size};
 use codogotchi_core::mask::Mask;
 use codogotchi_core::region::{Cutout, Region};
 use codogotchi_core::rows::{Repertoire, Row};
 use codogotchi_core::scene::Quad;
-use codogotchi_pets::{Atlas, Page, Sprite};
+use codogotchi_pets::{Atlas, Layer, Outfit, Page, Pet, Sprite};
 use codogotchi_render::{Image, RenderError, Renderer};
 
 /// An atlas whose pixels are still in memory. Making one is slow enough to keep off the window's thread.
 pub struct Decoded {
     atlas: Atlas,
     silhouettes: Vec<Mask>,
+    /// Each with the number of texels a side that one of its pixels stands for.
+    pages: Vec<(u32, Page)>,
 }
 
 impl From<Atlas> for Decoded {
-    fn from(atlas: Atlas) -> Self {
+    fn from(mut atlas: Atlas) -> Self {
         let silhouettes = atlas.sprites.iter().map(|sprite| silhouette(sprite, &atlas.pages)).collect();
-        Self { atlas, silhouettes }
+        let pages = atlas.pages.drain(..).map(|mut page| (page.shrink(), page)).collect();
+        Self { atlas, silhouettes, pages }
     }
 }
 
 /// The pixels that are at least half opaque, which are all that shows without a compositor.
 fn silhouette(sprite: &Sprite, pages: &[Page]) -> Mask {
     let Some(page) = pages.get(sprite.page) else { return Mask::default() };
-    let (pixels, corner) = (page.rgba.as_chunks::<4>().0, sprite.source.origin);
-    Mask::from_fn(sprite.source.size, |x, y| {
-        pixels[((corner.y + y) * page.size.width + corner.x + x) as usize][3] >= 128
-    })
+    page.mask(sprite.source, 127)
 }
 
 /// An atlas whose pages have moved to the device.
@@ -41,59 +43,61 @@ struct Uploaded {
 }
 
 impl Uploaded {
-    fn new(renderer: &mut Renderer, Decoded { mut atlas, silhouettes }: Decoded) -> Result<Self, RenderError> {
-        let pages = std::mem::take(&mut atlas.pages);
-        let images = pages.into_iter().map(|page| renderer.upload(page.size, &page.rgba)).collect::<Result<_, _>>()?;
-        Ok(Self { atlas, silhouettes, images })
+    fn new(renderer: &mut Renderer, Decoded { atlas, silhouettes, pages }: Decoded) -> Result<Self, RenderError> {
+        let upload = |(zoom, page): (u32, Page)| renderer.upload_enlarged(page.size, &page.rgba, zoom);
+        Ok(Self { atlas, silhouettes, images: pages.into_iter().map(upload).collect::<Result<_, _>>()? })
     }
+}
 
-    /// Where a sprite lies when a cell shaped like `shape` lies at `room`. A cell of another shape stands in the
-    /// middle of the floor.
-    fn target<Unit>(&self, sprite: &Sprite, room: Rect<f32, Unit>, shape: Size<u32, Sheet>) -> Rect<f32, Unit> {
-        let (cell, base) = (self.atlas.cell.to_f32(), shape.to_f32());
-        let fit = f32::min(base.width / cell.width, base.height / cell.height);
-        let slack = base - cell * fit;
-        let in_cell = Rect::new(sprite.offset, sprite.source.size).to_f32();
-        let in_base = (in_cell * fit).translate(vec2(slack.width / 2.0, slack.height));
-        in_base
-            .scale(room.width() / base.width, room.height() / base.height)
-            .cast_unit()
-            .translate(room.origin.to_vector())
+impl AsRef<Atlas> for Uploaded {
+    fn as_ref(&self) -> &Atlas {
+        &self.atlas
     }
 }
 
 pub struct Costume {
-    /// The base sheet first.
-    sheets: Vec<Uploaded>,
+    outfit: Outfit<Uploaded>,
     pub soa_order: SoaOrder,
+    revision: u64,
 }
 
 impl Costume {
-    pub fn new(renderer: &mut Renderer, base: Decoded, soa_order: SoaOrder) -> Result<Self, RenderError> {
-        Ok(Self { sheets: vec![Uploaded::new(renderer, base)?], soa_order })
+    pub fn new(renderer: &mut Renderer, pet: &Pet, base: Decoded) -> Result<Self, RenderError> {
+        let outfit = Outfit::new(pet.clone(), Uploaded::new(renderer, base)?);
+        Ok(Self { outfit, soa_order: pet.soa_order(), revision: next_revision() })
     }
 
-    pub fn add(&mut self, renderer: &mut Renderer, sheet: Decoded) -> Result<(), RenderError> {
-        Uploaded::new(renderer, sheet).map(|sheet| self.sheets.push(sheet))
+    /// An accessory takes the place of the one that is worn.
+    pub fn add(&mut self, renderer: &mut Renderer, atlas: Decoded) -> Result<(), RenderError> {
+        self.outfit.add(Uploaded::new(renderer, atlas)?);
+        self.revision = next_revision();
+        Ok(())
+    }
+
+    pub fn take_off_accessory(&mut self) {
+        self.outfit.take_accessory();
+        self.revision = next_revision();
+    }
+
+    /// Takes the body of the same pet in other colours, and keeps its accessory.
+    pub fn recolour(&mut self, mut other: Self) {
+        self.outfit.take_accessory().into_iter().for_each(|accessory| other.outfit.add(accessory));
+        (self.outfit, self.revision) = (other.outfit, next_revision());
     }
 
     /// The base sheet's cell, which gives the window its shape.
     pub fn cell(&self) -> Size<u32, Sheet> {
-        self.sheets[0].atlas.cell
+        self.outfit.base().cell
     }
 
     /// The cell of the sheet that holds this row.
     pub fn cell_of(&self, row: Row) -> Size<u32, Sheet> {
-        self.sheet(row).map_or(self.cell(), |sheet| sheet.atlas.cell)
-    }
-
-    fn sheet(&self, row: Row) -> Option<&Uploaded> {
-        self.sheets.iter().find(|sheet| sheet.atlas.clips.contains_key(&row))
+        self.outfit.cell_of(row)
     }
 
     /// Changes whenever regions that were worked out before would be stale.
     pub fn revision(&self) -> u64 {
-        self.sheets.len() as u64
+        self.revision
     }
 
     /// One frame from back to front, with the body's cell lying at `cell`. Empty for a blank frame.
@@ -103,51 +107,52 @@ impl Costume {
 
     /// The same, where `cell` is shaped like another cell than the base sheet's.
     pub fn quads_shaped(&self, look: Look, cell: Rect<f32, Physical>, shape: Size<u32, Sheet>) -> Vec<Quad> {
-        let quad = |sheet: &Uploaded| {
-            let sprite = sheet.atlas.sprites.get(look.sprite)?;
-            Some(Quad::new(sheet.images.get(sprite.page)?.id(), sprite.source, sheet.target(sprite, cell, shape)))
+        let quad = |layer: Layer<Uploaded>| {
+            let (image, source) = (layer.atlas.images[layer.sprite().page].id(), layer.sprite().source);
+            Quad { mirrored: layer.mirrored, ..Quad::new(image, source, layer.target(cell)) }
         };
-        self.sheet(look.row).and_then(quad).into_iter().collect()
+        self.outfit.layers(look, shape).into_iter().map(quad).collect()
     }
 
-    /// How far a row's frames reach beyond the cell, as shares of the cell.
-    pub fn overhang(&self, _: Row, _: Facing) -> Overhang {
-        Overhang::zero()
+    /// How far a row's frames reach beyond the cell. A sheet's rows never do.
+    pub fn overhang(&self, row: Row, facing: Facing) -> Overhang {
+        self.outfit.overhang(row, facing)
     }
 
     /// Every frame of the row at once, so that the pet does not slip from under a click.
-    pub fn clickable(&self, row: Row, _: Facing, window: Size<i32, Desktop>, cell: Rect<f32, Desktop>) -> Region {
-        let sprites = self.clip(row).map_or(&[][..], Clip::frames).iter().map(|frame| frame.sprite);
-        let mut sprites: Vec<_> = sprites.collect();
-        sprites.sort_unstable();
-        sprites.dedup();
-        self.region(row, &sprites, window, cell, |sheet, index| &sheet.atlas.sprites[index].mask)
+    pub fn clickable(&self, row: Row, facing: Facing, window: Size<i32, Desktop>, cell: Rect<f32, Desktop>) -> Region {
+        self.region(self.outfit.frames(row, facing), window, cell, |held, sprite| &held.atlas.sprites[sprite].mask)
     }
 
     pub fn outline(&self, look: Look, window: Size<i32, Desktop>, cell: Rect<f32, Desktop>) -> Region {
-        self.region(look.row, &[look.sprite], window, cell, |sheet, index| &sheet.silhouettes[index])
+        self.region([look].into_iter(), window, cell, |held, sprite| &held.silhouettes[sprite])
     }
 
     fn region(
         &self,
-        row: Row,
-        sprites: &[usize],
+        looks: impl Iterator<Item = Look>,
         window: Size<i32, Desktop>,
         cell: Rect<f32, Desktop>,
         mask: fn(&Uploaded, usize) -> &Mask,
     ) -> Region {
-        let Some(sheet) = self.sheet(row) else { return Region::default() };
-        let cutout = |&index: &usize| {
-            let target = sheet.target(sheet.atlas.sprites.get(index)?, cell, self.cell());
-            Some(Cutout { mask: mask(sheet, index), target, mirrored: false })
-        };
-        Region::covering(window, &sprites.iter().filter_map(cutout).collect::<Vec<_>>())
+        let cutouts = looks.flat_map(|look| self.outfit.layers(look, self.cell())).map(|layer| Cutout {
+            mask: mask(layer.atlas, layer.sprite),
+            target: layer.target(cell),
+            mirrored: layer.mirrored,
+        });
+        Region::covering(window, &cutouts.collect::<Vec<_>>())
     }
+}
+
+/// No two costumes share one, so a cache may outlive its costume.
+fn next_revision() -> u64 {
+    static LAST: AtomicU64 = AtomicU64::new(0);
+    LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
 impl Repertoire for Costume {
     fn has(&self, row: Row) -> bool {
-        self.sheet(row).is_some()
+        self.outfit.clip(row).is_some()
     }
 
     fn soa_order(&self) -> SoaOrder {
@@ -157,10 +162,26 @@ impl Repertoire for Costume {
 
 impl Art for Costume {
     fn clip(&self, row: Row) -> Option<&Clip> {
-        self.sheet(row)?.atlas.clips.get(&row)
+        self.outfit.clip(row)
     }
 
     fn looks(&self) -> Option<[usize; 16]> {
-        self.sheets[0].atlas.looks
+        self.outfit.base().looks
+    }
+
+    fn special(&self, special: Special) -> Option<Row> {
+        self.outfit.special(special)
+    }
+
+    fn reactions(&self) -> Vec<Reaction> {
+        self.outfit.reactions()
+    }
+
+    fn still(&self, row: Row) -> Option<usize> {
+        self.outfit.still(row)
+    }
+
+    fn has_live_eyes(&self, row: Row, sprite: usize) -> bool {
+        self.outfit.has_live_eyes(row, sprite)
     }
 }

@@ -1,51 +1,86 @@
-//! Decodes a pet's sheets, and reports what is wrong with them.
+//! Decodes a pet's images, and reports what is wrong with them.
+
+use std::iter;
 
 use codogotchi_core::gate::SoaOrder;
-use codogotchi_core::rows::Tier;
-use codogotchi_pets::{Alpha, Atlas, Library, OptionalSheet, Pet, PetError};
+use codogotchi_pets::{Alpha, Atlas, Library, Pet, PetError};
 use codogotchi_store::Config;
 
 use crate::costume::Decoded;
 
-fn base(pet: &Pet, alpha: Alpha) -> Result<Decoded, PetError> {
-    let atlas = pet.load_base(alpha)?;
-    pet.warnings().iter().for_each(|warning| log::warn!("{warning}"));
-    Ok(reported(atlas))
+/// A pet in its palette, and its base sheet.
+pub type Base = Result<(Pet, Decoded), PetError>;
+
+/// How a pet is to be decoded and dressed.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Style {
+    pub alpha: Alpha,
+    pub palette: Option<String>,
+    pub accessory: Option<String>,
 }
 
-/// Each is decoded when the iterator reaches it. A broken sheet costs that sheet alone.
-pub fn optional(pet: &Pet, alpha: Alpha) -> impl Iterator<Item = Decoded> {
-    let mut has_basic = false;
-    let load = move |sheet: OptionalSheet| {
-        if sheet.tiers() == [Tier::Enhanced] && !has_basic {
-            log::warn!("the Enhanced sheet of {} is not used, because it needs the Basic one", pet.name());
-            return None;
+impl Style {
+    pub fn new(config: &Config, alpha: Alpha) -> Self {
+        Self { alpha, palette: config.palette.clone(), accessory: config.accessory.clone() }
+    }
+
+    /// Opens a pet by id or folder, or the bundled one for `None`, and decodes its base sheet.
+    pub fn open(&self, library: &Library, selector: Option<&str>) -> Base {
+        let pet = selector.map_or_else(|| Ok(Pet::bundled()), |selector| library.open(selector))?;
+        self.base(&pet).inspect(|_| pet.warnings().iter().for_each(|warning| log::warn!("{warning}")))
+    }
+
+    /// The pet that the settings name, or the bundled one if it cannot be loaded.
+    pub fn or_bundled(&self, loaded: Base) -> Base {
+        loaded.or_else(|error| {
+            let bundled = Pet::bundled();
+            log::warn!("{error}. {} stands in", bundled.name());
+            self.base(&bundled)
+        })
+    }
+
+    pub fn base(&self, pet: &Pet) -> Base {
+        if let Some(name) = self.palette.as_deref().filter(|name| !pet.has_palette(name)) {
+            lacks(pet, "palette", name, &pet.palettes());
         }
-        let atlas = pet.load_optional(&sheet, alpha).inspect_err(|error| log::warn!("{error}")).ok()?;
-        has_basic |= sheet.tiers().contains(&Tier::Basic);
-        Some(reported(atlas))
-    };
-    pet.optional_sheets().into_iter().filter_map(load)
+        let pet = pet.in_palette(self.palette.as_deref());
+        pet.load_base(self.alpha).map(|atlas| (pet, reported(atlas)))
+    }
+
+    /// The rest of the body, each part decoded when the iterator reaches it. A broken one costs that part alone.
+    pub fn rest(&self, pet: &Pet) -> impl Iterator<Item = Decoded> {
+        pet.load_rest(self.alpha).filter_map(usable)
+    }
+
+    pub fn accessory(&self, pet: &Pet) -> Option<Decoded> {
+        let name = self.accessory.as_deref()?;
+        let loaded = pet.load_accessory(name, self.alpha);
+        if loaded.is_none() {
+            lacks(pet, "accessory", name, &pet.accessories());
+        }
+        usable(loaded?)
+    }
+
+    /// All but the base sheet. The accessory is first, because it is missed on the first frame.
+    pub fn optional(&self, pet: &Pet) -> impl Iterator<Item = Decoded> {
+        iter::once_with(|| self.accessory(pet)).flatten().chain(self.rest(pet))
+    }
+}
+
+/// The setting outlives a change of pet, so a pet that has none at all is no cause for a warning.
+fn lacks(pet: &Pet, kind: &str, name: &str, known: &[String]) {
+    if !known.is_empty() {
+        log::warn!("{} has no {kind} called {name:?}; choose one of: {}", pet.name(), known.join(", "));
+    }
+}
+
+fn usable(loaded: Result<Atlas, PetError>) -> Option<Decoded> {
+    loaded.inspect_err(|error| log::warn!("{error}")).ok().map(reported)
 }
 
 fn reported(atlas: Atlas) -> Decoded {
     atlas.warnings.iter().for_each(|warning| log::warn!("{warning}"));
     atlas.into()
-}
-
-/// The pet that the settings name, or the bundled one if it cannot be loaded.
-pub fn or_bundled(loaded: Result<(Pet, Decoded), PetError>, alpha: Alpha) -> Result<(Pet, Decoded), PetError> {
-    loaded.or_else(|error| {
-        let bundled = Pet::bundled();
-        log::warn!("{error}. {} stands in", bundled.name());
-        base(&bundled, alpha).map(|sheet| (bundled, sheet))
-    })
-}
-
-/// Opens a pet by id or folder, or the bundled one for `None`, and decodes its base sheet.
-pub fn open(library: &Library, selector: Option<&str>, alpha: Alpha) -> Result<(Pet, Decoded), PetError> {
-    let pet = selector.map_or_else(|| Ok(Pet::bundled()), |selector| library.open(selector))?;
-    base(&pet, alpha).map(|sheet| (pet, sheet))
 }
 
 /// The user's setting for this pet, or else its manifest's.

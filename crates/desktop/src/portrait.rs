@@ -15,7 +15,7 @@ use image::RgbaImage;
 
 use crate::costume::Costume;
 use crate::error::DesktopError;
-use crate::loading;
+use crate::loading::{self, Style};
 
 /// The cell that the window would show `at` this time into a state, at its own size and with straight alpha.
 ///
@@ -30,12 +30,18 @@ pub fn portrait(
     // Premultiplying loses the exact colour of faint pixels. A sprite drawn over nothing comes through blending as it
     // is, so it need not be; only the ghost's tint needs premultiplied texels.
     let alpha = if cue.situation.ghost { Alpha::Premultiplied } else { Alpha::Straight };
-    let loaded = loading::open(library, pet.or(config.pet.as_deref()), alpha);
-    let (pet, base) = if pet.is_some() { loaded? } else { loading::or_bundled(loaded, alpha)? };
+    let style = Style::new(config, alpha);
+    let loaded = style.open(library, pet.or(config.pet.as_deref()));
+    let (pet, base) = if pet.is_some() { loaded? } else { style.or_bundled(loaded)? };
+    // Layers blend with one another, which takes premultiplied texels too.
+    let is_layered = style.accessory.is_some() && !pet.accessories().is_empty() && alpha == Alpha::Straight;
+    let style = if is_layered { Style { alpha: Alpha::Premultiplied, ..style } } else { style };
+    let base = if is_layered { style.base(&pet)?.1 } else { base };
 
     let mut renderer = Renderer::open(None, &[])?;
-    let mut costume = Costume::new(&mut renderer, base, loading::soa_order(&pet, config))?;
-    loading::optional(&pet, alpha).try_for_each(|sheet| costume.add(&mut renderer, sheet))?;
+    let mut costume = Costume::new(&mut renderer, &pet, base)?;
+    costume.soa_order = loading::soa_order(&pet, config);
+    style.optional(&pet).try_for_each(|atlas| costume.add(&mut renderer, atlas))?;
 
     let Choice { row, pale, .. } = choose(&cue.situation, cue.mood.unwrap_or_default(), cue.hand, &costume);
     let cell = costume.cell_of(row);
@@ -44,7 +50,7 @@ pub fn portrait(
     let quads = costume.clip(row).map(|clip| costume.quads_shaped(look(clip), room, cell)).unwrap_or_default();
     let quads = quads.into_iter().map(|quad| Quad { pale, ..quad }).collect();
     let mut rgba = renderer.draw_image(&Scene { size: cell.cast_unit(), quads, ..Scene::default() })?;
-    if alpha == Alpha::Premultiplied {
+    if style.alpha == Alpha::Premultiplied {
         rgba.as_chunks_mut().0.iter_mut().for_each(straighten);
     }
     let wrong_length = RenderError::WrongLength { width: cell.width, height: cell.height, bytes: rgba.len() };

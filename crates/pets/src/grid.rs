@@ -2,6 +2,7 @@
 
 use codogotchi_core::geometry::{Rect, STANDARD_CELL, Sheet, Size, rect, size2};
 
+use crate::atlas::Source;
 use crate::limits;
 use crate::manifest::DeclaredGrid;
 
@@ -67,6 +68,11 @@ impl Grid {
     /// Every row and column, row by row.
     pub fn cells(self) -> impl Iterator<Item = (u32, u32)> {
         (0..self.rows).flat_map(move |row| (0..self.columns).map(move |column| (row, column)))
+    }
+
+    /// The cells of one row of an image.
+    pub fn row_of(self, source: Source, row: u32) -> Vec<(Source, Rect<u32, Sheet>)> {
+        (0..self.columns).map(|column| (source, self.rect(row, column))).collect()
     }
 
     pub fn rect(self, row: u32, column: u32) -> Rect<u32, Sheet> {

@@ -1,6 +1,7 @@
 //! The pets on this machine: ours, those of other apps, and the bundled one.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -39,7 +40,7 @@ impl Library {
     /// Also finds the folders of Codex, Petdex and pi-sprite.
     pub fn new(our_pets_folder: PathBuf) -> Self {
         let in_home = |name: &str| env::home_dir().map(|home| name.split('/').fold(home, |path, part| path.join(part)));
-        let variable = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        let variable = |name: &str| env::var_os(name).filter(|value| !value.is_empty()).map(local_path);
         let codex = variable("CODEX_HOME").or_else(|| in_home(".codex"));
         let homes = [
             (Origin::Codex, codex.clone(), "pets"),
@@ -96,9 +97,9 @@ impl Library {
     pub(crate) fn scan(&self) -> Vec<Found> {
         install::recover(&self.ours);
         let mut all = Vec::new();
-        for (origin, root) in [(Origin::Ours, self.ours.clone())].iter().chain(&self.others) {
+        for (origin, root) in self.folders() {
             let folders = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
-            let mut found: Vec<_> = folders.filter_map(|folder| Found::at(*origin, folder)).collect();
+            let mut found: Vec<_> = folders.filter_map(|folder| Found::at(origin, folder)).collect();
             found.sort_by_cached_key(|found| (found.folder_id() != found.id, found.folder.clone()));
             // A copied folder keeps the id of the original, and is another pet all the same.
             let mut taken = HashSet::new();
@@ -129,6 +130,16 @@ impl Found {
 
     fn folder_id(&self) -> String {
         id::choose(None, &self.folder.as_deref().map(|folder| Package::folder(folder).name()).unwrap_or_default())
+    }
+}
+
+/// Under WSL, a variable that Windows set names a drive, which is mounted in `/mnt`.
+fn local_path(value: OsString) -> PathBuf {
+    match value.to_str().filter(|_| cfg!(target_os = "linux")).map(|text| (text, text.as_bytes())) {
+        Some((text, [drive, b':', b'\\' | b'/', ..])) if drive.is_ascii_alphabetic() => {
+            format!("/mnt/{}{}", drive.to_ascii_lowercase() as char, text[2..].replace('\\', "/")).into()
+        }
+        _ => value.into(),
     }
 }
 

@@ -9,11 +9,13 @@ pub const FILE_BYTES: u64 = 32 * MIB;
 pub const TOTAL_BYTES: u64 = 128 * MIB;
 /// Files and folders in a zip.
 pub const ENTRIES: usize = 2000;
-/// One image with all its frames, and all the images of a pi-sprite pet together.
+/// One image with all its frames, and all the images of a pi-sprite pet or of extra animations together.
 pub const PIXELS: u64 = 40_000_000;
 pub const SIDE: u32 = 16_384;
 /// The cells of a sheet, and the frames of one animation.
 pub const FRAMES: usize = 1024;
+/// Extra animations, palettes, accessories and their poses: of each.
+pub const EXTRAS: usize = 64;
 /// Characters of a name.
 pub const NAME: usize = 100;
 /// Characters of a description or a personality.

@@ -1,15 +1,17 @@
+use std::iter;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::geometry::STANDARD_CELL;
 
-use crate::atlas::{Alpha, Atlas};
+use crate::atlas::{Alpha, Atlas, Builder, Palette};
 use crate::base::{self, Plan};
 use crate::error::{Fault, PetError};
 use crate::grid::{Grid, by, same_shape};
 use crate::id;
 use crate::manifest::Manifest;
+use crate::outfit::Outfit;
 use crate::package::{MANIFEST_NAMES, Package, file_name};
 use crate::picture::Picture;
 use crate::sheets::{OptionalSheet, SheetKind};
@@ -21,13 +23,16 @@ pub struct Pet {
     pub(crate) id: String,
     pub(crate) package: Arc<Package>,
     pub(crate) manifest: Arc<Manifest>,
+    pub(crate) palette: Palette,
 }
 
 impl Pet {
     /// The pet that is compiled into the program.
     pub fn bundled() -> Self {
-        let manifest = Manifest::read(&Package::Bundled, MANIFEST_NAMES[0]).unwrap_or_default();
-        Self::new(Package::Bundled, manifest)
+        static BUNDLED: LazyLock<Pet> = LazyLock::new(|| {
+            Pet::new(Package::Bundled, Manifest::read(&Package::Bundled, MANIFEST_NAMES[0]).unwrap_or_default())
+        });
+        BUNDLED.clone()
     }
 
     /// From its folder, its manifest or a zip.
@@ -39,7 +44,7 @@ impl Pet {
 
     pub(crate) fn new(package: Package, manifest: Manifest) -> Self {
         let id = id::choose(manifest.id.as_deref(), &package.name());
-        Self { id, package: Arc::new(package), manifest: Arc::new(manifest) }
+        Self { id, package: Arc::new(package), manifest: Arc::new(manifest), palette: Palette::default() }
     }
 
     pub fn id(&self) -> &str {
@@ -69,22 +74,12 @@ impl Pet {
     }
 
     pub fn soa_order(&self) -> SoaOrder {
-        self.manifest.soa_order
-    }
-
-    /// The names of the other colours that it comes in.
-    pub fn palettes(&self) -> Vec<String> {
-        self.manifest.names_under("palettes")
-    }
-
-    /// The names of the things that it can wear.
-    pub fn accessories(&self) -> Vec<String> {
-        self.manifest.names_under("accessories")
+        self.manifest.extras.soa_order
     }
 
     /// The Codex or pi-sprite rows. They always include the idle row.
     pub fn load_base(&self, alpha: Alpha) -> Result<Atlas, PetError> {
-        base::load(self.plan()?, &self.manifest, alpha)
+        base::load(self.plan()?, &self.manifest, self.builder(alpha))
     }
 
     /// Basic comes before Enhanced, which must be dropped if Basic does not load.
@@ -93,8 +88,29 @@ impl Pet {
     }
 
     pub fn load_optional(&self, sheet: &OptionalSheet, alpha: Alpha) -> Result<Atlas, PetError> {
-        let (picture, grid) = self.open_optional(sheet)?;
-        sheet.load(picture, grid, alpha)
+        sheet.load(self.open_optional(sheet)?, &self.manifest.extras, self.builder(alpha))
+    }
+
+    /// All but the base sheet and the accessories, each decoded when the iterator reaches it.
+    pub fn load_rest(&self, alpha: Alpha) -> impl Iterator<Item = Result<Atlas, PetError>> {
+        let mut basic_failed = false;
+        let sheets = self.optional_sheets().into_iter().map(move |sheet| match self.load_optional(&sheet, alpha) {
+            Ok(_) if sheet.kind == SheetKind::Enhanced && basic_failed => Err(sheet.orphaned(&self.package)),
+            loaded => loaded.inspect_err(|_| basic_failed |= sheet.kind == SheetKind::Basic),
+        });
+        let animations = iter::once_with(move || self.load_animations(alpha).map(Ok));
+        sheets.chain(animations.chain(iter::once_with(move || self.load_eyes(alpha))).flatten())
+    }
+
+    /// Everything but the accessories, with straight alpha, and the warnings.
+    pub fn load_outfit(&self) -> Result<(Outfit<Atlas>, Vec<PetError>), PetError> {
+        let mut outfit = Outfit::new(self.clone(), self.load_base(Alpha::Straight)?);
+        let mut warnings = [self.warnings(), outfit.base().warnings.clone()].concat();
+        for loaded in self.load_rest(Alpha::Straight) {
+            warnings.extend(problems(&loaded));
+            loaded.into_iter().for_each(|atlas| outfit.add(atlas));
+        }
+        Ok((outfit, warnings))
     }
 
     /// What shows without reading an image. Each [`Atlas`] carries the rest.
@@ -106,26 +122,20 @@ impl Pet {
         Survey::new(self.clone())
     }
 
-    /// Loads every sheet that can be, one at a time, the base first. Returns the warnings.
-    pub(crate) fn load_each(&self, mut take: impl FnMut(Atlas)) -> Result<Vec<PetError>, PetError> {
-        let mut base = self.load_base(Alpha::Straight)?;
-        let mut warnings = self.warnings();
-        warnings.append(&mut base.warnings);
-        take(base);
-        let mut basic_failed = false;
-        for sheet in self.optional_sheets() {
-            match self.load_optional(&sheet, Alpha::Straight) {
-                Ok(_) if sheet.kind == SheetKind::Enhanced && basic_failed => {
-                    warnings.push(sheet.orphaned(&self.package))
-                }
-                Ok(atlas) => take(atlas),
-                Err(error) => {
-                    basic_failed |= sheet.kind == SheetKind::Basic;
-                    warnings.push(error);
-                }
-            }
-        }
-        Ok(warnings)
+    /// Decodes every image, one at a time, and returns the warnings.
+    pub(crate) fn check(&self) -> Result<Vec<PetError>, PetError> {
+        let base = self.load_base(Alpha::Straight)?.warnings;
+        Ok([base, self.check_without_base()].concat())
+    }
+
+    pub(crate) fn check_without_base(&self) -> Vec<PetError> {
+        let accessories = self.accessories().into_iter().filter_map(|name| self.load_accessory(&name, Alpha::Straight));
+        let loaded = self.load_rest(Alpha::Straight).chain(accessories);
+        self.warnings().into_iter().chain(loaded.flat_map(|loaded| problems(&loaded))).collect()
+    }
+
+    pub(crate) fn builder(&self, alpha: Alpha) -> Builder {
+        Builder::new(alpha, self.palette.clone())
     }
 
     pub(crate) fn plan(&self) -> Result<Plan, PetError> {
@@ -146,6 +156,10 @@ impl Pet {
         }
         Ok((picture, grid))
     }
+}
+
+fn problems(loaded: &Result<Atlas, PetError>) -> Vec<PetError> {
+    loaded.as_ref().map_or_else(|error| vec![error.clone()], |atlas| atlas.warnings.clone())
 }
 
 /// The package at a path, and the name of its manifest.

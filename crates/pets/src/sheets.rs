@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use codogotchi_core::clip::{CODEX_FRAME_COUNTS, Clip, Frame, Playback, TIER_FRAME_TIME};
 use codogotchi_core::rows::{Row, Tier};
 
-use crate::atlas::{Alpha, Atlas, Builder};
+use crate::atlas::{Atlas, Builder};
 use crate::error::{Fault, PetError};
 use crate::grid::{COLUMNS, Grid, by};
+use crate::manifest::extras::Extras;
 use crate::package::Package;
 use crate::picture::Picture;
 
@@ -126,12 +127,17 @@ impl OptionalSheet {
         PetError::new(Fault::Orphan, package.path_of(&self.name), cause, remedy)
     }
 
-    pub(crate) fn load(&self, picture: Picture, grid: Grid, alpha: Alpha) -> Result<Atlas, PetError> {
-        let mut builder = Builder::new(alpha);
+    pub(crate) fn load(
+        &self,
+        (picture, grid): (Picture, Grid),
+        extras: &Extras,
+        mut builder: Builder,
+    ) -> Result<Atlas, PetError> {
         let source = builder.add(picture.decode()?);
         drop(picture);
         let mut clips = BTreeMap::new();
         for (index, row) in (0..).zip(self.kind.rows()).filter(|(_, row)| row.tier != Tier::Codex) {
+            builder.rig(row, &grid.row_of(source, index), extras);
             let sprites = (0..grid.columns).filter_map(|column| builder.visible(source, grid.rect(index, column)));
             let frames = sprites.map(|sprite| Frame { sprite, duration: TIER_FRAME_TIME });
             clips.extend(Clip::new(frames, Playback::Loop).map(|clip| (row, clip)));

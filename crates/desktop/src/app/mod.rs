@@ -190,6 +190,7 @@ impl App {
             if config.scale != before.scale {
                 self.sizing.scale = config.scale;
             }
+            self.wardrobe.restyle(config);
             if config.pet != before.pet {
                 self.wardrobe.choose(config.pet.clone());
                 self.world.watch_pet(self.wardrobe.folder());

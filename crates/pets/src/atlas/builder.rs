@@ -1,13 +1,15 @@
 //! Collects cells where they lie in their decoded images, and copies each distinct one once.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use codogotchi_core::geometry::{Point, Rect, Sheet, Size, size2, vec2};
 use codogotchi_core::mask::Mask;
+use codogotchi_core::rows::Row;
 use image::RgbaImage;
 
 use super::pixels::{self, lines};
-use super::{Alpha, Atlas, Page, Sprite, shelves};
+use super::{Alpha, Atlas, Fittings, Page, Palette, Sprite, shelves};
+use crate::manifest::extras::Extras;
 
 /// An image that a [`Builder`] holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -15,17 +17,23 @@ pub struct Source(usize);
 
 type Area = (Source, Rect<u32, Sheet>);
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 struct Placed {
     /// An index into `patches`, or nothing for a clear cell.
     patch: Option<usize>,
-    offset: Point<u32, Sheet>,
-    cell: Size<u32, Sheet>,
+    offset: Point<i32, Sheet>,
+    /// Nothing if the offset is measured from a point within the cell.
+    cell: Option<Size<u32, Sheet>>,
+    fittings: Fittings,
 }
 
 pub struct Builder {
     alpha: Alpha,
+    palette: Palette,
     images: Vec<RgbaImage>,
+    origins: HashMap<Source, Point<i32, Sheet>>,
+    fittings_by_cell: HashMap<Area, Fittings>,
+    stills: BTreeMap<Row, usize>,
     /// Distinct trimmed pictures. Frames that only move one share it.
     patches: Vec<Area>,
     patch_by_checksum: HashMap<(u32, Size<u32, Sheet>), usize>,
@@ -36,10 +44,14 @@ pub struct Builder {
 }
 
 impl Builder {
-    pub fn new(alpha: Alpha) -> Self {
+    pub fn new(alpha: Alpha, palette: Palette) -> Self {
         Self {
             alpha,
+            palette,
             images: Vec::new(),
+            origins: HashMap::new(),
+            fittings_by_cell: HashMap::new(),
+            stills: BTreeMap::new(),
             patches: Vec::new(),
             patch_by_checksum: HashMap::new(),
             sprites: Vec::new(),
@@ -50,12 +62,34 @@ impl Builder {
     }
 
     pub fn add(&mut self, mut image: RgbaImage) -> Source {
+        self.palette.apply(&mut image);
         match self.alpha {
             Alpha::Premultiplied => pixels::premultiply(&mut image),
             Alpha::Straight => pixels::clear_hidden_colour(&mut image),
         }
         self.images.push(image);
         Source(self.images.len() - 1)
+    }
+
+    /// Counts the offsets of an image's sprites from this point of each cell.
+    pub fn measure_from(&mut self, source: Source, origin: Point<i32, Sheet>) {
+        self.origins.insert(source, origin);
+    }
+
+    /// Call this before the cell becomes a sprite.
+    pub fn decorate(&mut self, cell: Area, decorations: Vec<usize>) {
+        self.fittings_by_cell.entry(cell).or_default().decorations = decorations;
+    }
+
+    /// Gives a row's cells what the manifest says about them. Call this before they become sprites.
+    pub fn rig(&mut self, row: Row, cells: &[Area], extras: &Extras) {
+        let Some(rig) = extras.rigs.get(&row) else { return };
+        for (frame, &cell) in cells.iter().enumerate() {
+            let fittings = self.fittings_by_cell.entry(cell).or_default();
+            *fittings = Fittings { decorations: std::mem::take(&mut fittings.decorations), ..rig.fittings(frame) };
+        }
+        let still = rig.still.and_then(|still| cells.get(still)).and_then(|&(source, cell)| self.visible(source, cell));
+        self.stills.extend(still.map(|sprite| (row, sprite)));
     }
 
     pub fn whole(&self, source: Source) -> Rect<u32, Sheet> {
@@ -77,13 +111,16 @@ impl Builder {
             return sprite;
         }
         let bounds = pixels::bounds(&self.images[source.0], cell, 0);
+        let origin = self.origins.get(&source).copied();
+        let corner = cell.origin.to_i32() + origin.unwrap_or_default().to_vector();
         let placed = Placed {
             patch: bounds.map(|bounds| self.patch((source, bounds))),
-            offset: bounds.map_or(Point::zero(), |bounds| (bounds.origin - cell.origin).to_point()),
-            cell: cell.size,
+            offset: bounds.map_or(Point::zero(), |bounds| (bounds.origin.to_i32() - corner).to_point()),
+            cell: origin.is_none().then_some(cell.size),
+            fittings: self.fittings_by_cell.remove(&(source, cell)).unwrap_or_default(),
         };
-        let sprite = *self.sprite_by_placing.entry(placed).or_insert_with(|| {
-            self.sprites.push(placed);
+        let sprite = *self.sprite_by_placing.entry(placed).or_insert_with_key(|placed| {
+            self.sprites.push(placed.clone());
             self.sprites.len() - 1
         });
         self.sprite_by_cell.insert((source, cell), sprite);
@@ -110,25 +147,26 @@ impl Builder {
         let mut masks = Vec::with_capacity(self.patches.len());
         for (&(source, rect), &(page, corner)) in self.patches.iter().zip(&placement.places) {
             let page = &mut pages[page];
-            let lines: Vec<_> = lines(&self.images[source.0], rect).collect();
-            for (y, line) in (corner.y..).zip(&lines) {
+            for (y, line) in (corner.y..).zip(lines(&self.images[source.0], rect)) {
                 let start = (y * page.size.width + corner.x) as usize * 4;
                 page.rgba[start..][..line.len() * 4].copy_from_slice(line.as_flattened());
             }
-            masks.push(Mask::from_fn(rect.size, |x, y| lines[y as usize][x as usize][3] > Mask::FAINT));
+            masks.push(page.mask(Rect::new(corner, rect.size), Mask::FAINT));
         }
 
-        let cell = self.sprites.iter().fold(Size::zero(), |most, sprite| most.max(sprite.cell));
-        let sprite = |placed: &Placed| match placed.patch {
+        let cell = self.sprites.iter().filter_map(|sprite| sprite.cell).fold(Size::zero(), Size::max);
+        let sprite = |Placed { patch, offset, cell: own, fittings }| match patch {
             Some(patch) => {
                 let (page, corner) = placement.places[patch];
                 // The images of a pi-sprite pet may differ in size. They stand on one floor.
-                let margin = vec2((cell.width - placed.cell.width) / 2, cell.height - placed.cell.height);
+                let slack = cell - own.unwrap_or(cell);
+                let offset = offset + vec2(slack.width / 2, slack.height).to_i32();
                 let source = Rect::new(corner, self.patches[patch].1.size);
-                Sprite { page, source, offset: placed.offset + margin, mask: masks[patch].clone() }
+                Sprite { page, source, offset, mask: masks[patch].clone(), fittings }
             }
-            None => Sprite { page: 0, source: Rect::zero(), offset: Point::zero(), mask: Mask::default() },
+            None => Sprite { page: 0, source: Rect::zero(), offset, mask: Mask::default(), fittings },
         };
-        Atlas { cell, pages, sprites: self.sprites.iter().map(sprite).collect(), ..Atlas::default() }
+        let sprites = self.sprites.into_iter().map(sprite).collect();
+        Atlas { cell, pages, sprites, stills: self.stills, ..Atlas::default() }
     }
 }

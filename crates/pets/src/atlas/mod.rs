@@ -1,8 +1,10 @@
 //! Cells as the renderer wants them: trimmed, deduplicated and packed into pages.
 
 mod builder;
+mod palette;
 pub(crate) mod pixels;
 mod shelves;
+mod stills;
 
 use std::collections::BTreeMap;
 
@@ -14,6 +16,7 @@ use image::RgbaImage;
 
 use crate::error::PetError;
 pub(crate) use builder::{Builder, Source};
+pub(crate) use palette::Palette;
 
 /// Colour under alpha 0 is cleared in both.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -23,13 +26,29 @@ pub enum Alpha {
     Straight,
 }
 
+/// What an atlas holds.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Role {
+    #[default]
+    Sheet,
+    /// The rows that a manifest adds.
+    Animations,
+    Eyes,
+    Accessory,
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct Atlas {
+    pub role: Role,
     pub cell: Size<u32, Sheet>,
     pub pages: Vec<Page>,
     pub sprites: Vec<Sprite>,
     /// A row with no visible cell has no clip.
     pub clips: BTreeMap<Row, Clip>,
+    /// The frames that stand for their rows, where that is not the first.
+    pub stills: BTreeMap<Row, usize>,
+    /// The sprites of eyes or of an accessory, row by row.
+    pub pieces: Vec<usize>,
     /// The sprites that look up, and then clockwise.
     pub looks: Option<[usize; 16]>,
     pub neutral: Option<usize>,
@@ -49,16 +68,78 @@ pub struct Sprite {
     pub page: usize,
     /// Empty for a blank frame.
     pub source: Rect<u32, Sheet>,
-    /// Of `source` within the cell.
-    pub offset: Point<u32, Sheet>,
+    /// Of `source`, from the corner of the body's cell or from the anchor that it hangs on.
+    pub offset: Point<i32, Sheet>,
     /// Covers `source`.
     pub mask: Mask,
+    pub fittings: Fittings,
+}
+
+/// What is drawn with one frame of the body.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Fittings {
+    pub head: Option<Anchor>,
+    pub eyes: Option<Anchor>,
+    pub has_live_eyes: bool,
+    /// As drawn, so what it wears is mirrored.
+    pub faces_left: bool,
+    /// Sprites of the same atlas that move with a mirrored body, but are never flipped.
+    pub decorations: Vec<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Anchor {
+    /// In the base sheet's cell.
+    pub at: Point<i32, Sheet>,
+    /// A column of an accessory's image.
+    pub pose: usize,
+}
+
+impl Sprite {
+    pub(crate) fn place(&self) -> Rect<f32, Sheet> {
+        Rect::new(self.offset.to_f32(), self.source.size.to_f32())
+    }
+}
+
+impl Page {
+    /// The pixels of an area whose alpha is above `floor`.
+    pub fn mask(&self, area: Rect<u32, Sheet>, floor: u8) -> Mask {
+        let line =
+            |y| &self.rgba.as_chunks().0[(y * self.size.width + area.min_x()) as usize..][..area.width() as usize];
+        Mask::of_lines(area.size, area.y_range().map(line), floor)
+    }
+
+    /// Keeps one pixel of each block of enlarged pixel art, and returns the side of a block: 1 for any other art.
+    pub fn shrink(&mut self) -> u32 {
+        let (pixels, width) = (self.rgba.as_chunks::<4>().0, self.size.width as usize);
+        let is_made_of = |&side: &usize| {
+            let is_flat = |block: &[[u8; 4]]| block.len() == side && block.iter().all(|pixel| *pixel == block[0]);
+            let is_one_line = |band: &[[u8; 4]]| {
+                let first = &band[..width];
+                band.len() == width * side
+                    && band.chunks(width).all(|line| line == first)
+                    && first.chunks(side).all(is_flat)
+            };
+            pixels.chunks(width * side).all(is_one_line)
+        };
+        let Some(side) = (2..=8).rev().find(is_made_of) else { return 1 };
+        let kept = pixels.chunks(width).step_by(side).flat_map(|line| line.iter().step_by(side));
+        (self.rgba, self.size) = (kept.flatten().copied().collect(), self.size / side as u32);
+        side as u32
+    }
+}
+
+impl AsRef<Self> for Atlas {
+    fn as_ref(&self) -> &Self {
+        self
+    }
 }
 
 impl Atlas {
-    /// One sprite in its whole cell.
+    /// One sprite of a sheet in its whole cell.
     pub fn cell_image(&self, sprite: usize) -> RgbaImage {
         let Sprite { page, source, offset, .. } = &self.sprites[sprite];
+        let offset = offset.to_u32();
         let mut image = RgbaImage::new(self.cell.width, self.cell.height);
         let (samples, length): (&mut [u8], _) = (&mut image, source.size.width as usize * 4);
         for y in 0..source.size.height {

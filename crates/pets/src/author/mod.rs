@@ -7,6 +7,7 @@ mod frames;
 mod output;
 mod pack;
 mod preview;
+mod reel;
 mod template;
 
 pub use build::{BuildOptions, Built, build};

@@ -77,6 +77,11 @@ impl Plan {
         Ok(Self { idle, others, warnings })
     }
 
+    /// The cell that holds every part's.
+    pub fn cell(&self) -> Size<u32, Sheet> {
+        self.parts().map(Part::cell).fold(Size::zero(), Size::max)
+    }
+
     pub fn parts(&self) -> impl Iterator<Item = &Part> {
         [&self.idle].into_iter().chain(self.others.iter().map(|(_, part)| part))
     }

@@ -63,6 +63,7 @@ fn agent() -> Agent {
     #[cfg(any(target_os = "macos", windows))]
     let tls = tls.provider(ureq::tls::TlsProvider::NativeTls);
     #[cfg(not(any(target_os = "macos", windows)))]
+    #[expect(deprecated, reason = "the provider that replaces ring is a large C library, and a pet is no secret")]
     let tls = tls.unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
     let config = Agent::config_builder().https_only(true).tls_config(tls.build());
     let config = config.timeout_resolve(PATIENCE).timeout_connect(PATIENCE).timeout_per_read(PATIENCE);

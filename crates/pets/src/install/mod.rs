@@ -13,6 +13,7 @@ use crate::limits::{self, in_mib};
 use crate::manifest::Manifest;
 use crate::package::{Archive, MANIFEST_NAMES, Package, file_name};
 use crate::pet::{self, Pet};
+use crate::picture::Picture;
 pub use download::Progress;
 use staging::Staging;
 pub(crate) use staging::recover;
@@ -79,7 +80,7 @@ impl Library {
             staging.write(&name, &bytes)?;
         }
         // The source may have changed since it was checked.
-        Pet::open(&staging.folder())?.load_each(drop)?;
+        Pet::open(&staging.folder())?.check()?;
         let backup = staging.commit()?;
         Ok(Installed { pet: Pet::open(&target)?, backup, warnings })
     }
@@ -106,19 +107,23 @@ impl Contents {
         let plan = pet.plan()?;
         let mut names: Vec<_> = plan.parts().map(|part| part.name.clone()).collect();
         let optional = pet.optional_sheets();
-        let problems =
-            { plan }.warnings.into_iter().chain(optional.iter().filter_map(|sheet| pet.open_optional(sheet).err()));
-        if let Some(past_limit) = problems.into_iter().find(|problem| problem.fault == Fault::Limit) {
+        let extras: Vec<_> = pet.manifest.extras.images().filter_map(|name| pet.package.find(name)).collect();
+        let in_sheets = optional.iter().filter_map(|sheet| pet.open_optional(sheet).err());
+        let in_extras = extras.iter().filter_map(|name| Picture::open(&pet.package, name).err());
+        let mut problems = { plan }.warnings.into_iter().chain(in_sheets).chain(in_extras);
+        if let Some(past_limit) = problems.find(|problem| problem.fault == Fault::Limit) {
             return Err(past_limit);
         }
-        names.extend(optional.into_iter().map(|sheet| sheet.name));
+        names.extend(optional.iter().map(|sheet| &sheet.name).chain(&extras).cloned());
 
-        let warnings = pet.load_each(drop)?;
+        let warnings = pet.check()?;
         let is_left_out = |name: &String| {
             let file = pet.package.path_of(name);
             warnings.iter().any(|warning| warning.file == file && leaves_file_out(pet, warning))
         };
-        names.retain(|name| !is_left_out(name));
+        // An extra that fails may name the base sheet, which stays.
+        let base = names[0].clone();
+        names.retain(|name| *name == base || !is_left_out(name));
 
         let manifest = pet.package.read(&file_name(&pet.manifest.file), limits::MANIFEST_BYTES)?;
         let mut contents = Self { files: BTreeMap::from([(MANIFEST_NAMES[0].to_owned(), manifest)]), warnings };

@@ -1,11 +1,12 @@
 //! `pet.json` in every dialect, read into one shape.
 
+pub mod extras;
 pub mod keys;
+mod rig;
 pub mod tracks;
 
 use std::path::{Path, PathBuf};
 
-use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::rows::Tier;
 use codogotchi_files::json::{JsonError, Object, parse_object};
 use codogotchi_files::plain_text;
@@ -15,6 +16,7 @@ use crate::error::{Fault, PetError};
 use crate::limits;
 use crate::package::{Package, inner_path};
 use crate::picture::identify;
+use extras::Extras;
 use tracks::Track;
 
 /// Everything that only this program reads is under this key, so a pet stays valid for other apps.
@@ -34,7 +36,7 @@ pub struct Manifest {
     pub sprites: [Option<String>; 5],
     pub grid: DeclaredGrid,
     pub tracks: Vec<Track>,
-    pub soa_order: SoaOrder,
+    pub extras: Extras,
     pub warnings: Vec<PetError>,
 }
 
@@ -76,10 +78,7 @@ impl Manifest {
         let mut warnings = Vec::new();
         let mut complain = |cause| warnings.push(unusable(&file, cause));
         let tracks = keys::get(&json, "animations").map(|value| tracks::parse(value, &mut complain));
-        let ours = keys::get(&json, OUR_KEY).and_then(Value::as_object);
-        let soa_order = ours.and_then(|ours| keys::text(ours, &["soaOrder"])).and_then(|order| {
-            order.to_lowercase().parse().map_err(|error| complain(format!("\"soaOrder\": {error}"))).ok()
-        });
+        let extras = keys::get(&json, OUR_KEY).map(|ours| Extras::parse(ours, &mut complain));
 
         let shown = |keys: &[&str], most: usize| {
             let capped: String = keys::text(&json, keys)?.chars().take(most).collect();
@@ -94,19 +93,13 @@ impl Manifest {
             personality: shown(&["personality"], limits::TEXT),
             grid: DeclaredGrid::new(&json),
             tracks: tracks.unwrap_or_default(),
-            soa_order: soa_order.unwrap_or_default(),
+            extras: extras.unwrap_or_default(),
             sheet,
             sprites,
             warnings,
             file,
             json,
         })
-    }
-
-    pub fn names_under(&self, key: &str) -> Vec<String> {
-        let ours = keys::get(&self.json, OUR_KEY).and_then(Value::as_object);
-        let named = ours.and_then(|ours| keys::get(ours, key)?.as_object());
-        named.into_iter().flat_map(Object::keys).map(|name| plain_text(name)).collect()
     }
 
     pub fn mentions_video(&self) -> bool {

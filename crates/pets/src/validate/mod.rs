@@ -48,18 +48,13 @@ fn drawable(subject: &Subject, report: &mut Report) {
     let warnings = match &subject.lone_image {
         Some(sheet) if sheet.kind != SheetKind::Codex => pet.load_optional(sheet, Alpha::Straight).map(|_| Vec::new()),
         Some(_) => pet.load_base(Alpha::Straight).map(|atlas| atlas.warnings),
-        None if subject.base_name(report).is_none() => Ok(warnings_without_base(subject)),
-        None => pet.load_each(drop).or_else(|error| {
+        None if subject.base_name(report).is_none() => Ok(pet.check_without_base()),
+        None => pet.check().or_else(|error| {
             report.add_fault(Severity::Error, &error);
-            Ok(warnings_without_base(subject))
+            Ok(pet.check_without_base())
         }),
     };
     for warning in report.require(warnings).unwrap_or_default() {
         report.add_fault(Severity::Warning, &warning);
     }
-}
-
-fn warnings_without_base(Subject { pet, .. }: &Subject) -> Vec<crate::PetError> {
-    let broken = pet.optional_sheets().into_iter().filter_map(|sheet| pet.load_optional(&sheet, Alpha::Straight).err());
-    pet.warnings().into_iter().chain(broken).collect()
 }

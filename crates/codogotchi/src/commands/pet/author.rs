@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::bail;
+use codogotchi::advice;
+use codogotchi_agents::quote;
 use codogotchi_pets::Library;
 use codogotchi_pets::author::{self, BuildOptions, Extra};
 use codogotchi_pets::validate::{Profile, Severity};
@@ -17,11 +19,9 @@ pub fn new(folder: &Path, name: Option<&str>, extras: &[Extra]) -> anyhow::Resul
     let pet = author::start(folder, name, extras)?;
     let mut out = io::stdout().lock();
     writeln!(out, "Started {} ({}) in {}", pet.name(), pet.id(), shown(folder))?;
-    writeln!(
-        out,
-        "Draw over the images in {}, then compose the sheets with `pet build`.",
-        shown(&folder.join("frames"))
-    )?;
+    writeln!(out, "Draw over the images in {}, then compose the sheets:", shown(&folder.join("frames")))?;
+    let quote = if cfg!(windows) { quote::powershell } else { quote::posix };
+    writeln!(out, "{}", advice::command(&format!("pet build {}", quote(&shown(folder)))))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -45,8 +45,10 @@ pub fn preview(selector: &str, output: &Path) -> anyhow::Result<ExitCode> {
     let pet = Library::new(Home::locate()?.pets()).open(selector)?;
     let previewed = author::preview(&pet, output)?;
     warn(&previewed.warnings)?;
-    let from = pet.folder().map_or_else(|| pet.id().to_owned(), shown);
-    writeln!(io::stdout(), "Wrote contact-sheet.png, pet.gif and a GIF for each row of {from} to {}", shown(output))?;
+    let mut names: Vec<_> =
+        previewed.files.iter().filter_map(|file| file.strip_prefix(output).ok()?.iter().next()).collect();
+    names.dedup();
+    names.into_iter().try_for_each(|name| writeln!(io::stdout(), "Wrote {}", shown(&output.join(name))))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -43,6 +43,8 @@ pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
         writeln!(out, "{}", padded.collect::<String>().trim_end())?;
         listed.iter().try_for_each(|listed| write_problems(&mut out, listed, "      "))?;
     }
+    writeln!(out, "\nPets are looked for in:")?;
+    library.folders().try_for_each(|(_, folder)| writeln!(out, "  {}", shown(folder)))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -57,6 +59,11 @@ pub fn info(id: &str) -> anyhow::Result<ExitCode> {
         text.iter().try_for_each(|text| writeln!(out, "{label}: {text}"))?;
     }
     writeln!(out, "Tiers: {}", tiers(&listed))?;
+    for (label, names) in [("Palettes", pet.palettes()), ("Accessories", pet.accessories())] {
+        if !names.is_empty() {
+            writeln!(out, "{label}: {}", names.join(", "))?;
+        }
+    }
     for location in &listed.locations {
         writeln!(out, "From: {}", location.folder.as_deref().map_or_else(|| "the program itself".to_owned(), shown))?;
     }
@@ -86,6 +93,8 @@ fn to_json(listed: &Listed, is_chosen: bool) -> Value {
         "personality": pet.and_then(Pet::personality),
         "active": is_chosen,
         "tiers": listed.tiers,
+        "palettes": pet.map(Pet::palettes).unwrap_or_default(),
+        "accessories": pet.map(Pet::accessories).unwrap_or_default(),
         "locations": Value::from_iter(locations),
         "problem": listed.problem.as_ref().map(ToString::to_string),
         "warnings": Value::from_iter(listed.warnings.iter().map(ToString::to_string)),

@@ -25,7 +25,7 @@ pub enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Show a pet's name, description, personality, tiers and folders
+    /// Show a pet's name, description, personality, tiers, palettes, accessories and folders
     Info {
         /// The pet's id
         id: String,

@@ -1,6 +1,7 @@
 //! What no app refuses, but the eye notices.
 
 mod shapes;
+mod wear;
 
 use std::path::Path;
 
@@ -80,6 +81,14 @@ pub fn check(subject: &Subject, report: &mut Report) {
             checker.sheet(picture, grid, &sheet.kind.rows());
         }
     }
+    if let Ok(cell) = pet.plan().map(|plan| plan.cell()) {
+        for (row, animation) in pet.manifest.extras.rows() {
+            if let Ok((picture, grid)) = pet.open_animation(animation, cell) {
+                checker.sheet(picture, Grid { rows: 1, ..grid }, &[row]);
+            }
+        }
+    }
+    wear::check(pet, checker.report);
 }
 
 impl Checker<'_> {
@@ -109,7 +118,10 @@ impl Checker<'_> {
         if strip.is_animated && !floors.is_empty() {
             self.motion(strip);
         }
-        self.baseline(strip, &floors);
+        // An extra animation may fly, and its frames are not cells.
+        if !strip.is_extra() {
+            self.baseline(strip, &floors);
+        }
     }
 
     /// Returns its column, and where its largest shape stands.
@@ -191,7 +203,11 @@ impl Checker<'_> {
 
 impl Strip<'_> {
     fn name(&self) -> &'static str {
-        self.row.map_or("this row", row_name)
+        self.row.filter(|_| !self.is_extra()).map_or("this row", row_name)
+    }
+
+    fn is_extra(&self) -> bool {
+        self.row.is_some_and(|row| row.tier == Tier::Extra)
     }
 
     fn is_look(&self) -> bool {
