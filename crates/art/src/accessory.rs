@@ -1,34 +1,40 @@
-//! Hats and glasses, hung on a finished frame by its anchors alone.
+//! Things to wear: the parts `back.NAME`, `front.NAME` and `eyes.NAME` are the layers of one accessory.
 
-use crate::compose::{Composer, Frame};
-use crate::grid::Grid;
+use std::collections::BTreeSet;
+
+use crate::compose::{CELL, Composer};
+use crate::grid::{Grid, Point};
 use crate::pose::{PartUse, Pose, Slot, Tracks};
 use crate::{ArtError, Sources};
 
-const HAT: &str = "hat.";
-const EYEWEAR: &str = "eyewear.";
+const LAYERS: [&str; 3] = ["back.", "front.", "eyes."];
+/// The columns of an accessory's image, with the clockwise tilt of each.
+pub const POSES: [(&str, i32); 3] = [("upright", 0), ("left", -10), ("right", 10)];
+/// Odd, so that the middle of one pixel is the centre.
+const SIZE: Point = (39, 39);
+
+/// The column that suits a head with this tilt.
+pub fn pose_of(degrees: i32) -> &'static str {
+    POSES.iter().min_by_key(|(_, tilt)| (tilt - degrees).abs()).map_or(POSES[0].0, |(name, _)| name)
+}
 
 impl Sources {
-    /// The parts that can be worn in any pose.
-    pub fn accessories(&self) -> impl Iterator<Item = &str> {
-        self.parts.keys().map(String::as_str).filter(|name| name.starts_with(HAT) || name.starts_with(EYEWEAR))
+    pub fn accessories(&self) -> BTreeSet<&str> {
+        self.parts.keys().filter_map(|part| LAYERS.iter().find_map(|layer| part.strip_prefix(layer))).collect()
     }
 
-    /// The frame's picture with the accessory on, unless the pose has no place for it.
-    pub fn dress(&self, frame: &Frame, accessory: &str) -> Result<Grid, ArtError> {
-        let name = self.accessories().find(|name| *name == accessory);
-        let name = name.ok_or_else(|| ArtError::unknown("accessory", accessory))?;
-        let mut picture = frame.picture.clone();
-        if let Some(anchor) = if name.starts_with(HAT) { &frame.crown } else { &frame.bridge } {
-            let tracks = Tracks {
-                parts: vec![Some(PartUse { name: name.to_owned(), flipped: frame.mirrored })],
-                places: vec![anchor.at],
-                turns: vec![anchor.degrees],
-                ..Tracks::default()
-            };
-            let pose = Pose { slots: vec![Slot { tracks, ..Slot::default() }], ..Pose::default() };
-            picture.stamp(&Composer::new(self, name, &pose, 0)?.frame().picture, (0, 0));
-        }
-        Ok(picture)
+    /// A row for each layer, and a column for each pose.
+    pub(crate) fn accessory(&self, name: &str) -> Result<Grid, ArtError> {
+        let row = |layer| POSES.iter().map(|&(_, tilt)| self.worn(format!("{layer}{name}"), tilt)).collect();
+        Ok(Grid::tiled(&LAYERS.iter().map(row).collect::<Result<Vec<_>, _>>()?))
+    }
+
+    fn worn(&self, part: String, tilt: i32) -> Result<Grid, ArtError> {
+        let middle = (CELL.0 / 2, CELL.1 / 2);
+        let used = self.parts.contains_key(&part).then(|| PartUse { name: part.clone(), flipped: false });
+        let tracks = Tracks { parts: vec![used], places: vec![middle], turns: vec![tilt], ..Tracks::default() };
+        let pose = Pose { slots: vec![Slot { tracks, ..Slot::default() }], ..Pose::default() };
+        let picture = Composer::new(self, &part, &pose, 0)?.frame().picture;
+        Ok(picture.cut((middle.0 - SIZE.0 / 2, middle.1 - SIZE.1 / 2), SIZE))
     }
 }

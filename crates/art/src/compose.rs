@@ -16,6 +16,10 @@ const LIMB_ROOT: i32 = 2;
 
 pub struct Frame {
     pub picture: Grid,
+    /// The picture without its decorations.
+    pub body: Grid,
+    /// Each alone.
+    pub decorations: Vec<Grid>,
     /// The picture with empty sockets, for eyes that are drawn at run time.
     pub eyeless: Grid,
     /// Where a hat sits. `None` if the pose has no head, or wears something there itself.
@@ -66,9 +70,14 @@ impl<'a> Composer<'a> {
     pub fn frame(&self) -> Frame {
         let mut eyes: Vec<_> = EYE_SLOTS.iter().filter_map(|slot| self.anchor(slot)).collect();
         eyes.sort_by_key(|eye| eye.at);
+        let picture = self.draw(&|_| true);
+        let decorations = self.pose.slots.iter().filter(|slot| slot.decoration);
+        let decorations: Vec<_> = decorations.map(|alone| self.draw(&|slot| slot.name == alone.name)).collect();
         Frame {
-            picture: self.draw(&[]),
-            eyeless: self.draw(&EYE_SLOTS),
+            body: if decorations.is_empty() { picture.clone() } else { self.draw(&|slot| !slot.decoration) },
+            decorations,
+            picture,
+            eyeless: self.draw(&|slot| !EYE_SLOTS.contains(&slot.name.as_str())),
             crown: self.anchor(CROWN_SLOT),
             bridge: self.anchor(BRIDGE_SLOT),
             eyes,
@@ -79,7 +88,7 @@ impl<'a> Composer<'a> {
     fn place(&self, slot: &Slot, depth_left: usize) -> Option<Placed> {
         let parent = match &slot.parent {
             Some(name) => self.place(&self.pose.slots[self.pose.position(name)?], depth_left.checked_sub(1)?)?,
-            None => Placed { at: (0, 0), warp: Warp::NONE },
+            None => Placed { at: self.pose.room, warp: Warp::NONE },
         };
         let (tracks, side) = (&slot.tracks, if slot.mirrored { -1 } else { 1 });
         let (place, nudge) = (at_frame(&tracks.places, self.frame), at_frame(&tracks.nudges, self.frame));
@@ -100,17 +109,18 @@ impl<'a> Composer<'a> {
         let part = at_frame(&slot.tracks.parts, self.frame)?.name;
         let ((x, y), degrees) =
             (self.placed[index].at, self.placed[self.pose.position(slot.parent.as_ref()?)?].warp.degrees);
+        let (x, y) = (x - self.pose.room.0, y - self.pose.room.1);
         let (x, degrees) = if self.pose.mirrored { (CELL.0 - 1 - x, -degrees) } else { (x, degrees) };
         Some(Anchor { at: (x, y), degrees, part })
     }
 
-    fn draw(&self, left_out: &[&str]) -> Grid {
-        let mut canvas = Grid::clear(CELL.0, CELL.1);
+    fn draw(&self, is_shown: &dyn Fn(&Slot) -> bool) -> Grid {
+        let mut canvas = Grid::clear(CELL.0 + 2 * self.pose.room.0, CELL.1 + self.pose.room.1);
         let mut shape = canvas.clone();
         let mut joining = false;
         for (slot, placed) in self.pose.slots.iter().zip(&self.placed) {
             let Some(used) = at_frame(&slot.tracks.parts, self.frame) else { continue };
-            if left_out.contains(&slot.name.as_str()) {
+            if !is_shown(slot) {
                 continue;
             }
             let part = &self.sources.parts[&used.name];
@@ -118,7 +128,7 @@ impl<'a> Composer<'a> {
             let root =
                 slot.limb_from.as_ref().and_then(|name| self.pose.position(name)).map(|index| self.placed[index].at);
             if part.finish == Finish::Outlined && !joining {
-                shape = Grid::clear(CELL.0, CELL.1);
+                shape = Grid::clear(canvas.width, canvas.height);
             }
             let pixels = part.pixels(used.flipped != (slot.mirrored && !part.unmirrored), placed.warp);
             for (left, top) in line(root.unwrap_or(placed.at), placed.at) {

@@ -4,7 +4,7 @@ use image::RgbaImage;
 
 use crate::compose::CELL;
 use crate::grid::{Grid, Point};
-use crate::sheets::SHEETS;
+use crate::sheets::{SHEETS, row_names};
 use crate::{ArtError, Sources};
 
 /// The pet's pixels are this many times the lettering's.
@@ -33,11 +33,11 @@ pub fn contact_sheet(sources: &Sources, lines: &[(String, Vec<Grid>)]) -> Result
 /// The first frame of every row, sheet by sheet.
 pub fn overview(sources: &Sources) -> Result<RgbaImage, ArtError> {
     let mut bands = Vec::new();
-    for (&(tier, _), colours) in SHEETS.iter().zip([LIGHT, DARK].into_iter().cycle()) {
-        let names = tier.row_names();
+    for (&kind, colours) in SHEETS.iter().zip([LIGHT, DARK].into_iter().cycle()) {
+        let names = row_names(kind);
         let height = LABEL_HEIGHT + 4 + names.len().div_ceil(OVERVIEW_COLUMNS) as i32 * TILE.1;
         let mut band = Grid::from_fn(OVERVIEW_COLUMNS as i32 * TILE.0, height, |_| colours.0);
-        band.stamp(&sources.font.write(&format!("{tier} sheet"), b'O')?, (6, 6));
+        band.stamp(&sources.font.write(&format!("{kind} sheet"), b'O')?, (6, 6));
         for (row, names) in (0..).zip(names.chunks(OVERVIEW_COLUMNS)) {
             for (column, name) in (0..).zip(names) {
                 let tile = tile(sources, &sources.still(name)?, name, colours)?;
@@ -57,6 +57,8 @@ pub fn overview(sources: &Sources) -> Result<RgbaImage, ArtError> {
 
 fn tile(sources: &Sources, frame: &Grid, label: &str, (background, ink): (u8, u8)) -> Result<Grid, ArtError> {
     let mut tile = Grid::from_fn(TILE.0, TILE.1, |_| background);
+    // A frame with room around its cell is cut to the cell.
+    let frame = frame.cut(((frame.width - CELL.0) / 2, frame.height - CELL.1), CELL);
     tile.stamp(&frame.enlarged(PET_ZOOM), (2, 2));
     let label = sources.font.write(label, ink)?;
     tile.stamp(&label, ((TILE.0 - label.width) / 2, TILE.1 - LABEL_HEIGHT + 2));

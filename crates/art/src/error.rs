@@ -6,8 +6,10 @@ pub enum ArtError {
     Source { file: PathBuf, line: usize, problem: String },
     #[error("in the pose {pose:?}, the slots above {slot:?} hang on one another; put one of them on another slot")]
     Circular { pose: String, slot: String },
-    #[error("the row {pose:?} has {frames} frames; give it at most 8")]
-    TooLong { pose: String, frames: usize },
+    #[error(transparent)]
+    Pet(#[from] codogotchi_pets::PetError),
+    #[error("{}: {cause}", path.display())]
+    Json { path: PathBuf, cause: serde_json::Error },
     #[error("no {kind} is named {name:?}; add it under assets/art or correct the name")]
     Unknown { kind: &'static str, name: String },
     #[error("{}: {cause}", path.display())]

@@ -48,6 +48,17 @@ impl Grid {
         }
     }
 
+    pub(crate) fn cut(&self, (left, top): Point, (width, height): Point) -> Self {
+        Self::from_fn(width, height, |(x, y)| self.get((left + x, top + y)))
+    }
+
+    /// Rows of cells that have one size, as one picture.
+    pub(crate) fn tiled(rows: &[Vec<Self>]) -> Self {
+        let Self { width, height, .. } = rows[0][0];
+        let letter = |(x, y): Point| rows[(y / height) as usize][(x / width) as usize].get((x % width, y % height));
+        Self::from_fn(width * rows[0].len() as i32, height * rows.len() as i32, letter)
+    }
+
     pub(crate) fn flipped(&self) -> Self {
         Self::from_fn(self.width, self.height, |(x, y)| self.get((self.width - 1 - x, y)))
     }

@@ -4,9 +4,12 @@ mod accessory;
 mod compose;
 mod contact;
 mod error;
+mod extras;
+mod eyes;
 mod font;
 mod grid;
 mod icons;
+mod manifest;
 mod palette;
 mod part;
 mod pose;
@@ -36,6 +39,7 @@ pub fn rebuild(project_root: &Path) -> Result<(), ArtError> {
     let folder = project_root.join("assets/art");
     let sources = Sources::load(&folder)?;
     let mut outputs = sheets::build(&sources)?;
+    outputs.extend(extras::build(&sources, &folder.join("pet.json"))?);
     outputs.extend(icons::build(&sources)?);
     outputs.push(("docs/images/rows.png".into(), encode(&contact::overview(&sources)?, ImageFormat::Png)?));
     outputs.push(("docs/images/pet.gif".into(), tour::build(&sources, &folder.join("tour.txt"))?));
@@ -44,7 +48,10 @@ pub fn rebuild(project_root: &Path) -> Result<(), ArtError> {
         if let Some(parent) = path.parent() {
             fs::create_dir_all(parent).map_err(ArtError::io(parent))?;
         }
-        fs::write(&path, bytes).map_err(ArtError::io(&path))?;
+        // The pet is compiled into the program, so a needless write costs a rebuild.
+        if !fs::read(&path).is_ok_and(|old| old == bytes) {
+            fs::write(&path, bytes).map_err(ArtError::io(&path))?;
+        }
     }
     Ok(())
 }

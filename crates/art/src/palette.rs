@@ -71,6 +71,12 @@ impl Palette {
         self.swatches.get(&letter).map_or(Outline { outer: letter, inner: letter }, |swatch| swatch.outline)
     }
 
+    /// The colours of `base` that this palette replaces, and with what.
+    pub(crate) fn changes_from(&self, base: &Self) -> impl Iterator<Item = (Rgba<u8>, Rgba<u8>)> {
+        let pairs = base.swatches.iter().map(|(&letter, swatch)| (swatch.colour, self.colour(letter)));
+        pairs.filter(|(from, to)| from != to)
+    }
+
     /// Each letter becomes a square of `zoom` pixels a side.
     pub fn paint(&self, grid: &Grid, zoom: u32) -> RgbaImage {
         let colours: Vec<_> = (0..=u8::MAX).map(|letter| self.colour(letter)).collect();

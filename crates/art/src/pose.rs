@@ -21,6 +21,16 @@ pub struct Pose {
     pub swaps: Swaps,
     pub times: Vec<Duration>,
     pub playback: Playback,
+    /// The frame that stands for it when nothing may move.
+    pub still: usize,
+    /// Pixels beyond the cell: to each side, and above.
+    pub room: Point,
+    /// The program may mirror it to face left.
+    pub turns: bool,
+    /// Its open eyes are drawn at run time.
+    pub gazes: bool,
+    /// `common` or `rare`, if it answers a click.
+    pub reaction: Option<String>,
     /// From back to front.
     pub slots: Vec<Slot>,
 }
@@ -42,6 +52,8 @@ pub struct Slot {
     pub mirrored: bool,
     /// Turns when its parent does.
     pub rigid: bool,
+    /// A layer of its own, which stays readable when the pose turns.
+    pub decoration: bool,
     pub tracks: Tracks,
 }
 
@@ -74,7 +86,8 @@ impl Pose {
             pose.set(option, known).ok_or_else(|| {
                 section.heading.error(format!(
                     "cannot use {option:?}; write like=EARLIER_POSE first, then any of frames=1..32, mirrored, \
-                     swap=ab:cd, ms=120,240 and play=loop|once|reverse"
+                     swap=ab:cd, ms=120,240, play=loop|once|reverse, still=2, room=4,8, turns, gazes and \
+                     reaction=common|rare"
                 ))
             })?;
         }
@@ -89,6 +102,11 @@ impl Pose {
             ("like", name) => *self = known.poses.get(name)?.clone(),
             ("frames", count) => self.frames = count.parse().ok().filter(|count| (1..=32).contains(count))?,
             ("mirrored", "") => self.mirrored = true,
+            ("turns", "") => self.turns = true,
+            ("gazes", "") => self.gazes = true,
+            ("still", frame) => self.still = frame.parse().ok().filter(|&frame| frame < self.frames)?,
+            ("room", pixels) => self.room = text::point(pixels).filter(|&(x, y)| x >= 0 && y >= 0)?,
+            ("reaction", chance @ ("common" | "rare")) => self.reaction = Some(chance.to_owned()),
             ("swap", letters) => self.swaps = swaps(letters, known.palette)?,
             ("play", playback) => self.playback = playback.parse().ok()?,
             ("ms", times) => {
@@ -127,8 +145,9 @@ impl Pose {
                     "joined" => slot.joined = true,
                     "mirrored" => slot.mirrored = true,
                     "rigid" => slot.rigid = true,
+                    "decoration" => slot.decoration = true,
                     _ => {
-                        let options = "on, from, behind, over, front, joined, mirrored or rigid";
+                        let options = "on, from, behind, over, front, joined, mirrored, rigid or decoration";
                         return Err(line.error(format!("{word:?} is not an option of a slot; use {options}")));
                     }
                 }

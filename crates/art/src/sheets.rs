@@ -1,40 +1,33 @@
 //! The pet's four sheets.
 
-use codogotchi_core::rows::Tier;
-use image::{ImageFormat, RgbaImage};
+use codogotchi_pets::{SheetKind, author};
 
-use crate::compose::CELL;
-use crate::grid::Grid;
-use crate::{ArtError, Output, Sources, encode};
+use crate::{ArtError, Frame, Output, Sources};
 
 /// The sheet pixels to a side of one logical pixel.
-const SHEET_ZOOM: u32 = 4;
-const COLUMNS: i32 = 8;
-pub const SHEETS: [(Tier, &str); 4] = [
-    (Tier::Codex, "spritesheet.webp"),
-    (Tier::Basic, "codogotchi-lite-basic-spritesheet.webp"),
-    (Tier::Enhanced, "codogotchi-lite-enhanced-spritesheet.webp"),
-    (Tier::Soa, "codogotchi-soa-spritesheet.webp"),
-];
+pub const SHEET_ZOOM: u32 = 4;
+pub const SHEETS: [SheetKind; 4] = [SheetKind::Codex, SheetKind::Basic, SheetKind::Enhanced, SheetKind::Soa];
 
+/// Composed as `pet build` composes any author's frames.
 pub fn build(sources: &Sources) -> Result<Vec<Output>, ArtError> {
-    let build = |&(tier, file)| Ok((format!("assets/pet/{file}"), encode(&sheet(sources, tier)?, ImageFormat::WebP)?));
+    let paint = |frame: &Frame| sources.palette().paint(&frame.picture, SHEET_ZOOM);
+    let row = |name: &&str| Ok::<_, ArtError>(cells(sources, name)?.iter().map(paint).collect());
+    let build = |&kind: &SheetKind| {
+        let rows: Vec<_> = row_names(kind).iter().map(row).collect::<Result<_, _>>()?;
+        Ok((format!("assets/pet/{}", kind.file_name()), author::encode_webp(kind, &author::compose(kind, &rows)?)?))
+    };
     SHEETS.iter().map(build).collect()
 }
 
-fn sheet(sources: &Sources, tier: Tier) -> Result<RgbaImage, ArtError> {
-    let mut grid = Grid::clear(CELL.0 * COLUMNS, CELL.1 * tier.row_names().len() as i32);
-    for (row, name) in (0..).zip(tier.row_names()) {
-        let mut frames = sources.animation(name)?.frames;
-        if *name == "idle" {
-            frames.extend(sources.animation("neutral")?.frames);
-        }
-        if frames.len() > COLUMNS as usize {
-            return Err(ArtError::TooLong { pose: (*name).to_owned(), frames: frames.len() });
-        }
-        for (column, frame) in (0..).zip(frames) {
-            grid.stamp(&frame.picture, (column * CELL.0, row * CELL.1));
-        }
+pub fn row_names(kind: SheetKind) -> &'static [&'static str] {
+    kind.tiers()[0].row_names()
+}
+
+/// A row's frames, and after those of idle the neutral pose.
+pub fn cells(sources: &Sources, row: &str) -> Result<Vec<Frame>, ArtError> {
+    let mut frames = sources.animation(row)?.frames;
+    if row == "idle" {
+        frames.extend(sources.animation("neutral")?.frames);
     }
-    Ok(sources.palette().paint(&grid, SHEET_ZOOM))
+    Ok(frames)
 }

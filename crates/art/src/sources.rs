@@ -65,6 +65,11 @@ impl Sources {
         self.poses.keys().map(String::as_str)
     }
 
+    /// The poses that have times of their own, and so are in no sheet.
+    pub fn play_names(&self) -> impl Iterator<Item = &str> {
+        self.poses.iter().filter(|(_, pose)| !pose.times.is_empty()).map(|(name, _)| name.as_str())
+    }
+
     pub fn animation(&self, name: &str) -> Result<Animation, ArtError> {
         let pose = self.pose(name)?;
         let compose = |frame| Ok::<_, ArtError>(Composer::new(self, name, pose, frame)?.frame());
@@ -73,12 +78,13 @@ impl Sources {
         Ok(Animation { frames, times: times.take(pose.frames).collect(), playback: pose.playback })
     }
 
-    /// A pose's first frame, which is drawn to tell the whole story.
+    /// The frame of a pose that tells the whole story.
     pub(crate) fn still(&self, name: &str) -> Result<Grid, ArtError> {
-        Ok(Composer::new(self, name, self.pose(name)?, 0)?.frame().picture)
+        let pose = self.pose(name)?;
+        Ok(Composer::new(self, name, pose, pose.still)?.frame().picture)
     }
 
-    fn pose(&self, name: &str) -> Result<&Pose, ArtError> {
+    pub(crate) fn pose(&self, name: &str) -> Result<&Pose, ArtError> {
         self.poses.get(name).ok_or_else(|| ArtError::unknown("pose", name))
     }
 }

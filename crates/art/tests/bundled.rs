@@ -8,7 +8,10 @@ use std::sync::LazyLock;
 
 use codogotchi_art::{Animation, Grid, Sources};
 use codogotchi_core::clip::CODEX_FRAME_COUNTS;
+use codogotchi_core::extras::{Eyes, Facing, Look};
+use codogotchi_core::geometry::Overhang;
 use codogotchi_core::rows::Tier;
+use codogotchi_pets::{Alpha, Pet};
 use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
 
@@ -45,6 +48,7 @@ fn decoded(path: &Path) -> Vec<(image::RgbaImage, (u32, u32))> {
             let frames = GifDecoder::new(Cursor::new(bytes)).unwrap().into_frames().map(Result::unwrap);
             frames.map(|frame| (frame.buffer().clone(), frame.delay().numer_denom_ms())).collect()
         }
+        "json" => Vec::new(),
         "ico" => {
             let number = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
             let entries = (0..usize::from(bytes[4])).map(|index| 6 + 16 * index);
@@ -66,11 +70,13 @@ fn the_committed_pixels_equal_the_sources() {
 
     let mut built = files_under(fresh.path());
     built.retain(|path| !path.starts_with(fresh.path().join("assets/art")));
-    assert_eq!(built.len(), 19, "{built:?}");
+    assert_eq!(built.len(), 19 + 2 + PLAY.len() + SOURCES.accessories().len(), "{built:?}");
     for path in built {
         let name = path.strip_prefix(fresh.path()).unwrap();
         assert!(decoded(&path) == decoded(&root().join(name)), "{} is stale; run `cargo xtask art`", name.display());
     }
+    let manifest = |root: &Path| fs::read_to_string(root.join("assets/pet/pet.json")).unwrap().replace('\r', "");
+    assert!(manifest(fresh.path()) == manifest(&root()), "pet.json is stale; run `cargo xtask art`");
 }
 
 #[test]
@@ -105,7 +111,7 @@ fn the_sixteen_looks_all_differ() {
 
 #[test]
 fn every_frame_keeps_a_clear_margin() {
-    for pose in rows().chain(PLAY) {
+    for pose in rows() {
         for (index, picture) in pictures(pose).enumerate() {
             let outside = picture.painted().find(|((x, y), _)| !(1..47).contains(x) || !(1..51).contains(y));
             assert_eq!(outside, None, "frame {index} of {pose}");
@@ -136,7 +142,7 @@ fn the_palettes_recolour_one_geometry_with_hard_edges() {
 
 #[test]
 fn an_eyeless_frame_differs_only_at_its_eye_anchors() {
-    for pose in rows().chain(PLAY) {
+    for pose in rows() {
         for frame in &POSES[pose].frames {
             let with_eyes: HashSet<_> = frame.picture.painted().collect();
             let eyeless: HashSet<_> = frame.eyeless.painted().collect();
@@ -159,17 +165,25 @@ fn anchors_follow_the_head_and_the_mirror() {
 }
 
 #[test]
-fn an_accessory_shows_wherever_the_pose_has_a_place_for_it() {
-    assert!(SOURCES.accessories().count() >= 4);
-    for accessory in SOURCES.accessories() {
-        for pose in rows().chain(PLAY) {
-            let frame = &POSES[pose].frames[0];
-            let place = if accessory.starts_with("hat.") { &frame.crown } else { &frame.bridge };
-            assert_eq!(
-                SOURCES.dress(frame, accessory).unwrap() != frame.picture,
-                place.is_some(),
-                "{accessory}, {pose}"
-            );
-        }
+fn live_eyes_are_the_drawn_gaze_with_no_trace_of_the_sheets_eyes() {
+    let (outfit, warnings) = Pet::open(&root().join("assets/pet")).unwrap().load_outfit().unwrap();
+    assert_eq!(warnings, []);
+    let (row, sprite) = (Tier::Codex.row(0), outfit.base().neutral.unwrap());
+    let turned = (0..8).map(|eighth| Eyes { toward: Some(2 * eighth), closed: false });
+    let all = [Eyes::default(), Eyes { toward: None, closed: true }].into_iter().chain(turned);
+    for (eyes, drawn) in all.zip(pictures("gaze")) {
+        let look = Look { row, sprite, facing: Facing::Right, eyes };
+        let shown = outfit.picture(look, outfit.base().cell, Overhang::zero());
+        assert!(shown == SOURCES.palette().paint(drawn, 4), "{eyes:?}");
+    }
+}
+
+#[test]
+fn a_palette_of_the_manifest_gives_the_sources_colours() {
+    let (pet, row) = (Pet::open(&root().join("assets/pet")).unwrap(), Tier::Codex.row(0));
+    for palette in &SOURCES.palettes()[1..] {
+        let atlas = pet.in_palette(Some(palette.name())).load_base(Alpha::Straight).unwrap();
+        let shown = atlas.cell_image(atlas.clips[&row].frames()[0].sprite);
+        assert!(shown == palette.paint(pictures("idle").next().unwrap(), 4), "{}", palette.name());
     }
 }
