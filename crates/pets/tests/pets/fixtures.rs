@@ -94,6 +94,14 @@ impl Folder {
         path
     }
 
+    /// Changes one key of the manifest, or removes it for `null`.
+    pub fn set(&self, key: &str, value: Value) {
+        let mut manifest: Value = serde_json::from_slice(&fs::read(self.path().join("pet.json")).unwrap()).unwrap();
+        manifest[key] = value;
+        manifest.as_object_mut().unwrap().retain(|_, value| !value.is_null());
+        self.write("pet.json", manifest.to_string());
+    }
+
     pub fn save(&self, name: &str, image: &RgbaImage) -> PathBuf {
         self.write(name, encode(image, ImageFormat::from_path(Path::new(name)).unwrap()))
     }

@@ -156,3 +156,13 @@ fn the_manifest_selects_the_soa_order() {
     let pet = open(&Folder::new(json!({"codogotchi": {"soaOrder": "mine"}})));
     assert_eq!((pet.soa_order(), pet.warnings()[0].fault), (SoaOrder::Published, Fault::Value));
 }
+
+#[test]
+fn a_rows_still_is_the_frame_least_like_the_idle_pose() {
+    let mut sheet = sheet(SMALL, V1);
+    for (column, like) in [(0, (0, 0)), (1, (0, 1)), (2, (8, 5)), (3, (0, 0))] {
+        put(&mut sheet, &cell(SMALL, like.0, like.1), 3, column);
+    }
+    let outfit = open(&Folder::with_sheet(&sheet)).load_outfit().unwrap().0;
+    assert_eq!([0, 3].map(|row| origin(outfit.base(), outfit.still(Tier::Codex.row(row)).unwrap())), [(0, 0), (8, 5)]);
+}
