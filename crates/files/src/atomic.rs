@@ -10,7 +10,9 @@ const TEMPORARY_MARK: &str = ".tmp-";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
-    /// Survives a killed process. For state that the next event rewrites anyway.
+    /// Survives a killed process, but a power cut may leave it empty. For state that ends with the machine's programs.
+    Fleeting,
+    /// Survives a killed process, and a power cut on most file systems.
     Fast,
     /// Survives a power cut too. For what a person wrote.
     Synced,
@@ -47,19 +49,36 @@ pub fn write_atomic(path: &Path, bytes: &[u8], durability: Durability) -> Result
             (opened, _) => opened?,
         };
         file.write_all(bytes)?;
-        if let Ok(existing) = fs::metadata(&target) {
+        let existing = fs::metadata(&target).ok();
+        if let Some(existing) = &existing {
             file.set_permissions(existing.permissions())?;
         }
         if durability == Durability::Synced {
             file.sync_all()?;
         }
         drop(file);
+        if durability == Durability::Fleeting && existing.is_some_and(|it| it.is_file()) && swap(&temporary, &target) {
+            let _ = fs::remove_file(&temporary);
+            return Ok(());
+        }
         fs::rename(&temporary, &target)
     };
     write().map_err(|error| {
         let _ = fs::remove_file(&temporary);
         FileError::new(path, error)
     })
+}
+
+/// Renaming over a file makes ext4 and Btrfs write to the disk at once, which a swap does not.
+#[cfg(target_os = "linux")]
+fn swap(one: &Path, other: &Path) -> bool {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn swap(_one: &Path, _other: &Path) -> bool {
+    false
 }
 
 /// Where a chain of symlinks ends, even if nothing is there yet.

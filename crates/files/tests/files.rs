@@ -46,10 +46,11 @@ fn only_a_regular_file_within_the_limit_is_read() {
 fn a_reader_never_sees_half_a_write() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("new/file");
-    let write = |byte| write_atomic(&path, &[byte; 50_000], Durability::Fast).unwrap();
+    let durability = |byte| if byte == 1 { Durability::Fast } else { Durability::Fleeting };
+    let write = |byte| write_atomic(&path, &[byte; 50_000], durability(byte)).unwrap();
     write(0);
     thread::scope(|scope| {
-        let writers = [1, 2].map(|byte| scope.spawn(move || (0..50).for_each(|_| write(byte))));
+        let writers = [1, 2, 3].map(|byte| scope.spawn(move || (0..50).for_each(|_| write(byte))));
         while !writers.iter().all(|writer| writer.is_finished()) {
             let bytes = fs::read(&path).unwrap();
             assert!(bytes == [bytes[0]; 50_000]);
@@ -63,7 +64,9 @@ fn a_write_that_fails_names_the_file_and_leaves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("taken");
     fs::create_dir(&path).unwrap();
-    assert_eq!(write_atomic(&path, b"x", Durability::Synced).unwrap_err().path, path);
+    for durability in [Durability::Fleeting, Durability::Fast, Durability::Synced] {
+        assert_eq!(write_atomic(&path, b"x", durability).unwrap_err().path, path);
+    }
     assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
 }
 

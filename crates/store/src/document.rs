@@ -66,8 +66,12 @@ pub(crate) fn read_to_replace<T>(
 }
 
 pub(crate) fn write(path: &Path, object: Object) -> Result<(), StoreError> {
+    write_as(path, object, Durability::Fast)
+}
+
+pub(crate) fn write_as(path: &Path, object: Object, durability: Durability) -> Result<(), StoreError> {
     let text = format!("{}\n", Value::Object(object));
-    write_atomic(path, text.as_bytes(), Durability::Fast).map_err(StoreError::Unwritable)
+    write_atomic(path, text.as_bytes(), durability).map_err(StoreError::Unwritable)
 }
 
 pub(crate) fn remove(path: &Path) -> Result<(), StoreError> {

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::session::{Session, Terminal};
+use codogotchi_files::Durability;
 use codogotchi_files::json::Object;
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
@@ -104,6 +105,6 @@ impl SessionFile {
         object.insert("source_event".into(), source_event);
         let tracking = Tracking { session: self.session, process: self.process, terminal: self.terminal };
         object.insert(TRACKING.into(), json!(tracking));
-        document::write(path, object)
+        document::write_as(path, object, Durability::Fleeting)
     }
 }
