@@ -14,6 +14,8 @@ mod words;
 pub use call::{Call, reply};
 pub use input::read_payload;
 pub use program::find_program;
+#[cfg(feature = "fuzzing")]
+pub use setup::install_then_uninstall;
 pub use setup::{Change, Connection, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};
 

@@ -12,6 +12,7 @@ use std::{env, panic, process, thread};
 
 use codogotchi_agents::{Call, Connection, Setup, read_payload, reply};
 use codogotchi_core::agent::Agent;
+use codogotchi_core::event::{Event, EventKind};
 use codogotchi_store::{Config, Home};
 use jiff::Timestamp;
 
@@ -90,12 +91,17 @@ fn run(options: Options) {
         say(call.reply());
     }
     let Some(home) = &home else { return };
-    let is_connected = |agent| {
-        let connection = Setup::new(home.path(), &home.hook_binary()).and_then(|setup| setup.connection(agent));
-        matches!(connection, Ok(Connection::Connected))
+    let setup = || Setup::new(home.path(), &home.hook_binary());
+    let is_connected = |agent| matches!(setup().and_then(|setup| setup.connection(agent)), Ok(Connection::Connected));
+    let record = |event: &Event| {
+        let _ = codogotchi_store::record(home, event, codogotchi_process::find_agent(event.agent), Timestamp::now());
     };
     for event in call.events(is_connected) {
-        let _ = codogotchi_store::record(home, &event, codogotchi_process::find_agent(event.agent), Timestamp::now());
+        record(&event);
+        // Otherwise a tool that was interrupted would seem to run for as long as its agent lives.
+        if event.kind == EventKind::Prompt && setup().is_ok_and(|setup| setup.lacks_interrupt_hook(event.agent)) {
+            record(&Event { kind: EventKind::InterruptUnheard, ..event });
+        }
     }
 }
 

@@ -30,6 +30,8 @@ pub enum EventKind {
     Asked(Question, Option<Tool>),
     Answered,
     Interrupted,
+    /// This turn's interrupt will go unreported, though the agent has an event for it.
+    InterruptUnheard,
     TurnEnded,
     TurnFailed,
     /// The agent has stopped: the end of the turn if one is under way. It follows failures and interrupts too.

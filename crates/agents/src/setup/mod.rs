@@ -164,6 +164,15 @@ impl Setup {
         })
     }
 
+    /// Whether its hooks were installed for a version that had no event for Esc. Reads one file at most.
+    pub fn lacks_interrupt_hook(&self, agent: Agent) -> bool {
+        const EVENT: &str = "Interrupt";
+        let Wiring::Hooks(layout, entries) = adapter(agent).wiring(&self.command) else { return false };
+        let installed = || settings::installed(Current::read(self.file(agent)).ok()?.text(), layout).ok();
+        entries.iter().any(|entry| entry.event == EVENT && entry.since.is_some())
+            && installed().is_some_and(|found| !found.is_empty() && found.iter().all(|(event, _)| event != EVENT))
+    }
+
     /// What connecting this agent would change. Nothing is written until [`Self::apply`].
     pub fn plan_install(&self, agent: Agent) -> Result<Change, SetupError> {
         let adapter = adapter(agent);
@@ -245,4 +254,13 @@ fn keep_known_events(
         Some(_) => "This version does not report every event, Esc among them: update it, then install again.",
         None => "Its version is not known, so Esc and API errors are not reported: put it on PATH, then install again.",
     })
+}
+
+/// The text of an agent's settings after both edits, with no file involved. `None` if installing refuses it.
+#[cfg(feature = "fuzzing")]
+pub fn install_then_uninstall(agent: Agent, text: &str) -> Option<String> {
+    let command = HookCommand { program: "/home/bin/codogotchi-hook".to_owned(), home: None, windows: false };
+    let Wiring::Hooks(layout, entries) = adapter(agent).wiring(&command) else { return None };
+    let installed = settings::install(text, layout, &entries, None).ok()?;
+    Some(settings::uninstall(&installed, layout, Some(text)).unwrap_or(installed))
 }

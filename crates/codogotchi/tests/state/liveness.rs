@@ -2,11 +2,15 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
 
 use codogotchi_agents::quote::posix;
+use codogotchi_engine::Engine;
+use codogotchi_store::Home;
 use codogotchi_testkit::{Sandbox, sandbox, wait_for};
+use jiff::{SignedDuration, Timestamp};
 
 use crate::{Watch, activities, payload, signal};
 
@@ -81,6 +85,25 @@ fn a_hook_that_another_program_ran_is_tied_to_no_process() {
     wrapper.run(&format!(r#"LINE={line} awk 'BEGIN {{ system(ENVIRON["LINE"]) }}'"#));
     drop(wrapper);
     assert_eq!(activities(&sandbox.status()), "testing");
+}
+
+#[test]
+fn a_long_tool_goes_quiet_only_where_esc_would_go_unreported() {
+    for (version, quiet) in [("2.1.334", true), ("2.1.335", false)] {
+        let mut sandbox = sandbox!();
+        let claude = sandbox.write("tools/claude", format!("#!/bin/sh\necho {version}\n"));
+        fs::set_permissions(&claude, fs::Permissions::from_mode(0o755)).unwrap();
+        sandbox.set_variable("PATH", format!("{}:/usr/bin:/bin", claude.parent().unwrap().display()));
+        sandbox.ok(&["hooks", "install", "--platform", "claude_code"]);
+        let mut agent = StandIn::start(&sandbox, "claude");
+        agent.hook("s", "UserPromptSubmit");
+        agent.hook("s", "PreToolUse");
+
+        let mut engine = Engine::open(Home::at(sandbox.data()));
+        let later = Timestamp::now() + SignedDuration::from_mins(30);
+        engine.update(later);
+        assert_eq!(engine.snapshot(later).sessions.first().unwrap().view.quiet, quiet, "{version}");
+    }
 }
 
 #[test]

@@ -89,6 +89,8 @@ pub struct Session {
     subagents: Vec<Subagent>,
     #[serde(default)]
     calls: Calls,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    interrupt_unheard: bool,
 }
 
 impl Session {
@@ -103,6 +105,7 @@ impl Session {
             afterglow: None,
             subagents: Vec::new(),
             calls: Calls::default(),
+            interrupt_unheard: false,
         }
     }
 
@@ -197,6 +200,7 @@ impl Session {
             }
             EventKind::Answered => self.calls.answer(None),
             EventKind::Interrupted => self.stop_everything(Phase::Interrupted),
+            EventKind::InterruptUnheard => self.interrupt_unheard = true,
             EventKind::TurnFailed => self.stop_everything(Phase::Failed),
             EventKind::TurnEnded if !just_ended || has_recovered => self.end_turn(),
             EventKind::Settled if self.is_in_turn() => self.end_turn(),
@@ -248,6 +252,10 @@ impl Session {
         }
     }
 
+    const fn hears_interrupts(&self, source: Source) -> bool {
+        source.reports_interrupts() && !self.interrupt_unheard
+    }
+
     fn has_ended(&self) -> bool {
         matches!(self.phase, Phase::Finished | Phase::Failed | Phase::Interrupted)
     }
@@ -261,10 +269,11 @@ impl Session {
     }
 
     fn begin_turn(&mut self, source: Source) {
-        if self.is_in_turn() && !source.reports_interrupts() {
+        if self.is_in_turn() && !self.hears_interrupts(source) {
             // The last turn was interrupted without a word, and took its subagents with it.
             self.stop_everything(Phase::Interrupted);
         }
+        self.interrupt_unheard = false;
         self.calls.close_all(None);
         self.enter(Phase::Working);
         self.turn_started_at = Some(self.updated_at);

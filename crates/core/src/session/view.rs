@@ -106,7 +106,7 @@ impl Session {
         }
 
         let surely_working =
-            !self.calls.open().is_empty() && evidence.liveness == Liveness::Alive && source.reports_interrupts();
+            !self.calls.open().is_empty() && evidence.liveness == Liveness::Alive && self.hears_interrupts(source);
         let quiet = activity.is_busy()
             && !surely_working
             && !evidence.approved

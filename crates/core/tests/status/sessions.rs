@@ -267,6 +267,13 @@ fn silence_is_quiet_unless_the_agent_surely_works() {
 }
 
 #[test]
+fn an_agent_without_its_hook_for_esc_is_never_surely_working() {
+    let story = turn(ClaudeCode).process(Liveness::Alive).on(InterruptUnheard, Thinking).on(start(1, Testing), Testing);
+    let story = story.after(10.0 * MINUTE).claims(Urgency::None, false);
+    story.on(Prompt, Thinking).on(start(2, Testing), Testing).after(HOUR).claims(Urgency::Busy, false);
+}
+
+#[test]
 fn a_session_goes_with_its_process_but_a_failure_stays_a_minute() {
     turn(ClaudeCode).on(start(1, Testing), Testing).process(Liveness::Gone).is_gone();
     turn(ClaudeCode).on(TurnEnded, Standby).send(None, Closed).is_gone();
