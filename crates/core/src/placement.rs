@@ -166,7 +166,8 @@ impl Place {
 
     fn centred(&self, size: Size<i32, Desktop>, y: i32) -> Rect<i32, Desktop> {
         let centred = Rect::new(point2(self.cell.center().x - size.width / 2, y), size);
-        Rect::new(point2(self.monitor.confine(centred).min_x(), y), size)
+        let margin = (2.0 * STACK_GAP * self.monitor.units_per_logical) as i32;
+        Rect::new(point2(self.monitor.confine(centred.inflate(margin, 0)).min_x() + margin, y), size)
     }
 
     /// Rectangles of these sizes from the pet outwards: above or below it, or at its side if neither has room.

@@ -23,6 +23,8 @@ codogotchi_core::named_enum! {
         Stop = "stop",
         Demo = "demo",
         ResetPosition = "reset-position",
+        /// Destroys the graphics device as a driver reset would, which is how recovery is tested.
+        LoseDevice = "lose-device",
     }
 }
 

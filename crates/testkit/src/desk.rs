@@ -144,6 +144,26 @@ impl Desk {
         RgbImage::from_raw(SIZE.0.into(), SIZE.1.into(), pixels.collect()).unwrap()
     }
 
+    /// Far cheaper than a screenshot.
+    pub fn pixel(&self, (x, y): (i32, i32)) -> [u8; 3] {
+        let request = self.x11.get_image(ImageFormat::Z_PIXMAP, self.root, x as i16, y as i16, 1, 1, !0);
+        let data = request.unwrap().reply().unwrap().data;
+        [data[2], data[1], data[0]]
+    }
+
+    pub fn set_full_screen(&self, window: Window, is_full_screen: bool) {
+        let change = [is_full_screen.into(), self.atom("_NET_WM_STATE_FULLSCREEN"), 0, 1, 0];
+        let message = xproto::ClientMessageEvent::new(32, window, self.atom("_NET_WM_STATE"), change);
+        let to_the_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.x11.send_event(false, self.root, to_the_manager, message).unwrap().check().unwrap();
+    }
+
+    pub fn click(&self, spot: (i32, i32)) {
+        self.move_pointer(spot);
+        self.press(1);
+        self.release(1);
+    }
+
     pub fn move_pointer(&self, (x, y): (i32, i32)) {
         self.fake(xproto::MOTION_NOTIFY_EVENT, 0, x, y);
     }

@@ -66,6 +66,19 @@ pub fn write_sheet(folder: &Path, tier: Tier, painted_as: Tier) {
     sheet.save_with_format(folder.join(sheet_name(tier)), ImageFormat::WebP).expect("a writable folder");
 }
 
+/// Adds the two rows of look cells to the pet in `folder`.
+pub fn add_looks(folder: &Path) {
+    let path = folder.join(sheet_name(Tier::Codex));
+    let mut sheet = RgbaImage::new(8 * CELL.0, 11 * CELL.1);
+    imageops::replace(&mut sheet, &image::open(&path).expect("a probe").into_rgba8(), 0, 0);
+    for look in 0..16 {
+        let (row, column) = (9 + look / 8, look % 8);
+        let (x, y) = (u32::from(column) * CELL.0, u32::from(row) * CELL.1);
+        imageops::replace(&mut sheet, &cell(Tier::Codex.row(row), column), x.into(), y.into());
+    }
+    sheet.save_with_format(path, ImageFormat::WebP).expect("a writable folder");
+}
+
 /// Writes the pet into `folder`, whose name is its id.
 pub fn write(folder: PathBuf, tiers: &[Tier]) -> PathBuf {
     fs::create_dir_all(&folder).expect("a writable folder");

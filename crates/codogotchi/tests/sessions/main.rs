@@ -3,6 +3,7 @@
 
 mod attending;
 mod bars;
+mod clicking;
 mod links;
 mod notifications;
 mod ssh;

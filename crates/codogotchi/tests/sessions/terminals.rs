@@ -9,7 +9,7 @@ use crate::support::*;
 
 const BOTH_WAIT: &str = "left:waiting_for_input! right:waiting_for_input!";
 
-fn xterm(desk: &Desk, command: &[String]) -> (Running, u32) {
+pub fn xterm(desk: &Desk, command: &[String]) -> (Running, u32) {
     let before = desk.other_windows();
     let mut xterm = desk.command("xterm");
     let xterm = Running(xterm.args(["-T", "shop", "-e"]).args(command).stderr(Stdio::null()).spawn().unwrap());
@@ -19,12 +19,12 @@ fn xterm(desk: &Desk, command: &[String]) -> (Running, u32) {
 }
 
 #[track_caller]
-fn becomes_active(desk: &Desk, window: u32) {
+pub fn becomes_active(desk: &Desk, window: u32) {
     wait_for("the window to be active", || (desk.property(desk.root, "_NET_ACTIVE_WINDOW") == [window]).then_some(()));
 }
 
 /// Two panes side by side in the session `work`, the right one active.
-fn two_panes(sandbox: &Sandbox, tmux: &Tmux, event: &str) -> [String; 2] {
+pub fn two_panes(sandbox: &Sandbox, tmux: &Tmux, event: &str) -> [String; 2] {
     let left = tmux.run("new-session -d -s work -P -F #{pane_id}", &agent(sandbox, "left", event));
     wait_for("the first session", || (!sessions(sandbox).is_empty()).then_some(()));
     [left, tmux.run("split-window -h -P -F #{pane_id}", &agent(sandbox, "right", event))]

@@ -12,11 +12,7 @@ fn only_clear_pixels_let_a_click_through() {
     let seen = scene.is_at(START);
     let clear = [probe::OUTSIDE, probe::HOLE, (23, 100), (168, 100), (100, 196), (76, 130)].map(|spot| seen.spot(spot));
     let solid = [probe::BODY, (24, 100), (167, 100), (100, 195), (75, 130)].map(|spot| seen.spot(spot));
-    let click = |spot| {
-        scene.move_pointer(spot);
-        scene.press(1);
-        scene.release(1);
-    };
+    let click = |spot| scene.click(spot);
     // The window manager applies the shape a moment after the window appears.
     wait_for("the input shape", || {
         click(seen.spot((5, 5)));
@@ -84,4 +80,17 @@ fn dragging_is_exact_on_a_scaled_screen() {
     let (x, y) = scene.grab();
     scene.move_pointer((x + 333, y + 77));
     scene.is_at((START.0 + 333, START.1 + 77));
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn the_wheel_resizes_a_pet_that_the_pointer_rests_on() {
+    let mut scene = Scene::new(&[Codex]);
+    scene.move_pointer(scene.is_at(START).spot(probe::BODY));
+    wait_for("the hearts", || scene.has_label().then_some(()));
+    scene.press(4);
+    scene.release(4);
+    scene.scale = 1.25;
+    scene.is_at((START.0 - 24, START.1 - 52));
+    wait_for("the setting", || (scene.ok(&["config", "get", "scale"]).trim() == "1.25").then_some(()));
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use codogotchi_core::rows::Tier::Codex;
+use codogotchi_core::rows::Tier::{Basic, Codex};
+use codogotchi_store::{Home, Request};
 use codogotchi_testkit::{BACKDROP, Desk, probe, sandbox, wait_for};
 
 use crate::scene::{START, Scene};
@@ -82,6 +83,39 @@ fn without_a_driver_it_says_what_to_install() {
     let outcome = desk.run(&["run"]);
     assert_eq!(outcome.code, Some(1));
     assert!(outcome.stderr.contains("apt install libegl1"), "{}", outcome.stderr);
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_lost_device_is_replaced_and_the_pet_can_still_be_dragged() {
+    let scene = Scene::new(&[Codex, Basic]);
+    scene.activity("waiting_for_input");
+    scene.shows(Basic.row(7));
+    let before = scene.other_windows();
+    codogotchi_store::send(&Home::at(scene.data()), Request::LoseDevice).unwrap();
+    wait_for("new windows", || scene.other_windows().into_iter().find(|window| !before.contains(window)));
+    assert!(scene.output().contains("starting the renderer again"), "{}", scene.output());
+    assert_eq!(scene.shows(Basic.row(7)).origin, START);
+    wait_for("the mark", || scene.has_label().then_some(()));
+    let (x, y) = scene.grab();
+    scene.move_pointer((x + 50, y));
+    scene.is_at((START.0 + 50, START.1));
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn it_can_make_way_for_a_full_screen_app_until_a_session_needs_you() {
+    let scene = Scene::new(&[Codex]);
+    scene.ok(&["config", "set", "hide_over_full_screen", "true"]);
+    scene.keeps(Codex.row(0));
+    scene.set_full_screen(scene.backdrop, true);
+    wait_for("the window to be withdrawn", || scene.other_windows().is_empty().then_some(()));
+    scene.activity("waiting_for_input");
+    scene.shows(Codex.row(6));
+    scene.activity("idle");
+    wait_for("the window to be withdrawn", || scene.other_windows().is_empty().then_some(()));
+    scene.set_full_screen(scene.backdrop, false);
+    scene.is_at(START);
 }
 
 #[test]

@@ -3,6 +3,9 @@
 
 mod hand;
 mod lifecycle;
+mod manual;
+mod overlay;
 mod picture;
+mod play;
 mod scene;
 mod watching;

@@ -54,7 +54,7 @@ impl Scene {
 
     /// Whether anything but the backdrop is drawn just above the cell.
     pub fn has_label(&self) -> bool {
-        self.screenshot()[(START.0 as u32 + 96, START.1 as u32 - 3)].0 != BACKDROP
+        self.screenshot()[(START.0 as u32 + 96, START.1 as u32 - 6)].0 != BACKDROP
     }
 
     /// Presses the left button on the pet's body, and returns where.

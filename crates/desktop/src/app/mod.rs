@@ -205,6 +205,7 @@ impl App {
                 Request::Hide => self.creature.set_hidden(true),
                 Request::Stop => self.is_closing = true,
                 Request::ResetPosition => self.creature.body.go_home(),
+                Request::LoseDevice => self.scenery.iter_mut().for_each(|it| it.stage.renderer().destroy_device()),
                 Request::Demo => {
                     self.creature.set_hidden(false);
                     self.tour_wanted = Some(Tour::USUAL_STEP);

@@ -1,0 +1,38 @@
+//! The samples of the README and of the window's pages, as a new user types them.
+
+use std::fs;
+use std::path::Path;
+
+use codogotchi_testkit::{Desk, sandbox, wait_for};
+
+/// The arguments of each sample that runs the product.
+fn samples(page: &str) -> Vec<Vec<String>> {
+    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
+    let lines = text.split("```sh\n").skip(1).flat_map(|rest| rest.split("```").next().unwrap().lines());
+    let arguments = |line: &str| {
+        let rest = ["cargo run --release --", "cargo run --release", "codogotchi"]
+            .iter()
+            .find_map(|start| line.strip_prefix(start))?;
+        Some(rest.split_whitespace().take_while(|word| *word != "#").map(str::to_owned).collect())
+    };
+    lines.filter_map(arguments).collect()
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn every_sample_runs() {
+    for page in ["README.md", "docs/window.md", "docs/play.md"] {
+        let (desk, samples) = (Desk::without_compositor(sandbox!()), samples(page));
+        desk.write(".claude/settings.json", "{}\n");
+        // The first sample of each page starts the pet, and keeps its terminal.
+        let words: Vec<Vec<_>> = samples.iter().map(|sample| sample.iter().map(String::as_str).collect()).collect();
+        let mut pet = desk.launch(&words[0]);
+        wait_for("the pet", || desk.other_windows().pop());
+        for sample in &words[1..] {
+            desk.ok(sample);
+        }
+        desk.ok(&["stop"]);
+        assert!(words.len() > 2 && pet.0.wait().unwrap().success(), "{page}");
+        assert!(!desk.output().contains("codogotchi: "), "{page}: {}", desk.output());
+    }
+}
