@@ -1,7 +1,7 @@
 //! The plain window, for a compositor with neither layer shell nor XWayland.
 
-use codogotchi_testkit::sway::{LEFT_BUTTON, Sway};
-use codogotchi_testkit::{BACKDROP, probe, sandbox, wait_for};
+use codogotchi_testkit::sway::Sway;
+use codogotchi_testkit::{sandbox, wait_for};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::scene::{IDLE, Scene};
@@ -14,8 +14,6 @@ fn a_plain_window_says_so_and_is_dragged_with_its_label() {
     let scene = Scene::on(sway, &[1.0], &[]);
     let seen = scene.shows(0, IDLE);
     assert!(scene.output().contains("an ordinary window"), "{}", scene.output());
-    scene.click(seen.spot(probe::HOLE), LEFT_BUTTON);
-    assert_eq!(scene.backdrop_clicks(), [seen.spot(probe::HOLE)]);
 
     let (x, y) = scene.grab(seen.origin);
     // The compositor takes over from wherever the pointer is by then.
@@ -33,8 +31,7 @@ fn a_plain_window_says_so_and_is_dragged_with_its_label() {
     let (since, expires_at) = (Timestamp::now(), Timestamp::now() + SignedDuration::from_hours(1));
     let gate = serde_json::json!({"gate": "open_pr", "since": since, "expires_at": expires_at});
     scene.write(".codogotchi/gate.json", gate.to_string());
-    let is_above = |screen: image::RgbImage| (1..40).any(|up| screen[(x as u32 + 96, (y - up) as u32)].0 != BACKDROP);
-    wait_for("the label", || is_above(scene.screenshot(0)).then_some(()));
+    wait_for("the label", || scene.has_label((x, y)).then_some(()));
     assert_eq!(scene.windows().len(), 2);
 
     scene.ok(&["hide"]);

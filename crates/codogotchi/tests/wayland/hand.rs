@@ -1,8 +1,8 @@
 //! Clicking and dragging with a virtual pointer.
 
 use codogotchi_core::rows::Tier::Codex;
-use codogotchi_testkit::probe;
 use codogotchi_testkit::sway::{LEFT_BUTTON, SIZE};
+use codogotchi_testkit::{probe, wait_for};
 
 use crate::scene::{HANDLE, IDLE, START, Scene};
 
@@ -81,4 +81,20 @@ fn it_keeps_its_shape_over_an_edge() {
         // The chequer of single pixels is where it should be, and not smeared.
         assert_eq!([0, 1, 2].map(|step| screen[(x as u32 + step, y as u32)].0), [[0; 3], [255; 3], [0; 3]]);
     }
+}
+
+#[test]
+#[ignore = "needs sway and a graphics driver: cargo xtask test"]
+fn resting_on_it_shows_its_card_and_lets_the_wheel_resize_it() {
+    let scene = Scene::new(&[1.0]);
+    scene.hover(scene.is_at(START).spot(HANDLE));
+    wait_for("the card", || scene.has_label(START).then_some(()));
+    scene.move_pointer((5, 5));
+    wait_for("the card to go", || (!scene.has_label(START)).then_some(()));
+
+    scene.hover(scene.is_at(START).spot(HANDLE));
+    wait_for("the card", || scene.has_label(START).then_some(()));
+    scene.scroll(1);
+    let grown = || probe::find(&scene.screenshot(0), 1.25).filter(|seen| seen.origin == (START.0 - 24, START.1 - 52));
+    wait_for("a larger pet", grown);
 }

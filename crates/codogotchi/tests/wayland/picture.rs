@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use codogotchi_testkit::sway::{SIZE, Sway};
 use codogotchi_testkit::{BACKDROP, probe, sandbox, wait_for};
 
-use crate::scene::{IDLE, START, Scene};
+use crate::scene::{IDLE, START, Scene, WAITING};
 
 /// The largest difference between the screen and the cell, blended over the backdrop by nearest neighbour.
 fn worst_error(scene: &Scene, scale: f64) -> Option<u8> {
@@ -69,4 +69,18 @@ fn its_home_corner_is_clear_of_a_panel() {
     let sway = Sway::new(sandbox!(), &[1.0]);
     sway.add_panel(40);
     Scene::on(sway, &[1.0], &[]).is_at((SIZE.0 - 24 - 192, SIZE.1 - 40 - 24 - 208));
+}
+
+#[test]
+#[ignore = "needs sway and a graphics driver: cargo xtask test"]
+fn it_makes_way_for_a_full_screen_app_unless_a_session_needs_you() {
+    let scene = Scene::new(&[1.0]);
+    scene.order("fullscreen enable");
+    scene.is_gone();
+    scene.hook_event("PermissionRequest");
+    scene.shows(0, WAITING);
+    scene.hook_event("SessionEnd");
+    scene.is_gone();
+    scene.order("fullscreen disable");
+    scene.is_at(START);
 }

@@ -5,13 +5,14 @@ use std::ops::Deref;
 use codogotchi_core::rows::{Row, Tier};
 use codogotchi_testkit::probe::{self, Sighting};
 use codogotchi_testkit::sway::{LEFT_BUTTON, SIZE, Sway};
-use codogotchi_testkit::{Running, sandbox, wait_for};
+use codogotchi_testkit::{BACKDROP, Running, sandbox, wait_for};
 
 pub const START: (i32, i32) = (300, 152);
 /// A solid spot where the cursor, which sway draws into screenshots, hides nothing that is looked for.
 pub const HANDLE: (u32, u32) = (140, 110);
 pub const IDLE: Row = Tier::Codex.row(0);
 pub const HELD: Row = Tier::Codex.row(4);
+pub const WAITING: Row = Tier::Codex.row(6);
 
 pub struct Scene {
     pub pet: Running,
@@ -32,6 +33,17 @@ impl Scene {
         sway.ok(&["config", "set", "scale", "1"]);
         let pet = sway.launch(&[&["run", "--pet", "./probe"], arguments].concat());
         Self { pet, sway, scales: scales.into() }
+    }
+
+    pub fn hook_event(&self, name: &str) {
+        let payload = serde_json::json!({"hook_event_name": name, "session_id": "one", "tool_name": "Bash"});
+        self.hook(&["--agent", "claude_code"], payload.to_string());
+    }
+
+    /// Whether anything but the backdrop is drawn a little above a cell.
+    pub fn has_label(&self, (x, y): (i32, i32)) -> bool {
+        let screen = self.screenshot(0);
+        (1..40).any(|up| screen[(x as u32 + 96, (y - up) as u32)].0 != BACKDROP)
     }
 
     pub fn restart(&mut self) {

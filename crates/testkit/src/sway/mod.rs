@@ -1,75 +1,90 @@
 //! A private Wayland desktop: headless sway, with a mouse and screens that can be read.
 
 mod guest;
+mod server;
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::ops::{Deref, DerefMut};
-use std::os::unix::fs::{MetadataExt, chown};
-use std::path::PathBuf;
 use std::process::Stdio;
 use std::sync::{Mutex, MutexGuard};
 
 use image::RgbImage;
 use serde_json::Value;
-use tempfile::TempDir;
 
 use self::guest::Guest;
 pub use self::guest::{LEFT_BUTTON, RIGHT_BUTTON};
+use self::server::Server;
 use crate::sandbox::{Running, Sandbox, wait_for};
 
 /// The logical size of every output. They stand in a row from the left.
 pub const SIZE: (i32, i32) = (800, 480);
-const NOBODY: u32 = 65534;
 const MISSING: &str = "a program that the Wayland tests need is missing; `cargo xtask test` installs it";
 
 /// A [`Sandbox`] with a desktop. One focused window, the backdrop, fills the first output and counts its clicks.
 pub struct Sway {
     guest: Mutex<Guest>,
-    compositor: Running,
-    _runtime: TempDir,
+    server: Server,
+    /// Another sway, whose windows are this one's outputs.
+    host: Option<Server>,
     sandbox: Sandbox,
 }
 
 impl Sway {
     /// One output for each scale.
-    pub fn new(mut sandbox: Sandbox, scales: &[f64]) -> Self {
-        let runtime = TempDir::with_prefix("sway-").unwrap();
-        let mut config = String::from("xwayland disable\nswaybg_command -\ndefault_border none\n");
-        for (index, scale) in (0..).zip(scales) {
+    pub fn new(sandbox: Sandbox, scales: &[f64]) -> Self {
+        let outputs = (0..).zip(scales).map(|(index, scale)| {
             let (width, height, x) = (f64::from(SIZE.0) * scale, f64::from(SIZE.1) * scale, index * SIZE.0);
-            config += &format!("output {} mode {width}x{height} scale {scale} position {x} 0\n", output_name(index));
-        }
-        fs::write(runtime.path().join("config"), config).unwrap();
+            format!("output HEADLESS-{} mode {width}x{height} scale {scale} position {x} 0\n", index + 1)
+        });
+        let server = Server::start(&sandbox, &outputs.collect::<String>(), scales.len(), None);
+        Self::on(sandbox, server, None)
+    }
 
-        let mut command = sandbox.command("setpriv");
-        // Sway refuses to run as root.
-        if runtime.path().metadata().unwrap().uid() == 0 {
-            chown(runtime.path(), Some(NOBODY), Some(NOBODY)).unwrap();
-            command.args([&format!("--reuid={NOBODY}"), &format!("--regid={NOBODY}"), "--clear-groups"]);
-        }
-        command.args(["sway", "--unsupported-gpu", "--config", "config"]).current_dir(runtime.path());
-        command.env("HOME", runtime.path()).env("XDG_RUNTIME_DIR", runtime.path());
-        command.envs([("WLR_BACKENDS", "headless"), ("WLR_RENDERER", "pixman"), ("WLR_LIBINPUT_NO_DEVICES", "1")]);
-        command.env("WLR_HEADLESS_OUTPUTS", scales.len().to_string());
-        let log = File::create(sandbox.home().join("sway.log")).unwrap();
-        let compositor = Running(command.stdout(Stdio::null()).stderr(log).spawn().expect(MISSING));
+    /// With outputs that can be unplugged, which sway 1.7's headless ones cannot.
+    pub fn with_plugs(sandbox: Sandbox, outputs: usize) -> Self {
+        let host = Server::start(&sandbox, "for_window [title=.] floating enable", 1, None);
+        let server = Server::start(&sandbox, &format!("output * mode {}x{}", SIZE.0, SIZE.1), outputs, Some(&host));
+        Self::on(sandbox, server, Some(host))
+    }
 
-        let socket = |prefix: &str| -> PathBuf {
-            wait_for("sway's sockets", || {
-                let mut paths = fs::read_dir(runtime.path()).unwrap().map(|entry| entry.unwrap());
-                let is_it = |name: &str| name.starts_with(prefix) && !name.ends_with(".lock");
-                paths.find(|entry| is_it(&entry.file_name().to_string_lossy())).map(|entry| entry.path())
-            })
-        };
-        let (display, control) = (socket("wayland-"), socket("sway-ipc"));
-        sandbox.set_variable("WAYLAND_DISPLAY", &display);
-        sandbox.set_variable("SWAYSOCK", control);
-        let sway = Self { guest: Guest::connect(&display).into(), compositor, _runtime: runtime, sandbox };
-        sway.order(&format!("focus output {}", output_name(0)));
+    fn on(mut sandbox: Sandbox, server: Server, host: Option<Server>) -> Self {
+        sandbox.set_variable("WAYLAND_DISPLAY", &server.display);
+        let sway = Self { guest: Guest::connect(&server.display).into(), server, host, sandbox };
+        sway.order(&format!("focus output {}", sway.output_name(0)));
         sway.guest().open_backdrop();
         wait_for("the backdrop", || sway.backdrop_is_active().then_some(()));
         sway.move_pointer((5, 5));
         sway
+    }
+
+    /// Each output's left edge and name.
+    fn outputs(&self) -> BTreeMap<i32, String> {
+        let describe = |it: &Value| Some((it["rect"]["x"].as_i64()? as i32, it["name"].as_str()?.to_owned()));
+        self.ask(&["--type", "get_outputs"]).as_array().unwrap().iter().filter_map(describe).collect()
+    }
+
+    pub fn output_name(&self, index: i32) -> String {
+        wait_for("an output", || self.outputs().remove(&(index * SIZE.0)))
+    }
+
+    pub fn unplug(&self, output: i32) {
+        let (host, name) = (self.host.as_ref().expect("a sway with plugs"), self.output_name(output));
+        host.ask(&self.sandbox, &[&format!("[title={name}] kill")]);
+        wait_for("the output to go", || self.outputs().values().all(|other| *other != name).then_some(()));
+    }
+
+    /// As with a screen that is off, no frame is shown any more, and none is asked for.
+    pub fn set_screens_on(&self, are_on: bool) {
+        self.host
+            .as_ref()
+            .expect("a sway with plugs")
+            .ask(&self.sandbox, &[if are_on { "workspace 1" } else { "workspace 2" }]);
+    }
+
+    /// Adds an output on the right.
+    pub fn plug(&self) {
+        self.order("create_output");
     }
 
     fn guest(&self) -> MutexGuard<'_, Guest> {
@@ -79,9 +94,7 @@ impl Sway {
     }
 
     fn ask(&self, arguments: &[&str]) -> Value {
-        let output = self.command("swaymsg").arg("--raw").args(arguments).output().expect(MISSING);
-        assert!(output.status.success(), "swaymsg {arguments:?}: {output:?}");
-        serde_json::from_slice(&output.stdout).unwrap()
+        self.server.ask(&self.sandbox, arguments)
     }
 
     /// Runs one of sway's commands.
@@ -102,17 +115,14 @@ impl Sway {
     /// In physical pixels, with the cursor drawn in.
     pub fn screenshot(&self, output: i32) -> RgbImage {
         drop(self.guest());
-        let shot = self.command("grim").args(["-l", "0", "-o", &output_name(output), "-"]).output().expect(MISSING);
+        let shot =
+            self.command("grim").args(["-l", "0", "-o", &self.output_name(output), "-"]).output().expect(MISSING);
         image::load_from_memory(&shot.stdout).unwrap_or_else(|_| panic!("grim: {shot:?}")).into_rgb8()
     }
 
     /// Returns once sway has dealt with it, as the other actions of the mouse do.
     pub fn move_pointer(&self, to: (i32, i32)) {
-        let outputs = self.ask(&["--type", "get_outputs"]);
-        let active = outputs.as_array().unwrap().iter().filter(|output| output["active"] == true);
-        let lefts: Vec<_> = active.map(|output| output["rect"]["x"].as_i64().unwrap() as i32).collect();
-        let (left, right) = (*lefts.iter().min().unwrap(), lefts.iter().max().unwrap() + SIZE.0);
-        self.guest().move_pointer((to.0 - left, to.1), (right - left, SIZE.1));
+        self.guest().move_pointer(to, (self.outputs().len() as i32 * SIZE.0, SIZE.1));
     }
 
     pub fn press(&self, button: u32) {
@@ -159,7 +169,7 @@ impl Sway {
     }
 
     pub fn crash(&mut self) {
-        self.compositor.0.kill().unwrap();
+        self.server.process.0.kill().unwrap();
     }
 
     /// Starts `codogotchi`; what it prints goes to [`Self::output`].
@@ -173,10 +183,6 @@ impl Sway {
     pub fn output(&self) -> String {
         fs::read_to_string(self.home().join("output")).unwrap_or_default()
     }
-}
-
-pub fn output_name(index: i32) -> String {
-    format!("HEADLESS-{}", index + 1)
 }
 
 impl Drop for Sway {

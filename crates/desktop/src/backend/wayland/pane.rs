@@ -8,6 +8,7 @@ use codogotchi_core::geometry::{Desktop, Rect, Size};
 use codogotchi_core::placement::Monitors;
 use codogotchi_core::region::Region;
 use smithay_client_toolkit::compositor::FrameCallbackData;
+use smithay_client_toolkit::reexports::client::Proxy;
 use smithay_client_toolkit::reexports::client::protocol::wl_output::WlOutput;
 use smithay_client_toolkit::reexports::client::protocol::wl_subsurface::WlSubsurface;
 use smithay_client_toolkit::reexports::client::protocol::wl_surface::WlSurface;
@@ -178,6 +179,14 @@ impl Pane {
         }
     }
 
+    /// Sway 1.7 does not repaint where a layer surface was, on any output but the one at the origin. Compositors new
+    /// enough to offer the sixth version of a surface are spared the cure.
+    fn may_leave_a_trail(&self) -> bool {
+        self.drawn_size.get().is_some()
+            && self.canvas.surface().version() < 6
+            && self.berth.as_ref().is_some_and(|berth| berth.bounds.origin.to_tuple() != (0, 0))
+    }
+
     fn request(&self, frame: Rect<i32, Desktop>) {
         let (width, height) = (frame.width().max(1), frame.height().max(1));
         self.viewport.iter().for_each(|viewport| viewport.set_destination(width, height));
@@ -215,8 +224,16 @@ impl Surface for Opened {
     }
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
+        let (surface, must_wipe) = (self.0.canvas.surface(), self.0.may_leave_a_trail());
+        if must_wipe {
+            surface.damage(0, 0, i32::MAX, i32::MAX);
+            surface.commit();
+        }
         self.0.frame.set(frame);
         self.0.request(frame);
+        if must_wipe {
+            surface.commit();
+        }
         self.0.needs_commit.set(true);
     }
 
