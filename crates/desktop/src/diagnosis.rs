@@ -33,6 +33,8 @@ pub struct Diagnosis {
 
 /// Call this on the main thread, and at most once in a process, which can then show no pet.
 pub fn diagnose() -> Diagnosis {
+    #[cfg(target_os = "linux")]
+    crate::other_gpus::leave_asleep();
     let mut diagnosis = Diagnosis::default();
     let outcome = Backend::choose().and_then(|backend| {
         let description = backend.describe();

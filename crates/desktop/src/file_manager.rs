@@ -25,6 +25,8 @@ pub fn open_folder(folder: &Path) -> Result<(), FileError> {
     let failed = |why: String| FileError::new(folder, io::Error::other(format!("{why}; open the folder yourself")));
     let mut command = Command::new(OPENER);
     command.arg(folder).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    #[cfg(target_os = "linux")]
+    crate::other_gpus::spare(&mut command);
     let mut opener = command.spawn().map_err(|error| failed(format!("{OPENER} did not start: {error}")))?;
     let (sender, ending) = mpsc::channel();
     thread::spawn(move || sender.send(opener.wait()));

@@ -11,6 +11,8 @@ mod file_manager;
 mod glibc;
 mod loading;
 mod notification;
+#[cfg(target_os = "linux")]
+mod other_gpus;
 mod platform;
 mod portrait;
 
@@ -29,6 +31,8 @@ use codogotchi_store::{Home, Instance};
 pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), DesktopError> {
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     glibc::return_large_blocks();
+    #[cfg(target_os = "linux")]
+    other_gpus::leave_asleep();
     let launch = app::Launch::begin(home, instance, options);
     let backend = backend::Backend::choose()?;
     if let Some(Limit { what, remedy }) = backend.notice() {

@@ -73,6 +73,8 @@ pub fn request(api: Api, display: Option<&Display>) -> Result<(Instance, Adapter
     descriptor.flags = wgpu::InstanceFlags::empty();
     // DX12's default swapchain is opaque.
     descriptor.backend_options.dx12.presentation_system = wgpu::Dx12SwapchainKind::DxgiFromVisual;
+    // The default loads any dxcompiler.dll that it finds on the path. Windows always has this one.
+    descriptor.backend_options.dx12.shader_compiler = wgpu::Dx12Compiler::Fxc;
     let instance = Instance::new(wgpu::InstanceDescriptor { backends: api.into(), ..descriptor.with_env() });
     let power_preference = wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::LowPower);
     let options = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };

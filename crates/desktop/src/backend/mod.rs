@@ -2,16 +2,30 @@
 
 #[cfg(all(unix, not(target_os = "macos")))]
 mod choice;
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-mod plain;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(any(windows, target_os = "macos"))]
+mod only;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod wayland;
+#[cfg(windows)]
+mod windows;
 mod winit_loop;
 #[cfg(all(unix, not(target_os = "macos")))]
 mod x11;
 
+// What those back ends decide is tested on every system.
+#[cfg(all(test, not(target_os = "macos")))]
+#[path = "macos/rules.rs"]
+mod macos_rules;
+#[cfg(all(test, not(windows)))]
+#[path = "windows/rules.rs"]
+mod windows_rules;
+
 #[cfg(all(unix, not(target_os = "macos")))]
 pub use self::choice::Backend;
+#[cfg(any(windows, target_os = "macos"))]
+pub use self::only::Backend;
 use crate::app::{App, Next};
 use crate::error::DesktopError;
 use crate::platform::{Input, Platform};
@@ -46,26 +60,4 @@ pub struct Description {
 pub struct Limit {
     pub what: &'static str,
     pub remedy: &'static str,
-}
-
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-pub struct Backend;
-
-#[cfg(not(all(unix, not(target_os = "macos"))))]
-impl Backend {
-    pub fn choose() -> Result<Self, DesktopError> {
-        Ok(Self)
-    }
-
-    pub fn describe(&self) -> Description {
-        Description { name: "a plain window", reason: "it is this system's only one", limits: &[] }
-    }
-
-    pub fn notice(&self) -> Option<Limit> {
-        None
-    }
-
-    pub fn run<P: Program>(self, start: impl FnOnce(crate::platform::Waker) -> P) -> Result<(), DesktopError> {
-        winit_loop::run::<plain::Plain, P>(start)
-    }
 }

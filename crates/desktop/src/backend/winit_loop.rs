@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 use std::sync::Arc;
+use std::time::Instant;
 
 use codogotchi_core::geometry::{Desktop, Point, Rect};
 use codogotchi_core::placement::Monitors;
 use codogotchi_render::{Api, Display, WindowSystem};
 use winit::application::ApplicationHandler;
-use winit::dpi::{PhysicalPosition, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::run_on_demand::EventLoopExtRunOnDemand;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopBuilder};
@@ -49,6 +49,11 @@ pub trait Native: Sized {
 
     /// Input that reached this back end some other way than through winit.
     fn take_input(&mut self) -> Vec<Input>;
+
+    /// Follows each step. Returns when the back end itself needs the next one.
+    fn settle(&mut self) -> Option<Instant> {
+        None
+    }
 }
 
 pub fn run<N: Native, P: Program>(start: impl FnOnce(Waker) -> P) -> Result<(), DesktopError> {
@@ -65,7 +70,9 @@ pub fn run<N: Native, P: Program>(start: impl FnOnce(Waker) -> P) -> Result<(), 
     driver.outcome
 }
 
+#[cfg(not(target_os = "macos"))]
 pub fn in_physical_frame(attributes: WindowAttributes, frame: Rect<i32, Desktop>) -> WindowAttributes {
+    use winit::dpi::{PhysicalPosition, PhysicalSize};
     attributes
         .with_position(PhysicalPosition::new(frame.min_x(), frame.min_y()))
         .with_surface_size(PhysicalSize::new(frame.width(), frame.height()))
@@ -99,15 +106,17 @@ impl<N: Native, P: Program> ApplicationHandler for Driver<N, P> {
     fn about_to_wait(&mut self, event_loop: &dyn ActiveEventLoop) {
         let Some(app) = &mut self.app else { return };
         self.native.take_input().into_iter().for_each(|input| app.input(input));
-        match app.step(&mut Host { event_loop, native: &mut self.native, roles: &mut self.roles }) {
-            Ok(Next::WaitUntil(deadline)) => event_loop.set_control_flow(ControlFlow::WaitUntil(deadline)),
-            Ok(Next::Wait) => event_loop.set_control_flow(ControlFlow::Wait),
+        let deadline = match app.step(&mut Host { event_loop, native: &mut self.native, roles: &mut self.roles }) {
+            Ok(Next::WaitUntil(deadline)) => Some(deadline),
+            Ok(Next::Wait) => None,
             outcome @ (Ok(Next::Exit) | Err(_)) => {
                 self.outcome = outcome.map(drop);
                 self.app = None;
-                event_loop.exit();
+                return event_loop.exit();
             }
-        }
+        };
+        let deadline = [deadline, self.native.settle()].into_iter().flatten().min();
+        event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }
 

@@ -1,0 +1,125 @@
+//! A window that is never shown, and that hears of changes to the desktop.
+
+use std::cell::Cell;
+use std::io;
+use std::ptr::null_mut;
+
+use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
+use windows_sys::Win32::System::RemoteDesktop::{
+    NOTIFY_FOR_THIS_SESSION, WTSRegisterSessionNotification, WTSUnRegisterSessionNotification,
+};
+use windows_sys::Win32::UI::Accessibility::{HWINEVENTHOOK, SetWinEventHook, UnhookWinEvent};
+use windows_sys::Win32::UI::Input::{RAWINPUTDEVICE, RIDEV_INPUTSINK, RIDEV_REMOVE, RegisterRawInputDevices};
+use windows_sys::Win32::UI::Shell::{ABM_NEW, ABM_REMOVE, APPBARDATA, SHAppBarMessage};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    DefWindowProcW, EVENT_SYSTEM_FOREGROUND, KillTimer, SetTimer, WINEVENT_OUTOFCONTEXT, WINEVENT_SKIPOWNPROCESS,
+    WM_APP, WM_CLOSE, WM_DISPLAYCHANGE, WM_INPUT, WM_POWERBROADCAST, WM_SETTINGCHANGE, WM_TIMER, WM_WTSSESSION_CHANGE,
+    WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WTS_SESSION_LOCK, WTS_SESSION_UNLOCK,
+};
+
+use super::helper::Helper;
+use super::{inbox, surface};
+use crate::platform::{Input, Role};
+
+/// What the shell sends a registered bar when an app enters or leaves full screen, or the taskbar moves.
+const SHELL_NEWS: u32 = WM_APP;
+const SECOND_LOOK: usize = 1;
+/// A window often takes its size, and its place in the stack, a little after the news of it.
+const SECOND_LOOK_MILLISECONDS: u32 = 500;
+
+thread_local! {
+    static WINDOW: Cell<HWND> = const { Cell::new(null_mut()) };
+    static IS_AWAITING_POINTER: Cell<bool> = const { Cell::new(false) };
+}
+
+pub struct Listener {
+    window: Helper,
+    foreground_hook: HWINEVENTHOOK,
+}
+
+impl Listener {
+    /// Without any one of these subscriptions the pet works, and only misses such changes.
+    pub fn start() -> io::Result<Self> {
+        let window = Helper::new("codogotchi listener", procedure, WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE)?;
+        WINDOW.set(window.handle());
+        tell_shell(ABM_NEW, window.handle());
+        let (event, flags) = (EVENT_SYSTEM_FOREGROUND, WINEVENT_OUTOFCONTEXT | WINEVENT_SKIPOWNPROCESS);
+        // SAFETY: the window is alive, and a hook out of context is called on this thread and in no other process.
+        let foreground_hook = unsafe {
+            WTSRegisterSessionNotification(window.handle(), NOTIFY_FOR_THIS_SESSION);
+            SetWinEventHook(event, event, null_mut(), Some(foreground_changed), 0, 0, flags)
+        };
+        Ok(Self { window, foreground_hook })
+    }
+
+    pub fn await_pointer(&self) {
+        if !IS_AWAITING_POINTER.replace(true) {
+            register_mouse(RIDEV_INPUTSINK, self.window.handle());
+        }
+    }
+}
+
+impl Drop for Listener {
+    fn drop(&mut self) {
+        tell_shell(ABM_REMOVE, self.window.handle());
+        // SAFETY: both undo what `start` did, and refuse a handle that it did not get.
+        unsafe {
+            UnhookWinEvent(self.foreground_hook);
+            WTSUnRegisterSessionNotification(self.window.handle());
+        }
+    }
+}
+
+/// A bar that never asks for a place takes none from the work area.
+fn tell_shell(message: u32, window: HWND) {
+    let size = size_of::<APPBARDATA>() as u32;
+    let mut bar = APPBARDATA { cbSize: size, hWnd: window, uCallbackMessage: SHELL_NEWS, ..APPBARDATA::default() };
+    // SAFETY: the structure is ours and states its size.
+    unsafe { SHAppBarMessage(message, &mut bar) };
+}
+
+/// Raw input is the one report of motion over other programs' windows that puts no hook in their way.
+fn register_mouse(flags: u32, window: HWND) {
+    let mouse = RAWINPUTDEVICE { usUsagePage: 1, usUsage: 2, dwFlags: flags, hwndTarget: window };
+    // SAFETY: it reads the one structure, of the size given.
+    unsafe { RegisterRawInputDevices(&mouse, 1, size_of::<RAWINPUTDEVICE>() as u32) };
+}
+
+fn desktop_changed() {
+    inbox::post(Input::DesktopChanged);
+    // SAFETY: a timer without a callback only posts a message. Setting it again puts it off.
+    unsafe { SetTimer(WINDOW.get(), SECOND_LOOK, SECOND_LOOK_MILLISECONDS, None) };
+}
+
+unsafe extern "system" fn foreground_changed(_: HWINEVENTHOOK, _: u32, _: HWND, _: i32, _: i32, _: u32, _: u32) {
+    desktop_changed();
+}
+
+unsafe extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, long: LPARAM) -> LRESULT {
+    match (message, word as u32) {
+        (WM_INPUT, _) if IS_AWAITING_POINTER.replace(false) => {
+            register_mouse(RIDEV_REMOVE, null_mut());
+            inbox::post(Input::PointerStirred);
+        }
+        (WM_DISPLAYCHANGE | WM_SETTINGCHANGE | WM_POWERBROADCAST | SHELL_NEWS, _) => desktop_changed(),
+        (WM_WTSSESSION_CHANGE, WTS_SESSION_LOCK) => inbox::post(Input::Covered(Role::Pet, true)),
+        (WM_WTSSESSION_CHANGE, WTS_SESSION_UNLOCK) => {
+            inbox::post(Input::Covered(Role::Pet, false));
+            inbox::post(Input::Exposed(Role::Pet));
+            desktop_changed();
+        }
+        (WM_TIMER, _) => {
+            // SAFETY: it takes only a handle and a number.
+            unsafe { KillTimer(window, SECOND_LOOK) };
+            inbox::post(Input::DesktopChanged);
+            surface::raise_all();
+        }
+        (WM_CLOSE, _) => {
+            inbox::post(Input::CloseRequested);
+            return 0;
+        }
+        _ => {}
+    }
+    // SAFETY: these are the arguments that Windows gave.
+    unsafe { DefWindowProcW(window, message, word, long) }
+}

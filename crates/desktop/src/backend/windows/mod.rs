@@ -1,0 +1,107 @@
+//! Windows. winit makes the windows that are drawn into, and windows of our own take the pointer and the news.
+#![expect(unsafe_code)]
+
+mod helper;
+mod inbox;
+mod listener;
+mod monitors;
+mod rules;
+mod sensor;
+mod surface;
+
+use std::sync::Arc;
+
+use codogotchi_core::geometry::{Desktop, Point, Rect, point2};
+use codogotchi_core::placement::Monitors;
+use codogotchi_render::{Api, WindowSystem};
+use windows_sys::Win32::Foundation::POINT;
+use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetAsyncKeyState, VK_LBUTTON, VK_RBUTTON};
+use windows_sys::Win32::UI::WindowsAndMessaging::{GetCursorPos, GetSystemMetrics, SM_SWAPBUTTON};
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::platform::windows::WindowAttributesWindows;
+use winit::window::{Window, WindowAttributes};
+
+use self::listener::Listener;
+use self::surface::WindowsSurface;
+use super::Description;
+use super::winit_loop::{Native, in_physical_frame};
+use crate::error::DesktopError;
+use crate::platform::{Input, Role, Surface, Waker};
+
+pub const DESCRIPTION: Description = Description {
+    name: "Windows",
+    reason: "it is this system's only one",
+    limits: &[super::Limit {
+        what: "A game in exclusive full screen covers the pet, even when a session needs you.",
+        remedy: "Choose the game's borderless mode.",
+    }],
+};
+
+pub struct Os {
+    listener: Listener,
+}
+
+impl Native for Os {
+    const SYSTEM: WindowSystem = WindowSystem::Windows;
+
+    /// winit makes the process aware of each monitor's scale, so every coordinate here is a physical pixel.
+    fn configure(_: &mut EventLoopBuilder) {}
+
+    fn connect(waker: Waker) -> Result<Self, DesktopError> {
+        inbox::open(waker);
+        Ok(Self { listener: Listener::start().map_err(DesktopError::window)? })
+    }
+
+    fn monitors(&self, _: &dyn ActiveEventLoop) -> Option<Monitors> {
+        Monitors::new(monitors::all())
+    }
+
+    fn composites(&self) -> bool {
+        true
+    }
+
+    fn is_primary_button_down(&self) -> Option<bool> {
+        // SAFETY: both calls take and return only integers.
+        unsafe {
+            // This state is of the physical buttons.
+            let button = if GetSystemMetrics(SM_SWAPBUTTON) == 0 { VK_LBUTTON } else { VK_RBUTTON };
+            Some(GetAsyncKeyState(button.into()) < 0)
+        }
+    }
+
+    fn pointer(&self) -> Option<Point<f64, Desktop>> {
+        let mut at = POINT::default();
+        // SAFETY: it writes one point, into ours.
+        (unsafe { GetCursorPos(&mut at) } != 0).then(|| point2(at.x.into(), at.y.into()))
+    }
+
+    fn await_pointer(&mut self) {
+        self.listener.await_pointer();
+    }
+
+    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
+        monitors::full_screen_app()
+    }
+
+    fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, api: Api) -> WindowAttributes {
+        let windows = WindowAttributesWindows::default()
+            .with_class_name("codogotchi")
+            .with_drag_and_drop(false)
+            // DirectComposition would blend against the window's own bitmap, which OpenGL cannot do without.
+            .with_no_redirection_bitmap(api == Api::Dx12);
+        in_physical_frame(common, frame).with_platform_attributes(Box::new(windows))
+    }
+
+    fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError> {
+        Ok(Box::new(WindowsSurface::new(window, role)?))
+    }
+
+    fn translate(&mut self, _: Role, _: &WindowEvent) -> Option<Input> {
+        None
+    }
+
+    fn take_input(&mut self) -> Vec<Input> {
+        inbox::take()
+    }
+}

@@ -1,0 +1,66 @@
+//! Monitors, and the app that fills one.
+
+use std::ptr::{null, null_mut};
+
+use codogotchi_core::geometry::{Desktop, Rect, rect};
+use codogotchi_core::placement::Monitor;
+use windows_sys::Win32::Foundation::{LPARAM, RECT, TRUE};
+use windows_sys::Win32::Graphics::Gdi::{
+    EnumDisplayMonitors, GetMonitorInfoW, HDC, HMONITOR, MONITOR_DEFAULTTONULL, MONITORINFO, MonitorFromWindow,
+};
+use windows_sys::Win32::UI::HiDpi::{GetDpiForMonitor, MDT_EFFECTIVE_DPI};
+use windows_sys::Win32::UI::WindowsAndMessaging::{
+    GWL_STYLE, GetClassNameW, GetForegroundWindow, GetWindowLongW, GetWindowRect,
+};
+use windows_sys::core::BOOL;
+
+use super::rules::{Foreground, scale_of};
+
+/// The primary monitor first, which is the one at the origin.
+pub fn all() -> Vec<Monitor> {
+    unsafe extern "system" fn collect(monitor: HMONITOR, _: HDC, _: *mut RECT, handles: LPARAM) -> BOOL {
+        // SAFETY: this is the list below, which nothing else touches until the enumeration returns.
+        unsafe { &mut *(handles as *mut Vec<HMONITOR>) }.push(monitor);
+        TRUE
+    }
+    let mut handles: Vec<HMONITOR> = Vec::new();
+    // SAFETY: the callback runs only during this call.
+    unsafe { EnumDisplayMonitors(null_mut(), null(), Some(collect), &raw mut handles as LPARAM) };
+    let mut monitors: Vec<_> = handles.into_iter().filter_map(describe).collect();
+    monitors.sort_by_key(|monitor| monitor.bounds.origin.to_tuple() != (0, 0));
+    monitors
+}
+
+fn describe(monitor: HMONITOR) -> Option<Monitor> {
+    let mut info = MONITORINFO { cbSize: size_of::<MONITORINFO>() as u32, ..MONITORINFO::default() };
+    let (mut across, mut down) = (0, 0);
+    // SAFETY: both write only into these variables, and refuse a monitor that is gone.
+    let is_known = unsafe {
+        GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut across, &mut down);
+        GetMonitorInfoW(monitor, &mut info) != 0
+    };
+    is_known.then(|| Monitor {
+        bounds: convert(info.rcMonitor),
+        work_area: convert(info.rcWork),
+        units_per_logical: scale_of(across),
+        pixels_per_unit: 1.0,
+    })
+}
+
+pub fn full_screen_app() -> Option<Rect<i32, Desktop>> {
+    let (mut class, mut bounds) = ([0; 64], RECT::default());
+    // SAFETY: these write only into the buffers given, within their sizes, and refuse a window that is gone.
+    let (length, style, monitor) = unsafe {
+        let window = GetForegroundWindow();
+        GetWindowRect(window, &mut bounds);
+        let length = GetClassNameW(window, class.as_mut_ptr(), class.len() as i32);
+        (length, GetWindowLongW(window, GWL_STYLE) as u32, MonitorFromWindow(window, MONITOR_DEFAULTTONULL))
+    };
+    let class = String::from_utf16_lossy(class.get(..usize::try_from(length).ok()?)?);
+    let app = Foreground { class: &class, style, bounds: convert(bounds), monitor: describe(monitor)?.bounds };
+    app.is_full_screen().then_some(app.bounds)
+}
+
+fn convert(RECT { left, top, right, bottom }: RECT) -> Rect<i32, Desktop> {
+    rect(left, top, right.saturating_sub(left), bottom.saturating_sub(top))
+}
