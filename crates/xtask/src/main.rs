@@ -1,5 +1,6 @@
 //! The project's chores, run as `cargo xtask NAME`.
 
+mod cross;
 mod package;
 mod process;
 mod system;
@@ -20,6 +21,14 @@ enum Task {
     },
     /// Check formatting, and run clippy on all code with warnings denied
     Lint,
+    /// Run clippy for macOS and Windows, with a toolchain that is installed if need be
+    Cross {
+        /// Build for Windows instead, and try that under Wine
+        #[arg(long)]
+        wine: bool,
+    },
+    /// Install GTK's headers, and build the pet with the gtk-tray feature
+    GtkTray,
     /// Rebuild the bundled pet, the icons and the README's pictures from assets/art
     Art,
     /// Build this system's packages: a .deb and a tarball, the macOS app or the Windows zip
@@ -30,6 +39,9 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { arguments } => test(&arguments),
         Task::Lint => lint(),
+        Task::Cross { wine: false } => cross::lint(),
+        Task::Cross { wine: true } => cross::run_under_wine(),
+        Task::GtkTray => gtk_tray(),
         Task::Art => art(),
         Task::Package(package) => package.run(),
     }
@@ -44,6 +56,12 @@ fn test(arguments: &[String]) -> Result<()> {
 fn lint() -> Result<()> {
     run(cargo().args(["fmt", "--all", "--check"]))?;
     run(cargo().args(["clippy", "--locked", "--workspace", "--all-targets", "--", "--deny", "warnings"]))
+}
+
+fn gtk_tray() -> Result<()> {
+    system::ensure(&["libgtk-3-dev"])?;
+    // Built as for a test, which shares most of its dependencies with those that `test` has compiled.
+    run(cargo().args(["test", "--locked", "--no-run", "--features", "codogotchi/gtk-tray", "--test", "window"]))
 }
 
 /// A program of its own, so that the other tasks need not compile image code.
