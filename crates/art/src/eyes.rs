@@ -42,10 +42,11 @@ impl Gaze {
         let is_open = |part: &str| self.frames[CLOSED].eyes.iter().all(|eye| eye.part != part);
         let (theirs, ours) =
             (around_eyes(frame, &frame.eyeless), around_eyes(&self.frames[0], &self.frames[0].eyeless));
+        let covered: HashSet<_> = eye_pixels(frame).collect();
         frame.eyes.len() == 2
             && frame.eyes.iter().all(|eye| is_open(&eye.part))
-            && eye_pixels(frame).all(|point| self.sockets.contains(&point))
-            && self.sockets.iter().all(|&point| theirs.get(point) == ours.get(point))
+            && covered.is_subset(&self.sockets)
+            && self.sockets.difference(&covered).all(|&point| theirs.get(point) == ours.get(point))
     }
 }
 

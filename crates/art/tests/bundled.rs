@@ -12,8 +12,8 @@ use codogotchi_core::extras::{Eyes, Facing, Look};
 use codogotchi_core::geometry::Overhang;
 use codogotchi_core::rows::Tier;
 use codogotchi_pets::{Alpha, Pet};
-use image::AnimationDecoder;
 use image::codecs::gif::GifDecoder;
+use image::{AnimationDecoder, RgbaImage, imageops};
 
 static SOURCES: LazyLock<Sources> = LazyLock::new(|| Sources::load(&root().join("assets/art")).unwrap());
 static POSES: LazyLock<BTreeMap<&str, Animation>> =
@@ -40,7 +40,7 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// Every picture in a file with its delay, because another version of an encoder may write other bytes.
-fn decoded(path: &Path) -> Vec<(image::RgbaImage, (u32, u32))> {
+fn decoded(path: &Path) -> Vec<(RgbaImage, (u32, u32))> {
     let bytes = fs::read(path).unwrap();
     let still = |bytes: &[u8]| (image::load_from_memory(bytes).unwrap().into_rgba8(), (0, 1));
     match path.extension().unwrap().to_str().unwrap() {
@@ -168,13 +168,15 @@ fn anchors_follow_the_head_and_the_mirror() {
 fn live_eyes_are_the_drawn_gaze_with_no_trace_of_the_sheets_eyes() {
     let (outfit, warnings) = Pet::open(&root().join("assets/pet")).unwrap().load_outfit().unwrap();
     assert_eq!(warnings, []);
-    let (row, sprite) = (Tier::Codex.row(0), outfit.base().neutral.unwrap());
+    let (row, sprite) = (Tier::Codex.row(0), outfit.base().looks.unwrap()[0]);
+    // Looking up, the face is four pixels higher.
+    let eyes_of = |picture: RgbaImage, top| imageops::crop_imm(&picture, 60, top, 68, 24).to_image();
     let turned = (0..8).map(|eighth| Eyes { toward: Some(2 * eighth), closed: false });
     let all = [Eyes::default(), Eyes { toward: None, closed: true }].into_iter().chain(turned);
     for (eyes, drawn) in all.zip(pictures("gaze")) {
         let look = Look { row, sprite, facing: Facing::Right, eyes };
         let shown = outfit.picture(look, outfit.base().cell, Overhang::zero());
-        assert!(shown == SOURCES.palette().paint(drawn, 4), "{eyes:?}");
+        assert!(eyes_of(shown, 88) == eyes_of(SOURCES.palette().paint(drawn, 4), 104), "{eyes:?}");
     }
 }
 

@@ -64,7 +64,8 @@ impl Camera<'_> {
             let cue = (plain(idle, sprite), STILL_TIME, String::new());
             reels.push(self.reel(Tier::Codex.name(), "neutral".to_owned(), [cue].into_iter()));
         }
-        let mut frames = self.outfit.rows().flat_map(|(row, _)| self.outfit.frames(row, Facing::Right));
+        let frames = self.outfit.rows().flat_map(|(row, _)| self.outfit.frames(row, Facing::Right));
+        let mut frames = frames.chain(base.looks.into_iter().flatten().map(|sprite| plain(idle, sprite)));
         if let Some(look) = frames.find(|look| self.outfit.has_live_eyes(look.row, look.sprite)) {
             let cue = |toward, closed, caption| (Look { eyes: Eyes { toward, closed }, ..look }, STILL_TIME, caption);
             let plain = [cue(None, false, "ahead".to_owned()), cue(None, true, "closed".to_owned())];

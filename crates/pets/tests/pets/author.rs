@@ -186,7 +186,9 @@ fn the_bundled_pet_uses_every_extra() {
     let layers = outfit.layers(outfit.frames(sleep, Facing::Left).next().unwrap(), outfit.base().cell);
     assert_eq!(layers.iter().map(|layer| layer.mirrored).collect::<Vec<_>>(), [true, false, false]);
     let idle = Tier::Codex.row(0);
-    assert!(outfit.has_live_eyes(idle, outfit.still(idle).unwrap()));
+    assert!(outfit.base().looks.unwrap().iter().all(|&sprite| outfit.has_live_eyes(idle, sprite)));
+    let blinks_at_rest = outfit.frames(idle, Facing::Right).any(|look| outfit.has_live_eyes(idle, look.sprite));
+    assert!(!blinks_at_rest, "at rest it shows exactly its sheet");
 }
 
 #[test]
