@@ -43,6 +43,11 @@ impl Library {
 }
 
 impl Listed {
+    /// A pet that is in no library's folder.
+    pub fn apart(pet: Pet) -> Self {
+        Self::new(pet.id.clone(), Ok(pet))
+    }
+
     fn new(id: String, pet: Result<Pet, PetError>) -> Self {
         let (locations, tiers, warnings) = Default::default();
         let mut listed = Self { id, pet: pet.clone().ok(), locations, tiers, problem: None, warnings };

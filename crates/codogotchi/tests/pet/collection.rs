@@ -53,6 +53,7 @@ fn use_keeps_the_old_choice_unless_the_new_pet_loads() {
     }
     assert_eq!(sandbox.status()["pet"], "duck-by-me");
     put(&sandbox, "draft", &pet("sketch", 1));
+    assert!(sandbox.ok(&["pet", "info", "./draft"]).contains("Tiers: codex, soa"));
     sandbox.ok(&["pet", "use", "./draft"]);
     assert_eq!(sandbox.status()["pet"], "sketch");
 }

@@ -43,7 +43,7 @@ fn trusting(certificate: &str) -> Sandbox {
     let mut sandbox = sandbox!();
     let file = sandbox.write("roots.pem", certificate);
     sandbox.set_variable("SSL_CERT_FILE", file);
-    sandbox.set_variable("TMPDIR", sandbox.home().to_owned());
+    sandbox.set_variable("TMPDIR", sandbox.home().join("."));
     sandbox
 }
 

@@ -88,7 +88,7 @@ fn sources(folder: &Path, folder_name: &str, name: Option<&str>, extras: &[Extra
         }
     }
     if has_looks {
-        add(SheetKind::Codex, NEUTRAL, 0, stand_in(Tier::Codex, 0, (0.0, 0.0), [NEUTRAL, "looks ahead"]))?;
+        add(SheetKind::Codex, NEUTRAL, 0, stand_in(Tier::Codex, 0, (0.0, 0.0), ["looks ahead", NEUTRAL, ""]))?;
     }
     Ok(files)
 }
@@ -102,7 +102,12 @@ fn frame(row: Row, number: u32) -> RgbaImage {
     if let Some(look) = look(row, number) {
         let turn = f64::from(look) / 16.0;
         let (across, up) = (turn * TAU).sin_cos();
-        return stand_in(row.tier, 0, (across, -up), [row_name(row), &format!("{} degrees", turn * 360.0)]);
+        return stand_in(
+            row.tier,
+            0,
+            (across, -up),
+            ["eyes on the pointer", row_name(row), &format!("{} degrees", turn * 360.0)],
+        );
     }
     let count = standard_frames(row);
     let across = match row_name(row) {
@@ -110,11 +115,28 @@ fn frame(row: Row, number: u32) -> RgbaImage {
         "running-left" => -1.0,
         _ => 0.0,
     };
-    stand_in(row.tier, number.min(count - number), (across, 0.0), [row_name(row), &format!("{number}.png of {count}")])
+    let lines = [meaning(row), row_name(row), &format!("frame {number} of 0-{}", count - 1)];
+    stand_in(row.tier, number.min(count - number), (across, 0.0), lines)
 }
 
-/// A block with eyes and two lines of text, that sinks by `crouch` steps.
-fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 2]) -> RgbaImage {
+/// When a row plays. The names of the Codex rows mislead: `running` is not a run.
+fn meaning(row: Row) -> &'static str {
+    const CODEX: [&str; V1_ROWS as usize] = [
+        "at rest",
+        "being dragged",
+        "being dragged",
+        "the turn is done",
+        "being held",
+        "an error",
+        "it needs you",
+        "busy at work",
+        "thinking, reading",
+    ];
+    if row.tier == Tier::Codex { CODEX[usize::from(row.index)] } else { row.tier.name() }
+}
+
+/// A block with eyes and three lines of text, that sinks by `crouch` steps.
+fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 3]) -> RgbaImage {
     let colour = match tier {
         Tier::Basic => Rgba([168, 224, 176, 255]),
         Tier::Enhanced => Rgba([250, 214, 150, 255]),
@@ -130,8 +152,8 @@ fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 2]) -> Rgba
         let shifted = |start: u32, by: f64| (f64::from(start + 10) + by * 10.0).round() as u32;
         fill(&mut image, (shifted(left, gaze.0), shifted(top + 20, gaze.1)), (12, 12), INK);
     }
-    label_centred(&mut image, 132, 1, tier.name(), INK);
-    label_centred(&mut image, 148, if lines[0].len() > 9 { 1 } else { 2 }, lines[0], INK);
-    label_centred(&mut image, 176, 1, lines[1], INK);
+    label_centred(&mut image, 132, 1, lines[0], INK);
+    label_centred(&mut image, 148, if lines[1].len() > 9 { 1 } else { 2 }, lines[1], INK);
+    label_centred(&mut image, 176, 1, lines[2], INK);
     image
 }

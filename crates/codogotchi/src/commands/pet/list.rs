@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use anyhow::Context;
 use codogotchi_pets::{Library, Listed, Pet};
 use codogotchi_store::{Config, Home};
 use serde_json::{Value, json};
@@ -51,8 +50,8 @@ pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
 pub fn info(id: &str) -> anyhow::Result<ExitCode> {
     let library = Library::new(Home::locate()?.pets());
     let pet = library.open(id)?;
-    let listed = library.list().into_iter().find(|listed| listed.id == pet.id());
-    let listed = listed.with_context(|| format!("{} is not installed; add it with `pet add`", pet.id()))?;
+    let listed = library.list().into_iter().find(|listed| listed.id == pet.id() && library.knows(id));
+    let listed = listed.unwrap_or_else(|| Listed::apart(pet.clone()));
     let mut out = io::stdout().lock();
     writeln!(out, "{} ({})", pet.name(), pet.id())?;
     for (label, text) in [("Description", pet.description()), ("Personality", pet.personality())] {
