@@ -66,7 +66,14 @@ fn opaque(size: (u32, u32), rows: u32) -> RgbaImage {
 
 /// An image's decoder reads no further than its end.
 fn pad(folder: &Folder, name: &str, bytes: u64) {
-    File::options().create(true).append(true).open(folder.path().join(name)).unwrap().set_len(bytes).unwrap();
+    File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(folder.path().join(name))
+        .unwrap()
+        .set_len(bytes)
+        .unwrap();
 }
 
 fn prefix(folder: &Folder, text: &str) {
