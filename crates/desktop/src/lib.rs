@@ -1,5 +1,6 @@
 //! The pet on the desktop: one application, and one back end a desktop.
 
+mod access;
 mod app;
 mod autostart;
 mod backend;
@@ -10,11 +11,13 @@ mod file_manager;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod glibc;
 mod loading;
+mod menu;
 mod notification;
 #[cfg(target_os = "linux")]
 mod other_gpus;
 mod platform;
 mod portrait;
+mod services;
 
 pub use app::Options;
 pub use autostart::{AtLogin, Autostart, AutostartError};
@@ -24,6 +27,7 @@ pub use error::DesktopError;
 pub use file_manager::open_folder;
 pub use notification::{NotifyError, notify};
 pub use portrait::portrait;
+pub use services::limits as service_limits;
 
 use codogotchi_store::{Home, Instance};
 

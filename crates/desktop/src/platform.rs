@@ -50,6 +50,7 @@ pub enum Input {
     /// The monitors, the work area or the compositor changed, or an app entered or left full screen.
     DesktopChanged,
     /// The user turned away from the [`Role::Menu`] surface.
+    #[cfg(all(unix, not(target_os = "macos")))]
     MenuDismissed,
     CloseRequested,
 }

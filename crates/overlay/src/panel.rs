@@ -3,7 +3,7 @@
 use codogotchi_core::geometry::{Logical, Point, Rect};
 
 use crate::canvas::Picture;
-use crate::{Card, Hearts, Label, Marks, Typesetter};
+use crate::{Card, Hearts, Label, Marks, MenuPage, Typesetter};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Panel {
@@ -11,6 +11,7 @@ pub enum Panel {
     Hearts(Hearts),
     Label(Label),
     Card(Card),
+    Menu(MenuPage),
 }
 
 /// What a click can land on. Sessions are counted within their panel.
@@ -41,6 +42,7 @@ impl Panel {
             Self::Marks(marks) => marks.draw(typesetter, scale),
             Self::Hearts(hearts) => hearts.draw(scale).map(plain),
             Self::Label(label) => label.draw(typesetter.get_or_insert_default(), scale).map(plain),
+            Self::Menu(page) => page.draw(typesetter.get_or_insert_default(), scale).map(plain),
             Self::Card(card) => card.draw(typesetter.get_or_insert_default(), scale),
         }
     }

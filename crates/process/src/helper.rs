@@ -4,6 +4,8 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
+use crate::detach;
+
 /// Dropping it ends the program, if that still runs, and on Unix what the program started.
 pub struct Helper(Child);
 
@@ -37,18 +39,4 @@ impl Drop for Helper {
         }
         let _ = self.0.kill().and_then(|()| self.0.wait());
     }
-}
-
-#[cfg(unix)]
-#[allow(unsafe_code)]
-fn detach(command: &mut Command) -> &mut Command {
-    use std::os::unix::process::CommandExt;
-    // SAFETY: `setsid` is async-signal-safe, and the closure allocates nothing.
-    unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) }
-}
-
-#[cfg(windows)]
-fn detach(command: &mut Command) -> &mut Command {
-    use std::os::windows::process::CommandExt;
-    command.creation_flags(windows_sys::Win32::System::Threading::CREATE_NO_WINDOW)
 }

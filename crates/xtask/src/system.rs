@@ -23,6 +23,9 @@ pub const FOR_TESTS: &[&str] = &[
     "openssh-server",
     "tmux",
     "xterm",
+    // What screen readers ask, and what launches a login entry.
+    "at-spi2-core",
+    "libglib2.0-bin",
     // Building and checking packages.
     "desktop-file-utils",
     "dpkg-dev",

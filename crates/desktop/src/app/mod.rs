@@ -4,6 +4,7 @@ mod companion;
 mod figure;
 mod recovery;
 mod senses;
+mod shell;
 mod sizing;
 mod stage;
 mod wardrobe;
@@ -23,6 +24,7 @@ use self::companion::{Board, Companion};
 use self::figure::Figure;
 use self::recovery::Recovery;
 use self::senses::Senses;
+use self::shell::{Props, Shell, Standing};
 use self::sizing::Sizing;
 use self::stage::Stage;
 use self::wardrobe::Wardrobe;
@@ -71,6 +73,7 @@ pub enum Next {
 struct Scenery {
     figure: Figure,
     board: Board,
+    props: Props,
     stage: Stage,
 }
 
@@ -83,9 +86,9 @@ pub struct App {
     senses: Senses,
     sizing: Sizing,
     companion: Companion,
+    shell: Shell,
     scenery: Option<Scenery>,
     recovery: Recovery,
-    system_reduces_motion: bool,
     is_closing: bool,
     /// The step of a tour that begins with the next frame.
     tour_wanted: Option<Duration>,
@@ -103,12 +106,12 @@ impl App {
             senses: Senses::default(),
             sizing: Sizing::new(options.scale.unwrap_or(world.config().scale)),
             companion: Companion::new(waker.clone(), options.welcome),
+            shell: Shell::new(world.home().clone(), waker.clone()),
             waker,
             world,
             wardrobe,
             scenery: None,
             recovery: Recovery::default(),
-            system_reduces_motion: false,
             is_closing: false,
             tour_wanted: options.tour_step,
             tour: None,
@@ -118,6 +121,9 @@ impl App {
 
     pub fn input(&mut self, input: Input) {
         let now = self.epoch.elapsed();
+        if self.shell.input(input, now) {
+            return;
+        }
         match (input, &mut self.scenery) {
             (Input::Pointer { role: Role::Pet, at, action }, _) => self.handle(now, at, action),
             (Input::Pointer { role: Role::Overlay, at, action }, Some(scenery)) => {
@@ -147,7 +153,7 @@ impl App {
 
     fn manners(&self) -> Manners {
         let config = self.world.config();
-        let reduced_motion = config.motion.is_reduced(self.system_reduces_motion);
+        let reduced_motion = config.motion.is_reduced(self.shell.system_reduces_motion());
         Manners { idle: config.idle, reduced_motion, gaze: config.gaze, throws: config.throws }
     }
 
@@ -184,22 +190,26 @@ impl App {
     fn follow_world(&mut self) {
         let news = self.world.update();
         self.companion.follow(&self.world, news.has_snapshot, self.epoch.elapsed());
-        if let Some(before) = &news.config_before {
-            let config = self.world.config();
+        let (config, before) = (self.world.config(), news.config_before.as_ref());
+        if news.has_snapshot {
+            self.shell.follow(self.world.snapshot(), config);
+        }
+        let wishes = self.shell.receive(config, self.epoch.elapsed());
+        if before.is_some() {
             self.senses.desktop_changed();
-            if config.scale != before.scale {
-                self.sizing.scale = config.scale;
-            }
             self.wardrobe.restyle(config);
-            if config.pet != before.pet {
-                self.wardrobe.choose(config.pet.clone());
-                self.world.watch_pet(self.wardrobe.folder());
-            }
+        }
+        if wishes.restores_scale || before.is_some_and(|before| before.scale != config.scale) {
+            self.sizing.scale = config.scale;
+        }
+        if wishes.restores_pet || before.is_some_and(|before| before.pet != config.pet) {
+            self.wardrobe.choose(config.pet.clone());
+            self.world.watch_pet(self.wardrobe.folder());
         }
         if news.pet_files {
             self.wardrobe.reload();
         }
-        for request in news.requests {
+        for request in news.requests.into_iter().chain(wishes.requests) {
             match request {
                 Request::Show => self.creature.set_hidden(false),
                 Request::Hide => self.creature.set_hidden(true),
@@ -225,7 +235,7 @@ impl App {
             self.creature.change_art();
         }
         scenery.figure.costume.soa_order = self.wardrobe.soa_order(self.world.config());
-        let deadline = self.draw_scenery(&mut scenery, platform)?;
+        let deadline = earliest([self.draw_scenery(&mut scenery, platform)?, self.draw_shell(&mut scenery, platform)?]);
         self.wardrobe.work(&self.waker);
         self.scenery = Some(scenery);
         Ok(deadline)
@@ -238,7 +248,7 @@ impl App {
         let costume = self.wardrobe.dress(stage.renderer())?;
         self.creature.change_art();
         self.companion.board_changed();
-        Ok(Scenery { figure: Figure::new(costume), board: Board::default(), stage })
+        Ok(Scenery { figure: Figure::new(costume), board: Board::default(), props: Props::default(), stage })
     }
 
     fn draw_scenery(
@@ -289,7 +299,7 @@ impl App {
         blends: bool,
     ) -> Result<Option<Duration>, DesktopError> {
         let now = self.epoch.elapsed();
-        if self.creature.body.is_moving() || self.creature.is_hidden() {
+        if self.creature.body.is_moving() || self.creature.is_hidden() || self.shell.has_menu() {
             self.companion.step_back();
         }
         let next_change = self.companion.post((board, stage.renderer()), &self.world, (place, stop), now)?;
@@ -303,6 +313,23 @@ impl App {
         // Panels may have moved under a pointer that has not.
         let again = self.companion.find_pointer(board).then_some(now);
         Ok(earliest([next_change, retry.map(|wait| now + wait), again]))
+    }
+
+    fn draw_shell(
+        &mut self,
+        Scenery { props, stage, .. }: &mut Scenery,
+        platform: &mut dyn Platform,
+    ) -> Result<Option<Duration>, DesktopError> {
+        let standing = Standing {
+            config: self.world.config(),
+            selector: self.wardrobe.selector(),
+            name: self.wardrobe.name(),
+            scale: self.sizing.scale,
+            is_hidden: self.creature.is_hidden(),
+            place: self.creature.body.place(),
+            blends: self.senses.composites() && stage.can_blend(),
+        };
+        self.shell.show(&standing, props, stage, platform, self.epoch.elapsed())
     }
 
     fn tour_stop(&mut self, now: Duration) -> Option<TourStop> {

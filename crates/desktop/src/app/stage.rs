@@ -11,7 +11,7 @@ use codogotchi_core::scene::Scene;
 use codogotchi_render::{Api, Presented, Renderer, Target};
 
 use crate::error::DesktopError;
-use crate::platform::{Platform, Role, Surface};
+use crate::platform::{Platform, Role, Surface, WindowHandle};
 
 const RETRY_SKIPPED_FRAME: Duration = Duration::from_millis(250);
 
@@ -48,6 +48,10 @@ impl Stage {
 
     pub fn renderer(&mut self) -> &mut Renderer {
         &mut self.renderer
+    }
+
+    pub fn handle(&self, role: Role) -> Option<Box<dyn WindowHandle>> {
+        self.panels.get(&role).map(|panel| panel.surface.handle())
     }
 
     pub fn can_blend(&self) -> bool {

@@ -173,6 +173,10 @@ impl Wardrobe {
         self.worn.as_ref().map_or("", |worn| worn.folder().and_then(Path::to_str).unwrap_or(worn.id()))
     }
 
+    pub fn name(&self) -> &str {
+        self.worn.as_ref().map_or("", Pet::name)
+    }
+
     pub fn soa_order(&self, config: &Config) -> SoaOrder {
         self.worn.as_ref().map(|worn| loading::soa_order(worn, config)).unwrap_or_default()
     }

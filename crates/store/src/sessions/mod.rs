@@ -1,6 +1,7 @@
 //! `state.d/*.json`: one file a session.
 
 mod file;
+mod heard;
 mod key;
 mod prune;
 mod write;
@@ -8,6 +9,7 @@ mod write;
 use std::path::PathBuf;
 
 pub use file::SessionFile;
+pub use heard::last_events;
 pub use key::SessionKey;
 pub use prune::prune_file;
 pub use write::{CommandSession, close, emit, record};

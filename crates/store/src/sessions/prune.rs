@@ -28,6 +28,7 @@ pub fn prune_file(home: &Home, path: &Path, now: Timestamp) {
         && let Some(_turn) = lock::try_turn(home, &file.key.lock_name())
         && over().is_some()
     {
+        super::heard::remember(home, &file);
         let _ = document::remove(path);
     }
 }

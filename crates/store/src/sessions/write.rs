@@ -130,6 +130,9 @@ fn change(
     edit(&mut file, is_new);
     let comes_to_rest = was_busy && !file.session.last_activity().is_busy();
     let is_over = file.session.is_closed() && prune::can_go(home, &file, now);
+    if is_over {
+        super::heard::remember(home, &file);
+    }
     if is_over { document::remove(&path) } else { file.write(&path, object) }?;
     drop(turn);
     if is_new || is_over || comes_to_rest {

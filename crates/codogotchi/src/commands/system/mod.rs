@@ -1,6 +1,7 @@
 //! The commands that fit the pet into the user's system.
 
 mod autostart;
+mod doctor;
 mod manual;
 mod start;
 
@@ -19,6 +20,8 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<autostart::Command>,
     },
+    /// Check the desktop, the settings, the pets and the hooks, and say how to mend them
+    Doctor(doctor::Doctor),
     /// Print the script that completes these commands in a shell
     Completions {
         /// The shell that will read it
@@ -33,6 +36,7 @@ impl Command {
         let mut text = Vec::new();
         match self {
             Self::Autostart { command } => return autostart::run(command),
+            Self::Doctor(doctor) => return doctor.run(),
             // Into memory, because the generator panics at a closed pipe.
             Self::Completions { shell } => clap_complete::generate(shell, &mut Cli::command(), "codogotchi", &mut text),
             Self::Man => manual::write(Cli::command(), &mut text)?,

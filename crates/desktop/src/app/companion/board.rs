@@ -62,16 +62,25 @@ impl Board {
 
     /// `None` with nothing to show.
     pub fn view(&mut self, place: Place, blends: bool) -> Option<View> {
-        self.frames = place.stack(&self.posters.iter().map(Poster::size).collect::<Vec<_>>());
+        self.view_at(place.stack(&self.sizes()), place.monitor, blends)
+    }
+
+    pub fn sizes(&self) -> Vec<Size<i32, Desktop>> {
+        self.posters.iter().map(Poster::size).collect()
+    }
+
+    /// With a frame for each poster.
+    pub fn view_at(&mut self, frames: Vec<Rect<i32, Desktop>>, monitor: Monitor, blends: bool) -> Option<View> {
+        self.frames = frames;
         let frame = self.frames.iter().copied().reduce(|all, next| all.union(&next))?;
         let layout: Vec<_> = self.frames.iter().map(|each| each.translate(-frame.origin.to_vector())).collect();
         let quad = |(poster, area): (&Poster, &Rect<i32, Desktop>)| {
             let pixels = poster.drawing.picture.size;
-            let corner = (area.origin.to_f64() * place.monitor.pixels_per_unit).round().to_f32().cast_unit();
+            let corner = (area.origin.to_f64() * monitor.pixels_per_unit).round().to_f32().cast_unit();
             Quad::new(poster.image.id(), Rect::from_size(pixels.cast_unit()), Rect::new(corner, pixels.to_f32()))
         };
         let quads = self.posters.iter().zip(&layout).map(quad).collect();
-        let scene = Scene { size: place.monitor.pixels(frame.size), quads, hard_edges: !blends, ..Scene::default() };
+        let scene = Scene { size: monitor.pixels(frame.size), quads, hard_edges: !blends, ..Scene::default() };
 
         self.shapes.take_if(|shapes| shapes.layout != layout);
         let region = |wanted: fn(&Panel) -> bool| {
@@ -81,7 +90,7 @@ impl Board {
             Rc::new(Region::covering(frame.size, &cutouts.collect::<Vec<_>>()))
         };
         let shapes = self.shapes.get_or_insert_with(|| Shapes {
-            clickable: region(|panel| matches!(panel, Panel::Marks(_) | Panel::Card(_))),
+            clickable: region(|panel| matches!(panel, Panel::Marks(_) | Panel::Card(_) | Panel::Menu(_))),
             outline: region(|_| true),
             layout: layout.clone(),
         });

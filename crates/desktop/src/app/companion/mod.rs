@@ -249,7 +249,7 @@ impl Companion {
         match &mut panel {
             Panel::Marks(marks) => marks.pointed = pointed,
             Panel::Card(card) => card.pointed = pointed,
-            Panel::Hearts(_) | Panel::Label(_) => {}
+            Panel::Hearts(_) | Panel::Label(_) | Panel::Menu(_) => {}
         }
         self.items.push(Item { panel, sessions });
     }

@@ -12,7 +12,7 @@ use x11rb::properties::{WmHints, WmSizeHints, WmSizeHintsSpecification};
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xproto::{
     AtomEnum, ChangeWindowAttributesAux, ClipOrdering, ConfigureWindowAux, ConnectionExt as _, CreateWindowAux,
-    EventMask, PropMode, Rectangle, Window, WindowClass,
+    EventMask, GrabMode, PropMode, Rectangle, StackMode, Window, WindowClass,
 };
 use x11rb::wrapper::ConnectionExt as _;
 
@@ -45,14 +45,13 @@ impl X11Surface {
     ) -> Result<Self, ReplyOrIdError> {
         let connection = &server.connection;
         let (id, sensor) = (window.id().into_raw() as Window, connection.generate_id()?);
-        let pointer =
-            EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION | EventMask::LEAVE_WINDOW;
-        let (listening, side) = (CreateWindowAux::new().event_mask(pointer), i16::MAX as u16);
+        let (listening, side) = (CreateWindowAux::new().event_mask(pointer_events()), i16::MAX as u16);
         connection.create_window(0, sensor, id, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
         connection.map_window(sensor)?;
         // Clear, and not whatever was in memory, until the first frame.
         let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
-        connection.change_window_attributes(id, &attributes)?;
+        // No window manager may place, frame or focus a menu.
+        connection.change_window_attributes(id, &attributes.override_redirect(u32::from(role == Role::Menu)))?;
         let state = WindowState { server, role, id, sensor, clickable: RefCell::default() };
         Ok(Self { window, state: Rc::new(state) })
     }
@@ -62,10 +61,26 @@ impl X11Surface {
     }
 }
 
+fn pointer_events() -> EventMask {
+    EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION | EventMask::LEAVE_WINDOW
+}
+
 impl WindowState {
     /// Openbox ignores an input shape that was set before the window was mapped.
     pub fn mapped(&self) {
         self.send(self.shape(SK::INPUT, &self.clickable.borrow()));
+        if self.role == Role::Menu {
+            self.send(self.take_the_pointer());
+        }
+    }
+
+    /// Brings every press to this window until it is unmapped. If another program holds the pointer, the menu still
+    /// works, and closes by itself.
+    fn take_the_pointer(&self) -> Result<(), ConnectionError> {
+        let (connection, free) = (&self.server.connection, GrabMode::ASYNC);
+        connection.configure_window(self.id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
+        let (none, now) = (x11rb::NONE, x11rb::CURRENT_TIME);
+        connection.grab_pointer(false, self.sensor, pointer_events(), free, free, none, none, now).map(drop)
     }
 
     /// A window manager removes these when a window is unmapped, so they are set before each mapping.
