@@ -12,6 +12,7 @@ mod injected;
 mod liveness;
 #[cfg(unix)]
 mod samples;
+mod stored;
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -32,6 +33,17 @@ fn payload(session: &str, event: &str, command: &str) -> String {
 fn activities(status: &Value) -> String {
     let sessions = status["sessions"].as_array().unwrap();
     sessions.iter().map(|session| session["activity"].as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+/// Whether a value holds everything that the sample does.
+fn has_all(value: &Value, sample: &Value) -> bool {
+    match sample {
+        Value::Object(members) => {
+            members.iter().all(|(key, member)| value.get(key).is_some_and(|it| has_all(it, member)))
+        }
+        Value::Array(items) => items.iter().enumerate().all(|(index, item)| has_all(&value[index], item)),
+        _ => value == sample,
+    }
 }
 
 #[cfg(unix)]

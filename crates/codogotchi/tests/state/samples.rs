@@ -6,7 +6,7 @@ use std::{env, fs};
 use codogotchi_testkit::{Outcome, Sandbox, sandbox};
 use serde_json::Value;
 
-use crate::{Watch, activities};
+use crate::{Watch, activities, has_all};
 
 fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
@@ -92,19 +92,11 @@ fn the_manuals_commands_run() {
 
 #[test]
 fn the_manuals_files_give_the_manuals_status() {
-    /// Whether the status has all that the sample shows.
-    fn has(status: &Value, sample: &Value) -> bool {
-        match sample {
-            Value::Object(members) => members.iter().all(|(key, value)| status.get(key).is_some_and(|s| has(s, value))),
-            Value::Array(items) => items.iter().enumerate().all(|(index, item)| has(&status[index], item)),
-            _ => status == sample,
-        }
-    }
     let sandbox = sandbox!();
     let [session, gate, health] = blocks("docs/files.md", "json").try_into().unwrap();
     sandbox.write(".codogotchi/state.d/deploy.json", session);
     sandbox.write(".codogotchi/gate.json", gate);
     sandbox.write(".codogotchi/rpg-state.json", health);
     let (status, sample) = (sandbox.status(), serde_json::from_str(&blocks("docs/status.md", "json")[0]).unwrap());
-    assert!(has(&status, &sample), "{status}");
+    assert!(has_all(&status, &sample), "{status}");
 }
