@@ -4,7 +4,7 @@ use codogotchi_files::json::{JsonError, parse_object};
 use codogotchi_files::{Durability, FileError, decode_text, read_bounded, write_atomic};
 use jiff::Timestamp;
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
+use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
 use super::keys::Key;
@@ -51,18 +51,28 @@ fn edited(bytes: &[u8], name: &str, place: Option<(&str, &str)>, value: Value) -
         None => put(&top, name, value),
         Some((section, member)) => {
             put(&top, name, Value::Null);
-            if !value.is_null() || top.object_value(section).is_some() {
-                put(&top.object_value_or_set(section), member, value);
+            match named(&top, section).pop() {
+                Some(last) if !value.is_null() || last.object_value().is_some() => {
+                    put(&last.object_value_or_set(), member, value);
+                }
+                None if !value.is_null() => put(&top.object_value_or_set(section), member, value),
+                _ => {}
             }
         }
     }
     Ok(root.to_string())
 }
 
-/// Leaves at most one property of this name, since a reader takes the last of several.
-fn put(object: &CstObject, name: &str, value: Value) {
+/// A reader takes the last of these, where the syntax tree's own look-up takes the first.
+fn named(object: &CstObject, name: &str) -> Vec<CstObjectProp> {
     let mut found = object.properties();
     found.retain(|property| property.name().and_then(|name| name.decoded_value().ok()).as_deref() == Some(name));
+    found
+}
+
+/// Leaves at most one property of this name.
+fn put(object: &CstObject, name: &str, value: Value) {
+    let mut found = named(object, name);
     if !value.is_null() {
         match found.pop() {
             Some(property) => property.set_value(input(value)),

@@ -22,6 +22,15 @@ fn a_change_keeps_comments_layout_and_other_programs_keys() {
 }
 
 #[test]
+fn a_change_goes_to_the_section_that_counts_when_there_are_two() {
+    let (_parent, home) = new_home();
+    put(&home, "config.json", r#"{"shell_rules": {"a": "testing"}, "shell_rules": {"b": "testing"}}"#);
+    config::set(&home, "shell_rules.c", json!("editing")).unwrap();
+    config::unset(&home, "shell_rules.b").unwrap();
+    assert_eq!(Config::load(&home).0.get("shell_rules").unwrap(), json!({"c": "editing"}));
+}
+
+#[test]
 fn a_wrong_value_costs_only_itself() {
     let (_parent, home) = new_home();
     put(&home, "config.json", r#"{"scale": 99, "gaze": "off", "shell_rules": {"a": "idle", "b": "Testing"}}"#);
