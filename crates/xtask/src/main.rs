@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask NAME`.
 
 mod cross;
+mod fuzz;
 mod package;
 mod process;
 mod system;
@@ -29,6 +30,8 @@ enum Task {
     },
     /// Install GTK's headers, and build the pet with the gtk-tray feature
     GtkTray,
+    /// Fuzz the project's parsers, one after another. It needs cargo-fuzz and a C++ compiler
+    Fuzz(fuzz::Options),
     /// Rebuild the bundled pet, the icons and the README's pictures from assets/art
     Art,
     /// Build this system's packages: a .deb and a tarball, the macOS app or the Windows zip
@@ -38,10 +41,11 @@ enum Task {
 fn main() -> Result<()> {
     match Task::parse() {
         Task::Test { arguments } => test(&arguments),
-        Task::Lint => lint(),
         Task::Cross { wine: false } => cross::lint(),
         Task::Cross { wine: true } => cross::run_under_wine(),
         Task::GtkTray => gtk_tray(),
+        Task::Lint => lint().and_then(|()| fuzz::lint()),
+        Task::Fuzz(options) => options.run(),
         Task::Art => art(),
         Task::Package(package) => package.run(),
     }

@@ -1,0 +1,28 @@
+//! Each line is a payload, or a line of a recording, and is read as every agent's.
+#![no_main]
+
+use codogotchi_agents::{Call, read_payload};
+use codogotchi_core::agent::Agent;
+use codogotchi_core::session::{Evidence, Session, Source};
+use jiff::{SignedDuration, Timestamp};
+use serde_json::Value;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let mut now = Timestamp::UNIX_EPOCH;
+    let mut session = Session::new(now);
+    for line in bytes.split(|&byte| byte == b'\n') {
+        let recorded: Value = serde_json::from_slice(line).unwrap_or_default();
+        let payload = recorded.get("payload").map_or_else(|| read_payload(line, || {}), Value::to_string);
+        now += SignedDuration::from_secs(line.len() as i64 % 8);
+        for agent in Agent::ALL.iter().copied().map(Some).chain([None]) {
+            let call = Call::new(agent, recorded["event"].as_str(), &payload, &Vec::new);
+            assert!(["", "{}", r#"{"continue":true}"#].contains(&call.reply()));
+            for event in call.events(|_| false) {
+                let source = Source::Agent(event.agent);
+                session.apply(source, event.subagent.as_deref(), &event.kind, now);
+                let next_change = session.view(source, Evidence::default(), now).and_then(|view| view.next_change);
+                assert!(next_change.is_none_or(|next| next > now));
+            }
+        }
+    }
+});
