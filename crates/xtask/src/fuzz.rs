@@ -32,7 +32,7 @@ pub struct Options {
 
 impl Options {
     pub fn run(self) -> Result<()> {
-        for (name, seeds) in TARGETS {
+        for &(name, seeds) in TARGETS {
             if !self.targets.is_empty() && !self.targets.iter().any(|wanted| wanted == name) {
                 continue;
             }

@@ -87,11 +87,11 @@ fn what_happens_while_it_is_suspended_shows_when_it_resumes() {
     sandbox.ok(&["emit", "reading"]);
     sandbox.ok(&["gate", "advance", "--ttl", "600"]);
     watch.until("the gate", |status| status["gate"] == "advance");
-    signal("STOP", watch.process.0.id());
+    signal("STOP", watch._process.0.id());
     sandbox.ok(&["gate", "open_pr", "--ttl", "0.1"]);
     sandbox.hook(CLAUDE, payload("s", "PermissionRequest", "pytest"));
     wait_for("the gate to expire", || sandbox.status()["gate"].is_null().then_some(()));
-    signal("CONT", watch.process.0.id());
+    signal("CONT", watch._process.0.id());
     watch.until("the present", |status| status["gate"].is_null() && activities(status) == "waiting_for_input reading");
     assert!(watch.lines().iter().all(|status| status["gate"] != "open_pr"));
 }
@@ -104,13 +104,13 @@ fn events_that_overflow_the_kernels_queue_are_made_up_for() {
     sandbox.ok(&["emit", "reading", "--session", "closed"]);
     let mut noise = ["a", "b"].map(|name| File::create(sandbox.data().join("state.d").join(name)).unwrap());
     let watch = Watch::start(&sandbox);
-    signal("STOP", watch.process.0.id());
+    signal("STOP", watch._process.0.id());
     let room: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
     // In turn, because the kernel merges an event with its like.
     (0..room + 2000).for_each(|number| noise[number % 2].write_all(b".").unwrap());
     sandbox.ok(&["emit", "--close", "--session", "closed"]);
     sandbox.ok(&["emit", "testing"]);
-    signal("CONT", watch.process.0.id());
+    signal("CONT", watch._process.0.id());
     watch.shows("testing");
     sandbox.ok(&["emit", "editing"]);
     watch.shows("editing");

@@ -53,7 +53,7 @@ fn signal(name: &str, target: impl std::fmt::Display) {
 
 /// A running `watch --json`, which stands in for the window: the two share the engine.
 struct Watch {
-    process: Running,
+    _process: Running,
     streams: [PathBuf; 2],
 }
 
@@ -66,7 +66,7 @@ impl Watch {
         let streams = ["out", "err"].map(|name| sandbox.write(format!("watch/{name}"), ""));
         let [out, err] = streams.each_ref().map(|path| File::create(path).unwrap());
         let process = Running(command.args(["watch", "--json"]).stdout(out).stderr(err).spawn().unwrap());
-        let watch = Self { process, streams };
+        let watch = Self { _process: process, streams };
         watch.until("its first line", |_| true);
         watch
     }
