@@ -6,6 +6,8 @@ mod package;
 mod process;
 mod system;
 
+use std::process::Command;
+
 use anyhow::Result;
 use clap::Parser;
 
@@ -34,6 +36,17 @@ enum Task {
     Fuzz(fuzz::Options),
     /// Rebuild the bundled pet, the icons and the README's pictures from assets/art
     Art,
+    /// Measure the pet's costs beside a bare window's, on a private X11 desktop
+    Bench {
+        /// Some of: start, rest, react, hook, crowd, quiet, pointer, loading [default: all]
+        parts: Vec<String>,
+    },
+    /// Drive the real window with a million events, and check that nothing grows
+    Soak {
+        /// A fiftieth of the work, in the debug build
+        #[arg(long)]
+        short: bool,
+    },
     /// Build this system's packages: a .deb and a tarball, the macOS app or the Windows zip
     Package(package::Package),
 }
@@ -47,6 +60,9 @@ fn main() -> Result<()> {
         Task::Lint => lint().and_then(|()| fuzz::lint()),
         Task::Fuzz(options) => options.run(),
         Task::Art => art(),
+        Task::Bench { parts } => measure(true, &parts),
+        Task::Soak { short: true } => measure(false, &["short-soak".into()]),
+        Task::Soak { short: false } => measure(true, &["soak".into()]),
         Task::Package(package) => package.run(),
     }
 }
@@ -71,4 +87,13 @@ fn gtk_tray() -> Result<()> {
 /// A program of its own, so that the other tasks need not compile image code.
 fn art() -> Result<()> {
     run(cargo().args(["run", "--quiet", "--locked", "--package", "codogotchi-art"]))
+}
+
+fn measure(is_release: bool, parts: &[String]) -> Result<()> {
+    system::ensure(system::FOR_TESTS)?;
+    run(cargo()
+        .args(["build", "--locked", "--bins", "--example", "bare_window"])
+        .args(is_release.then_some("--release")))?;
+    let target = std::env::current_exe()?.with_file_name("..");
+    run(Command::new(target.join(if is_release { "release" } else { "debug" }).join("codogotchi-bench")).args(parts))
 }

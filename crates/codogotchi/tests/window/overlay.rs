@@ -116,8 +116,8 @@ fn a_finished_session_has_only_a_mark_and_can_be_dismissed_from_the_card() {
     event(&scene, "Hëlium-lab", "UserPromptSubmit");
     event(&scene, "Hëlium-lab", "Stop");
     scene.shows(Codex.row(3));
-    let [left, top, right, _] = wait_for("the mark", || extent(&scene.screenshot(), START));
-    assert!(right - left < 30 && START.1 - top < 30);
+    let [left, top, right, bottom] = wait_for("the mark", || extent(&scene.screenshot(), START));
+    assert!(right - left < 30 && bottom - top < 30);
 
     scene.move_pointer(scene.is_at(START).spot(probe::BODY));
     let (_, y) = names(&scene, "Hëlium-lab");
@@ -136,7 +136,7 @@ fn a_click_beside_a_bubble_passes_and_one_on_it_says_where_a_lost_terminal_is() 
     let scene = Scene::new(&[Codex]);
     event(&scene, "Hëlium-lab", "PermissionRequest");
     let title = names(&scene, "Hëlium-lab");
-    let beside_the_mark = (title.0, START.1 - 12);
+    let beside_the_mark = (title.0, START.1 + 208 + 12);
     wait_for("a click to pass", || {
         scene.click(beside_the_mark);
         scene.backdrop_clicks().pop()
@@ -160,7 +160,7 @@ fn hearts_show_briefly_after_a_change() {
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn only_the_very_first_launch_says_how_to_connect_an_agent() {
-    const WELCOME: &str = "Hello! Connect a coding agent";
+    const WELCOME: &str = "Hello! Connect";
     let desk = Desk::new(sandbox!());
     let _first = desk.launch(&[]);
     names(&desk, WELCOME);

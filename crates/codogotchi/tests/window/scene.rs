@@ -52,9 +52,9 @@ impl Scene {
         wait_for("an empty screen", || self.sighting().is_none().then_some(()));
     }
 
-    /// Whether anything but the backdrop is drawn just above the cell.
+    /// Whether anything but the backdrop is drawn just below the cell, which is the side with more room.
     pub fn has_label(&self) -> bool {
-        self.screenshot()[(START.0 as u32 + 96, START.1 as u32 - 6)].0 != BACKDROP
+        self.pixel((START.0 + 96, START.1 + 208 + 6)) != BACKDROP
     }
 
     /// Presses the left button on the pet's body, and returns where.

@@ -1,0 +1,112 @@
+//! The parts, and what they share.
+
+mod events;
+mod painted;
+mod quiet;
+mod soak;
+mod usage;
+mod window;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use codogotchi_testkit::{BACKDROP, Desk, Running, Sandbox};
+
+type Part = (&'static str, fn(&mut Report));
+
+const BENCHMARKS: &[Part] = &[
+    ("start", window::start),
+    ("rest", window::rest),
+    ("react", events::react),
+    ("hook", events::hook),
+    ("crowd", events::crowd),
+    ("quiet", quiet::wake_ups),
+    ("pointer", quiet::pointer),
+    ("loading", window::loading),
+];
+const SOAKS: &[Part] = &[("soak", soak::whole), ("short-soak", soak::short)];
+
+/// A spot on the body of a pet at [`POSITION`], which is also where the bare window opens.
+const BODY: (i32, i32) = (396, 270);
+const POSITION: &str = "300,150";
+
+pub fn run(names: &[String]) -> ExitCode {
+    let known = || BENCHMARKS.iter().chain(SOAKS);
+    let chosen: Option<Vec<_>> = names.iter().map(|name| known().find(|part| part.0 == name)).collect();
+    let Some(chosen) = chosen else {
+        eprintln!("The parts are: {}", known().map(|part| part.0).collect::<Vec<_>>().join(", "));
+        return ExitCode::from(2);
+    };
+    let mut report = Report::default();
+    for (_, part) in if chosen.is_empty() { BENCHMARKS.iter().collect() } else { chosen } {
+        part(&mut report);
+    }
+    if report.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+#[derive(Default)]
+struct Report {
+    missed: usize,
+}
+
+impl Report {
+    fn ratio(&mut self, name: &str, (ours, floor): (f64, f64), unit: &str, most: f64) {
+        self.line(
+            ours <= floor * most,
+            format!("{name}: {ours:.2} {unit} against {floor:.2} = {:.2}x (at most {most}x)", ours / floor),
+        );
+    }
+
+    fn limit(&mut self, name: &str, ours: f64, unit: &str, most: f64) {
+        self.line(ours <= most, format!("{name}: {ours:.2} {unit} (at most {most:.2})"));
+    }
+
+    fn line(&mut self, holds: bool, text: String) {
+        println!("{}  {text}", if holds { "ok  " } else { "MISS" });
+        self.missed += usize::from(!holds);
+    }
+}
+
+fn beside_us(name: &str) -> PathBuf {
+    std::env::current_exe().expect("this program's path").with_file_name(name)
+}
+
+fn sandbox() -> Sandbox {
+    let mut sandbox = Sandbox::new(beside_us("codogotchi"));
+    // The one driver that both sides can draw with on every machine.
+    sandbox.set_variable("WGPU_BACKEND", "gl");
+    sandbox
+}
+
+/// Starts the pet whose folder in the home is `name`.
+fn launch(desk: &Desk, name: &str) -> Running {
+    desk.launch(&["--pet", &format!("./{name}"), "--scale", "1", "--position", POSITION])
+}
+
+fn is_drawn(desk: &Desk) -> bool {
+    ![BACKDROP, [0; 3]].contains(&desk.pixel(BODY))
+}
+
+/// Looks far more often than a test would.
+fn milliseconds_until(began: Instant, is_done: impl Fn() -> bool) -> f64 {
+    while !is_done() {
+        assert!(began.elapsed().as_secs() < 30, "nothing happened for 30 s");
+        std::thread::sleep(std::time::Duration::from_micros(300));
+    }
+    began.elapsed().as_secs_f64() * 1000.0
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Measures each subject in turn, round after round, so that all meet the same machine. Gives the medians.
+fn in_turn<T, const N: usize>(rounds: usize, subjects: &[T; N], mut measure: impl FnMut(&T, usize) -> f64) -> [f64; N] {
+    let mut values = [const { Vec::new() }; N];
+    for round in 0..rounds {
+        subjects.iter().zip(&mut values).for_each(|(subject, values)| values.push(measure(subject, round)));
+    }
+    values.map(median)
+}

@@ -1,0 +1,118 @@
+//! Weeks of work in minutes: nothing that the pet holds may grow.
+
+use std::fs;
+use std::path::Path;
+use std::thread::sleep;
+use std::time::Duration;
+
+use codogotchi_core::activity::Activity;
+use codogotchi_core::agent::Agent;
+use codogotchi_core::event::{Event, EventKind, Question, Tool};
+use codogotchi_core::rows::Tier::{Basic, Codex, Soa};
+use codogotchi_store::{Home, record};
+use codogotchi_testkit::{Desk, Running, probe, wait_for};
+use image::Rgb;
+use jiff::Timestamp;
+
+use super::usage::Process;
+use super::{BODY, POSITION, Report, sandbox};
+
+const EVENTS_A_SESSION: usize = 100;
+/// These are open at once, and the pet is swapped after them.
+const SESSIONS_A_ROUND: usize = 20;
+const WARM_UP_ROUNDS: usize = 10;
+
+pub fn whole(report: &mut Report) {
+    soak(report, 500);
+}
+
+pub fn short(report: &mut Report) {
+    soak(report, 10);
+}
+
+/// What the pet holds once it is at rest.
+struct Holdings {
+    megabytes: f64,
+    descriptors: f64,
+    threads: f64,
+    files: f64,
+    kilobytes: f64,
+}
+
+fn soak(report: &mut Report, rounds: usize) {
+    let desk = Desk::new(sandbox());
+    // The second pet is painted in other colours, so that the screen tells which is worn.
+    probe::write(desk.data().join("pets/0"), &[Codex, Basic]);
+    probe::write_sheet(&probe::write(desk.data().join("pets/1"), &[Basic]), Codex, Soa);
+    let pet = desk.launch(&["--pet", "1", "--scale", "1", "--position", POSITION]);
+
+    (0..WARM_UP_ROUNDS).for_each(|number| round(&desk, number));
+    let warm = holdings(&desk, &pet);
+    (0..rounds).for_each(|number| round(&desk, WARM_UP_ROUNDS + number));
+    let end = holdings(&desk, &pet);
+
+    let sessions = rounds * SESSIONS_A_ROUND;
+    println!("After {} events, {sessions} sessions and {rounds} pet swaps:", sessions * EVENTS_A_SESSION);
+    report.limit("memory", end.megabytes, "MB RSS", warm.megabytes + 5.0);
+    report.limit("descriptors", end.descriptors, "open", warm.descriptors);
+    report.limit("threads", end.threads, "running", warm.threads);
+    report.limit("the home folder", end.files, "files", warm.files);
+    report.limit("the home folder, log included", end.kilobytes, "kB", warm.kilobytes + 16.0);
+}
+
+fn round(desk: &Desk, number: usize) {
+    let home = Home::at(desk.data());
+    let shows =
+        |row| wait_for("the right row", || probe::decode(Rgb(desk.pixel(BODY))).filter(|&(shown, _)| shown == row));
+    // Hovering keeps the card open in every other round, and bubbles show in the rest.
+    desk.move_pointer(if number.is_multiple_of(2) { BODY } else { (5, 5) });
+    for step in 0..EVENTS_A_SESSION {
+        for session in number * SESSIONS_A_ROUND..(number + 1) * SESSIONS_A_ROUND {
+            let project_folder = Some(format!("/work/project-{session}"));
+            let event = Event {
+                agent: Agent::ClaudeCode,
+                session: session.to_string(),
+                subagent: None,
+                project_folder,
+                kind: kind(step),
+            };
+            record(&home, &event, None, Timestamp::now()).expect("a writable home");
+        }
+    }
+    desk.ok(&["config", "set", "pet", &(number % 2).to_string()]);
+    shows([Codex, Soa][number % 2].row(0));
+}
+
+/// Turns of ten events, the last of which ends with the session.
+fn kind(step: usize) -> EventKind {
+    let activity = [Activity::Reading, Activity::Editing, Activity::Testing][step / 10 % 3];
+    let tool = Tool { call_id: Some((step.saturating_sub(1) / 2).to_string()), fingerprint: 0, activity };
+    match step % 10 {
+        _ if step == EVENTS_A_SESSION - 1 => EventKind::Closed,
+        0 => EventKind::Prompt,
+        1 | 3 | 5 => EventKind::ToolStarted(tool),
+        2 | 4 | 8 => EventKind::ToolEnded(tool),
+        6 => EventKind::ToolFailed(tool),
+        7 => EventKind::Asked(Question::Approval, Some(tool)),
+        _ => EventKind::TurnEnded,
+    }
+}
+
+fn holdings(desk: &Desk, pet: &Running) -> Holdings {
+    sleep(Duration::from_secs(3));
+    let (process, sizes) = (Process::of(pet), file_sizes(&desk.data()));
+    Holdings {
+        megabytes: process.mebibytes("Rss:") * 1.048_576,
+        descriptors: process.entries("fd").len() as f64,
+        threads: process.entries("task").len() as f64,
+        files: sizes.len() as f64,
+        kilobytes: sizes.iter().sum::<u64>() as f64 / 1000.0,
+    }
+}
+
+fn file_sizes(path: &Path) -> Vec<u64> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flatten().flat_map(|entry| file_sizes(&entry.path())).collect(),
+        Err(_) => path.metadata().iter().map(fs::Metadata::len).collect(),
+    }
+}
