@@ -56,10 +56,19 @@ impl Listener {
         self.news.try_iter().filter_map(|news| self.translate(news)).collect()
     }
 
+    /// For a release that never came.
+    pub fn let_go(&self) {
+        self.windows.iter().filter_map(Weak::upgrade).for_each(|window| window.set_held(false));
+    }
+
     fn translate(&self, news: News) -> Option<Input> {
         match news {
             News::Pointer { sensor, x, y, action } => {
-                Some(Input::Pointer { role: self.window(sensor)?.role, at: point2(x.into(), y.into()), action })
+                let window = self.window(sensor)?;
+                if let PointerAction::Pressed(Button::Primary) | PointerAction::Released(Button::Primary) = action {
+                    window.set_held(matches!(action, PointerAction::Pressed(_)));
+                }
+                Some(Input::Pointer { role: window.role, at: point2(x.into(), y.into()), action })
             }
             News::Mapped(id) => {
                 let window = self.window(id)?;

@@ -2,6 +2,7 @@
 
 mod events;
 mod monitors;
+mod pad;
 mod server;
 mod surface;
 
@@ -52,7 +53,11 @@ impl Native for X11 {
 
     fn is_primary_button_down(&self) -> Option<bool> {
         let pointer = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
-        Some(pointer.mask.contains(KeyButMask::BUTTON1))
+        let is_down = pointer.mask.contains(KeyButMask::BUTTON1);
+        if !is_down {
+            self.listener.let_go();
+        }
+        Some(is_down)
     }
 
     fn pointer(&self) -> Option<Point<f64, Desktop>> {

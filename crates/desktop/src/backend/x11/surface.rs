@@ -16,6 +16,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::pad::Pad;
 use super::server::Server;
 use crate::platform::{Role, Surface, WindowHandle};
 
@@ -34,6 +35,8 @@ pub struct WindowState {
     /// An invisible child that takes the pointer's events for our connection. They carry the pointer's place on the
     /// screen, which winit leaves out and which cannot be worked out while the window moves.
     pub sensor: Window,
+    /// The sensor's parent, where that is not the window itself.
+    pad: Option<Pad>,
     clickable: RefCell<Region>,
 }
 
@@ -43,16 +46,18 @@ impl X11Surface {
         window: Arc<dyn winit::window::Window>,
         role: Role,
     ) -> Result<Self, ReplyOrIdError> {
-        let connection = &server.connection;
-        let (id, sensor) = (window.id().into_raw() as Window, connection.generate_id()?);
+        let (connection, id) = (&server.connection, window.id().into_raw() as Window);
+        let pad = (server.is_xwayland && role == Role::Pet).then(|| Pad::new(Arc::clone(&server), id)).transpose()?;
+        let (sensor, parent) = (connection.generate_id()?, pad.as_ref().map_or(id, |pad| pad.id));
         let (listening, side) = (CreateWindowAux::new().event_mask(pointer_events()), i16::MAX as u16);
-        connection.create_window(0, sensor, id, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
+        connection.create_window(0, sensor, parent, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
         connection.map_window(sensor)?;
         // Clear, and not whatever was in memory, until the first frame.
         let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
-        // No window manager may place, frame or focus a menu.
-        connection.change_window_attributes(id, &attributes.override_redirect(u32::from(role == Role::Menu)))?;
-        let state = WindowState { server, role, id, sensor, clickable: RefCell::default() };
+        // No window manager may place, frame or focus a menu. Mutter would keep the pet on screen, away from its pad.
+        let is_unmanaged = role == Role::Menu || server.is_xwayland;
+        connection.change_window_attributes(id, &attributes.override_redirect(u32::from(is_unmanaged)))?;
+        let state = WindowState { server, role, id, sensor, pad, clickable: RefCell::default() };
         Ok(Self { window, state: Rc::new(state) })
     }
 
@@ -81,6 +86,10 @@ impl WindowState {
         connection.configure_window(self.id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
         let (none, now) = (x11rb::NONE, x11rb::CURRENT_TIME);
         connection.grab_pointer(false, self.sensor, pointer_events(), free, free, none, none, now).map(drop)
+    }
+
+    pub fn set_held(&self, is_held: bool) {
+        self.pad.iter().for_each(|pad| self.send(pad.set_held(is_held)));
     }
 
     /// A window manager removes these when a window is unmapped, so they are set before each mapping.
@@ -121,10 +130,11 @@ impl WindowState {
             width: area.width() as u16,
             height: area.height() as u16,
         };
+        let window = self.pad.as_ref().filter(|_| kind == SK::INPUT).map_or(self.id, |pad| pad.id);
         let rectangles: Vec<_> = region.rectangles().iter().map(convert).collect();
         self.server
             .connection
-            .shape_rectangles(SO::SET, kind, ClipOrdering::YX_BANDED, self.id, 0, 0, &rectangles)
+            .shape_rectangles(SO::SET, kind, ClipOrdering::YX_BANDED, window, 0, 0, &rectangles)
             .map(drop)
     }
 
@@ -143,6 +153,7 @@ impl Surface for X11Surface {
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
         self.state.send(self.state.place(frame));
+        self.state.pad.iter().for_each(|pad| self.state.send(pad.follow(frame)));
     }
 
     fn set_clickable(&mut self, region: &Region) {
@@ -164,5 +175,6 @@ impl Surface for X11Surface {
             self.state.send(self.state.set_hints());
         }
         self.window.set_visible(visible);
+        self.state.pad.iter().for_each(|pad| self.state.send(pad.set_visible(visible)));
     }
 }
