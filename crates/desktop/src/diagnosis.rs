@@ -1,6 +1,7 @@
 //! What the pet would make of this desktop, found out with a surface that is never shown.
 
-use codogotchi_core::geometry::rect;
+use codogotchi_core::geometry::{rect, size2};
+use codogotchi_core::scene::Scene;
 use codogotchi_render::{Api, Renderer};
 use serde::Serialize;
 
@@ -14,8 +15,8 @@ const NO_COMPOSITOR: Limit = Limit {
     remedy: "Turn on your window manager's compositing, or start picom.",
 };
 const OPAQUE_DRIVER: Limit = Limit {
-    what: "This graphics driver offers only opaque windows.",
-    remedy: "Update the driver, or try another API with WGPU_BACKEND=gl.",
+    what: "This graphics driver offers only opaque windows, so the pet is cut out with hard edges where that is possible.",
+    remedy: "Update the graphics driver, and leave WGPU_BACKEND unset.",
 };
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
@@ -58,9 +59,16 @@ impl Program for Probe<'_> {
     fn step(&mut self, platform: &mut dyn Platform) -> Result<Next, DesktopError> {
         let mut passed_over: Vec<Api> = Vec::new();
         loop {
-            let renderer = Renderer::open(Some(&platform.display()), &passed_over)?;
+            let mut renderer = Renderer::open(Some(&platform.display()), &passed_over)?;
             let surface = platform.open(Role::Pet, rect(0, 0, 64, 64), renderer.api())?;
-            let Ok(target) = renderer.attach(surface.handle()) else {
+            let attached = renderer.attach(surface.handle()).and_then(|mut target| {
+                // DirectComposition fails only with the first frame, which elsewhere could show the surface.
+                if cfg!(windows) {
+                    renderer.present(&mut target, &Scene { size: size2(64, 64), ..Scene::default() })?;
+                }
+                Ok(target)
+            });
+            let Ok(target) = attached else {
                 passed_over.push(renderer.api());
                 continue;
             };

@@ -26,11 +26,13 @@ impl Target {
         format!("{:?}", self.config.alpha_mode)
     }
 
-    /// False where the driver admits that it drops alpha. GL and NVIDIA list only `Opaque`, and blend all the same.
+    /// False where the driver admits that it drops alpha. On Linux, GL and NVIDIA list only `Opaque` and blend all
+    /// the same; on Windows that is luck.
     pub fn can_blend(&self, renderer: &Renderer) -> bool {
         const NVIDIA: u32 = 0x10DE;
         let info = renderer.adapter.get_info();
-        self.config.alpha_mode != CompositeAlphaMode::Opaque || info.backend == Api::Gl || info.vendor == NVIDIA
+        let blends_anyway = !cfg!(windows) && (info.backend == Api::Gl || info.vendor == NVIDIA);
+        self.config.alpha_mode != CompositeAlphaMode::Opaque || blends_anyway
     }
 }
 

@@ -6,7 +6,7 @@ use std::{fs, thread};
 use codogotchi_core::rows::Row;
 use codogotchi_core::rows::Tier::Codex;
 use codogotchi_testkit::probe::{self, Sighting};
-use codogotchi_testkit::wait_for;
+use codogotchi_testkit::{BACKDROP, wait_for};
 use serde_json::{Value, json};
 
 use crate::bottle::Bottle;
@@ -47,9 +47,9 @@ fn commands(bottle: &Bottle) {
     let (settings, before) = (bottle.profile().join(".claude/settings.json"), "{\r\n  \"model\": \"any\"\r\n}\r\n");
     fs::create_dir_all(settings.parent().unwrap()).unwrap();
     fs::write(&settings, before).unwrap();
-    bottle.ok(&["hooks", "install", "claude_code"]);
+    bottle.ok(&["hooks", "install", "--platform", "claude_code"]);
     assert!(fs::read_to_string(&settings).unwrap().contains("codogotchi-hook"));
-    bottle.ok(&["hooks", "uninstall", "claude_code"]);
+    bottle.ok(&["hooks", "uninstall", "--platform", "claude_code"]);
     assert_eq!(fs::read_to_string(&settings).unwrap(), before);
 }
 
@@ -71,6 +71,10 @@ fn window(bottle: &Bottle) {
     let desk = &bottle.desk;
     let mut pet = bottle.launch(&["run", "--position", "300,150"]);
     let seen = see(bottle, "the idle pet", |seen| (seen.origin, seen.row) == (START, IDLE));
+    wait_for("no box around it", || {
+        let ((x, y), screen) = (seen.spot(probe::OUTSIDE), desk.screenshot());
+        (screen[(x as u32, y as u32)].0 == BACKDROP).then_some(())
+    });
     send(bottle, "PermissionRequest");
     see(bottle, "the pet to wait", |seen| seen.row == WAITING);
     send(bottle, "SessionEnd");
