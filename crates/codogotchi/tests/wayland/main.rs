@@ -3,6 +3,7 @@
 
 mod fallback;
 mod hand;
+mod menu;
 mod outputs;
 mod picture;
 mod scene;

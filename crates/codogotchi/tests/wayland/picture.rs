@@ -75,6 +75,7 @@ fn its_home_corner_is_clear_of_a_panel() {
 #[ignore = "needs sway and a graphics driver: cargo xtask test"]
 fn it_makes_way_for_a_full_screen_app_unless_a_session_needs_you() {
     let scene = Scene::new(&[1.0]);
+    scene.ok(&["config", "set", "hide_over_full_screen", "true"]);
     scene.order("fullscreen enable");
     scene.is_gone();
     scene.hook_event("PermissionRequest");
