@@ -160,7 +160,7 @@ mod tests {
 
     #[test]
     fn a_pane_whose_variables_were_only_inherited_is_left_alone() {
-        let tools = Scripted::new(&[("display-message", "500 $1 work:1.0\n"), ("tmux", "")]);
+        let tools = Scripted::new(&[("display-message", "%2 500 $1 work:1.0\n"), ("tmux", "")]);
         let route = Route { tools: &tools, desktop: None };
         let pane = place(&[("TMUX", "/tmp/a,b,77,0"), ("TMUX_PANE", "%2")]);
         assert_eq!(route.raise(&Place { lineage: vec![9, 8], ..pane.clone() }), Err(None));

@@ -3,8 +3,8 @@
 use std::io::{self, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use codogotchi_files::plain_text;
 use codogotchi_process::Helper;
@@ -75,6 +75,10 @@ impl Channel {
         let needs_start = !words.join(" ").ends_with("link serve");
         let mut command = Command::new(program);
         command.args(words.iter().skip(1)).args(needs_start.then_some("sh"));
+        // The same for `link add` as for a pet that the desktop starts.
+        if let Some(home) = env::home_dir().filter(|home| home.is_dir()) {
+            command.current_dir(home);
+        }
         // Each retry would open another password dialog.
         command.env("SSH_ASKPASS_REQUIRE", "never");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());

@@ -1,6 +1,7 @@
 //! Keeping the saved links connected. Of all the processes that try, one at a time runs each link.
 
 use std::collections::BTreeMap;
+use std::fs::File;
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -36,7 +37,7 @@ impl Runner {
         for (name, command) in saved {
             self.running.entry(name.clone()).or_insert_with(|| {
                 let switch = Arc::<Switch>::default();
-                let link = Link { home: home.clone(), name: name.clone(), switch: Arc::clone(&switch) };
+                let link = Link { home: home.clone(), name: name.clone(), switch: Arc::clone(&switch), turn: None };
                 let words = command.clone();
                 if let Err(error) = thread::Builder::new().name("link".into()).spawn(move || link.run(&words)) {
                     log::warn!("cannot run the link to {name}: {error}");
@@ -84,14 +85,14 @@ struct Link {
     home: Home,
     name: String,
     switch: Arc<Switch>,
+    turn: Option<File>,
 }
 
 impl Link {
-    fn run(&self, command: &[String]) {
-        let _turn = match links::wait_for_turn(&self.home, &self.name) {
-            Ok(turn) => turn,
-            Err(error) => return log::warn!("cannot run the link to {}: {error}", self.name),
-        };
+    fn run(mut self, command: &[String]) {
+        if !self.wait_for_turn() {
+            return;
+        }
         // An earlier runner's sessions are kept for their times, by which they were acknowledged.
         let empty = Mirror { connection: Connection::Connecting, sessions: Vec::new(), gate: None };
         let mut mirror = links::mirror(&self.home, &self.name).unwrap_or(empty);
@@ -119,7 +120,14 @@ impl Link {
         }
     }
 
-    fn listen(&self, command: &[String], mirror: &mut Mirror) -> Result<std::convert::Infallible, LinkError> {
+    fn wait_for_turn(&mut self) -> bool {
+        self.turn = None;
+        let turn = links::wait_for_turn(&self.home, &self.name);
+        self.turn = turn.inspect_err(|error| log::warn!("cannot run the link to {}: {error}", self.name)).ok();
+        self.turn.is_some()
+    }
+
+    fn listen(&mut self, command: &[String], mirror: &mut Mirror) -> Result<std::convert::Infallible, LinkError> {
         let (sender, events) = mpsc::channel();
         match &mut *self.switch.position() {
             Position { is_off: true, .. } => return Err(LinkError::Stopped),
@@ -140,9 +148,10 @@ impl Link {
         }
     }
 
-    /// A folder that the user removed stays removed.
-    fn publish(&self, mirror: &Mirror) {
-        if !self.switch.position().is_off && self.home.path().is_dir() {
+    /// A folder that the user removed stays removed, and one that was replaced has a new lock.
+    fn publish(&mut self, mirror: &Mirror) {
+        let is_wanted = !self.switch.position().is_off && self.home.path().is_dir();
+        if is_wanted && (links::is_running(&self.home, &self.name) || self.wait_for_turn()) {
             links::write_mirror(&self.home, &self.name, mirror).unwrap_or_else(|error| log::warn!("{error}"));
         }
     }

@@ -109,6 +109,18 @@ fn one_process_runs_a_link_and_another_takes_over() {
 }
 
 #[test]
+fn a_link_follows_a_home_folder_that_is_replaced_by_a_copy() {
+    let (near, far) = (machine(), machine());
+    link(&near, "server", &far);
+    let _watch = watch(&near, "plain");
+    event(&far, "s", "shop", PROMPTED);
+    shows(&near, "s@server:thinking");
+    output(near.command("sh").args(["-ec", "cp -a .codogotchi copy; mv .codogotchi old; mv copy .codogotchi"]));
+    event(&far, "s", "shop", WAITS);
+    has_printed(&near, "shop@server waits");
+}
+
+#[test]
 fn machines_that_link_to_each_other_echo_nothing() {
     let (near, far) = (machine(), machine());
     link(&near, "far", &far);

@@ -40,7 +40,7 @@ impl Bus {
         sandbox.write("bus.xml", settings);
         let mut daemon = sandbox.command("dbus-daemon");
         daemon.args(["--config-file=bus.xml", "--nofork", "--print-address"]);
-        let mut daemon = Running(daemon.stdout(Stdio::piped()).spawn().unwrap());
+        let mut daemon = Running(daemon.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let address = BufReader::new(daemon.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         sandbox.set_variable("DBUS_SESSION_BUS_ADDRESS", &address);
         let (sender, shown) = mpsc::channel();

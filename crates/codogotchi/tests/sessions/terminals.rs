@@ -1,5 +1,6 @@
-//! Jumping to real terminals.
+//! Jumping to real terminals, and noticing their focus.
 
+use std::fs;
 use std::process::Stdio;
 
 use codogotchi_testkit::sway::Sway;
@@ -110,4 +111,46 @@ fn sway_goes_to_the_window_on_whichever_workspace() {
         sway.ok(&["jump"]);
         assert!(sway_focuses(&sway, terminal));
     }
+}
+
+/// How many of the pet's threads follow the focus.
+#[track_caller]
+fn has_focus_threads(pet: &Running, count: usize) {
+    wait_for(&format!("{count} threads that follow the focus"), || {
+        let threads = fs::read_dir(format!("/proc/{}/task", pet.0.id())).unwrap().flatten();
+        let names = threads.flat_map(|thread| fs::read_to_string(thread.path().join("comm")));
+        (names.filter(|name| name.starts_with("focus")).count() == count).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, a graphics driver, xterm and tmux: cargo xtask test"]
+fn the_focus_is_followed_through_windows_and_panes_and_only_while_needed() {
+    let desk = Desk::new(machine());
+    let tmux = Tmux::new(&desk, "socket");
+    let [left, _] = two_panes(&desk, &tmux, FINISHED);
+    let _with_tmux = xterm(&desk, &tmux.attach_command("work"));
+    let plain = xterm(&desk, &agent(&desk, "plain", FINISHED));
+    shows(&desk, "left:standby! plain:standby! right:standby!");
+    let pet = desk.launch(&[]);
+    shows(&desk, "left:standby! plain:standby right:standby!");
+    has_focus_threads(&pet, 2);
+
+    drop(plain);
+    shows(&desk, "left:standby! right:standby");
+    tmux.run("select-pane -t", &[left]);
+    shows(&desk, "left:standby right:standby");
+    has_focus_threads(&pet, 0);
+}
+
+#[test]
+#[ignore = "needs sway, a graphics driver and foot: cargo xtask test"]
+fn sway_announces_the_focus() {
+    let sway = Sway::new(machine(), &[1.0]);
+    let [left, _right] = ["left", "right"].map(|id| foot(&sway, id, FINISHED));
+    let pet = sway.launch(&[]);
+    shows(&sway, "left:standby! right:standby");
+    sway.order(&format!("[pid={}] focus", left.0.id()));
+    shows(&sway, "left:standby right:standby");
+    has_focus_threads(&pet, 0);
 }

@@ -37,9 +37,10 @@ impl<'a> Pane<'a> {
         let describe = || {
             let id = format!("%{}", id.strip_prefix('%')?.parse::<u32>().ok()?);
             let mut pane = Self { tools, socket, id, session: String::new(), name: String::new() };
-            let format = "#{pane_pid} #{session_id} #{session_name}:#{window_index}.#{pane_index}";
+            let format = "#{pane_id} #{pane_pid} #{session_id} #{session_name}:#{window_index}.#{pane_index}";
             let answer = pane.tmux(&["display-message", "-p", "-t", &pane.id, format])?;
-            let [pid, session, name] = fields(answer.trim_end())?;
+            // Asked about a pane that has closed, tmux still succeeds.
+            let [_, pid, session, name] = fields::<4>(answer.trim_end()).filter(|[id, ..]| *id == pane.id)?;
             (pane.session, pane.name) = (session.to_owned(), name.to_owned());
             Some((pid.parse::<u32>().ok()?, pane))
         };
