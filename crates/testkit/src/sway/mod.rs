@@ -50,6 +50,7 @@ impl Sway {
 
     fn on(mut sandbox: Sandbox, server: Server, host: Option<Server>) -> Self {
         sandbox.set_variable("WAYLAND_DISPLAY", &server.display);
+        sandbox.set_variable("SWAYSOCK", &server.control);
         let sway = Self { guest: Guest::connect(&server.display).into(), server, host, sandbox };
         sway.order(&format!("focus output {}", sway.output_name(0)));
         sway.guest().open_backdrop();

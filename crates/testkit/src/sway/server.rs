@@ -16,7 +16,7 @@ const NOBODY: u32 = 65534;
 pub struct Server {
     pub process: Running,
     pub display: PathBuf,
-    control: PathBuf,
+    pub control: PathBuf,
     _folder: TempDir,
 }
 
