@@ -93,9 +93,12 @@ fn the_icon_shows_who_needs_you_and_its_menu_does_everything() {
     bar.click("Presenting: hide names");
     bar.shows("NeedsAttention", "Claude Code needs you: waiting for input");
     bar.ticks("Presenting: hide names");
-    assert!(bar.find(JUMP).is_some());
     scene.event("shop", "SessionEnd");
     assert_eq!(bar.shows("Active", "Probe"), calm);
+    scene.ok(&["emit", "errored"]);
+    bar.shows("NeedsAttention", "A script needs you: failed");
+    bar.click(JUMP);
+    bar.shows("Active", "Probe");
 
     scene.ok(&["config", "set", "motion", "full"]);
     bar.ticks("Full");
