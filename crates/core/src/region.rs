@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::geometry::{Desktop, Point, Rect, Size, rect};
 use crate::mask::Mask;
 
-/// Decides a pixel centre that lies on a texel's edge. The sprite shader uses the same value.
-const TIE_BREAK: f32 = 1.0 / 256.0;
+/// Decides a pixel centre that lies on a texel's edge. The renderer uses the same value.
+pub const TIE_BREAK: f32 = 1.0 / 256.0;
 
 /// A mask as it lies in a window.
 #[derive(Debug, Clone, Copy)]

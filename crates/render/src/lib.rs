@@ -5,6 +5,7 @@
 mod adapter;
 mod error;
 mod offscreen;
+mod parameters;
 mod pipeline;
 mod renderer;
 mod target;

@@ -1,21 +1,29 @@
-//! The one pipeline that draws everything, and its parameters.
+//! The one pipeline that draws everything.
 
 use std::collections::HashMap;
 
 use codogotchi_core::scene::{Filter, Quad, Scene};
 use wgpu::{BindGroupLayout, Device, PipelineLayout, RenderPipeline, ShaderModule, TextureFormat};
 
-/// The shader's `Quad`.
-pub type Parameters = [[f32; 4]; 4];
+use crate::parameters::Parameters;
 
-pub fn parameters(scene: &Scene, quad: &Quad, zoom: u32) -> Parameters {
-    let (target, source, size) = (quad.target, quad.source.to_f32(), scene.size.to_f32());
-    [
-        [target.min_x(), target.min_y(), target.width(), target.height()],
-        [source.min_x(), source.min_y(), source.width(), source.height()],
-        [size.width, size.height, quad.mirrored.into(), scene.hard_edges.into()],
-        [quad.pale.into(), quad.opacity, (zoom as f32).recip(), 0.0],
-    ]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Variant {
+    format: TextureFormat,
+    fragment: &'static str,
+    blends: bool,
+}
+
+impl Variant {
+    /// The cheapest that serves. The first quad of a scene has nothing beneath it to blend with.
+    pub fn for_quad(format: TextureFormat, scene: &Scene, quad: &Quad, is_first: bool) -> Self {
+        let fragment = match scene.filter {
+            Filter::Smooth => "averaged",
+            Filter::Nearest if quad.pale || quad.opacity < 1.0 || scene.hard_edges => "toned",
+            Filter::Nearest => "plain",
+        };
+        Self { format, fragment, blends: !is_first }
+    }
 }
 
 /// Each variant is compiled when first used.
@@ -23,7 +31,7 @@ pub struct Pipelines {
     pub image_layout: BindGroupLayout,
     layout: PipelineLayout,
     shader: ShaderModule,
-    variants: HashMap<(TextureFormat, Filter), RenderPipeline>,
+    variants: HashMap<Variant, RenderPipeline>,
 }
 
 impl Pipelines {
@@ -50,8 +58,8 @@ impl Pipelines {
         Self { image_layout, layout, shader, variants: HashMap::new() }
     }
 
-    pub fn get(&mut self, device: &Device, format: TextureFormat, filter: Filter) -> &RenderPipeline {
-        self.variants.entry((format, filter)).or_insert_with(|| {
+    pub fn get(&mut self, device: &Device, variant: Variant) -> &RenderPipeline {
+        self.variants.entry(variant).or_insert_with(|| {
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                 label: Some("sprite"),
                 layout: Some(&self.layout),
@@ -69,14 +77,11 @@ impl Pipelines {
                 multisample: Default::default(),
                 fragment: Some(wgpu::FragmentState {
                     module: &self.shader,
-                    entry_point: Some(match filter {
-                        Filter::Nearest => "nearest",
-                        Filter::Smooth => "averaged",
-                    }),
+                    entry_point: Some(variant.fragment),
                     compilation_options: Default::default(),
                     targets: &[Some(wgpu::ColorTargetState {
-                        format,
-                        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                        format: variant.format,
+                        blend: variant.blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
                         write_mask: wgpu::ColorWrites::ALL,
                     })],
                 }),

@@ -9,7 +9,8 @@ use codogotchi_core::scene::{ImageId, Scene};
 
 use crate::adapter::{self, Api, Display};
 use crate::error::RenderError;
-use crate::pipeline::{Parameters, Pipelines, parameters};
+use crate::parameters::{Parameters, parameters};
+use crate::pipeline::{Pipelines, Variant};
 
 /// Not sRGB: blending in linear light would give edges a bright halo on the desktop.
 pub(crate) const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -177,11 +178,15 @@ impl Renderer {
             })],
             ..Default::default()
         });
-        pass.set_pipeline(self.pipelines.get(&self.device, texture.format(), scene.filter));
-        for quad in scene.quads.iter().filter(|quad| !quad.source.is_empty() && !quad.target.is_empty()) {
+        for (index, quad) in
+            scene.quads.iter().filter(|quad| !quad.source.is_empty() && !quad.target.is_empty()).enumerate()
+        {
             if let Some((image, zoom)) = self.images.get(&quad.image)
                 && let Some(image) = image.upgrade()
             {
+                pass.set_pipeline(
+                    self.pipelines.get(&self.device, Variant::for_quad(texture.format(), scene, quad, index == 0)),
+                );
                 pass.set_bind_group(0, &*image, &[]);
                 pass.set_immediates(0, bytemuck::bytes_of(&parameters(scene, quad, *zoom)));
                 pass.draw(0..4, 0..1);

@@ -104,16 +104,18 @@ fn a_lost_device_is_replaced_and_the_pet_can_still_be_dragged() {
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
-fn it_can_make_way_for_a_full_screen_app_until_a_session_needs_you() {
+fn it_floats_over_a_full_screen_app_or_makes_way_until_a_session_needs_you() {
     let scene = Scene::new(&[Codex]);
-    scene.ok(&["config", "set", "hide_over_full_screen", "true"]);
-    scene.keeps(Codex.row(0));
     scene.set_full_screen(scene.backdrop, true);
-    wait_for("the window to be withdrawn", || scene.other_windows().is_empty().then_some(()));
+    wait_for("the pet to leave the window manager", || scene.other_windows().is_empty().then_some(()));
+    scene.is_at(START);
+    assert_eq!(scene.focus(), scene.backdrop);
+    scene.ok(&["config", "set", "hide_over_full_screen", "true"]);
+    scene.is_gone();
     scene.activity("waiting_for_input");
     scene.shows(Codex.row(6));
     scene.activity("idle");
-    wait_for("the window to be withdrawn", || scene.other_windows().is_empty().then_some(()));
+    scene.is_gone();
     scene.set_full_screen(scene.backdrop, false);
     scene.is_at(START);
 }

@@ -7,6 +7,7 @@ mod server;
 mod surface;
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use codogotchi_core::geometry::{Desktop, Point, Rect, point2};
 use codogotchi_core::placement::Monitors;
@@ -43,6 +44,7 @@ impl Native for X11 {
     }
 
     fn monitors(&self, event_loop: &dyn ActiveEventLoop) -> Option<Monitors> {
+        self.server.has_full_screen_app.store(self.full_screen_app().is_some(), Ordering::Relaxed);
         monitors::query(&self.server, event_loop).ok().and_then(Monitors::new)
     }
 

@@ -1,11 +1,14 @@
 //! Our connection to the X server.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, Window};
 use x11rb::rust_connection::RustConnection;
 
 use crate::error::DesktopError;
+use crate::platform::Role;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
@@ -32,6 +35,8 @@ pub struct Server {
     pub compositor_selection: Atom,
     /// XWayland loses sight of the pointer over native windows.
     pub is_xwayland: bool,
+    /// Whether the app in front was full screen when the desktop last changed.
+    pub has_full_screen_app: AtomicBool,
 }
 
 impl Server {
@@ -45,7 +50,20 @@ impl Server {
         let compositor_selection =
             connection.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes())?.reply()?.atom;
         let is_xwayland = connection.query_extension(b"XWAYLAND")?.reply()?.present;
-        Ok(Self { root: connection.setup().roots[screen].root, connection, atoms, compositor_selection, is_xwayland })
+        Ok(Self {
+            root: connection.setup().roots[screen].root,
+            connection,
+            atoms,
+            compositor_selection,
+            is_xwayland,
+            has_full_screen_app: false.into(),
+        })
+    }
+
+    /// No window manager may place, frame or focus a menu. Mutter would keep the pet on screen, away from its pad.
+    /// And a full-screen app lies above every managed window.
+    pub fn must_bypass_manager(&self, role: Role) -> bool {
+        role == Role::Menu || self.is_xwayland || self.has_full_screen_app.load(Ordering::Relaxed)
     }
 
     /// A property of 32-bit values; empty if it is not set.

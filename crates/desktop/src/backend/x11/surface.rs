@@ -25,6 +25,7 @@ const EVERY_WORKSPACE: u32 = u32::MAX;
 pub struct X11Surface {
     window: Arc<dyn winit::window::Window>,
     state: Rc<WindowState>,
+    is_unmanaged: bool,
 }
 
 /// What the event listener needs of a window.
@@ -54,11 +55,10 @@ impl X11Surface {
         connection.map_window(sensor)?;
         // Clear, and not whatever was in memory, until the first frame.
         let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
-        // No window manager may place, frame or focus a menu. Mutter would keep the pet on screen, away from its pad.
-        let is_unmanaged = role == Role::Menu || server.is_xwayland;
+        let is_unmanaged = server.must_bypass_manager(role);
         connection.change_window_attributes(id, &attributes.override_redirect(u32::from(is_unmanaged)))?;
         let state = WindowState { server, role, id, sensor, pad, clickable: RefCell::default() };
-        Ok(Self { window, state: Rc::new(state) })
+        Ok(Self { window, state: Rc::new(state), is_unmanaged })
     }
 
     pub fn state(&self) -> Weak<WindowState> {
@@ -154,6 +154,10 @@ impl Surface for X11Surface {
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
         self.state.send(self.state.place(frame));
         self.state.pad.iter().for_each(|pad| self.state.send(pad.follow(frame)));
+    }
+
+    fn can_move_to(&self, _: Rect<i32, Desktop>) -> bool {
+        self.is_unmanaged == self.state.server.must_bypass_manager(self.state.role)
     }
 
     fn set_clickable(&mut self, region: &Region) {
