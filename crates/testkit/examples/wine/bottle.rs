@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use codogotchi_testkit::{Desk, Outcome, Running, Sandbox};
 
 pub struct Bottle {
+    /// Wine closes its desktop with the last program, and can take ten seconds to open it for the next.
+    resident: Option<Running>,
     pub desk: Desk,
     programs: PathBuf,
 }
@@ -20,7 +22,7 @@ impl Bottle {
         desk.set_variable("USER", "tester");
         // Otherwise Wine offers to download .NET and a browser.
         desk.set_variable("WINEDLLOVERRIDES", "mscoree=;mshtml=;winemenubuilder.exe=");
-        let bottle = Self { desk, programs };
+        let mut bottle = Self { resident: None, desk, programs };
         // Wine's own services are started here, so that they inherit no pipe that a check then waits on.
         fs::create_dir(bottle.desk.home().join("wine")).unwrap();
         for (program, argument) in [("wineserver", "--persistent"), ("wineboot", "--init")] {
@@ -28,6 +30,14 @@ impl Bottle {
             let status = command.arg(argument).stdout(Stdio::null()).stderr(Stdio::null()).status();
             assert!(status.is_ok_and(|status| status.success()), "{program} failed");
         }
+        // The installed copy of the hook needs it too. A newer Wine has its own.
+        let (name, system) = ("bcryptprimitives.dll", bottle.desk.home().join("wine/drive_c/windows/system32"));
+        if !system.join(name).exists() {
+            fs::copy(bottle.programs.join(name), system.join(name)).unwrap();
+        }
+        let mut watch = bottle.command("codogotchi", &["watch"]);
+        watch.env("CODOGOTCHI_HOME", r"C:\resident").stdout(Stdio::null()).stderr(Stdio::null());
+        bottle.resident = Some(Running(watch.spawn().unwrap()));
         bottle
     }
 

@@ -27,8 +27,9 @@ fn status(bottle: &Bottle) -> Value {
     serde_json::from_str(&bottle.ok(&["status", "--json"])).unwrap()
 }
 
-fn send(bottle: &Bottle, event: &str) {
-    let payload = json!({"hook_event_name": event, "session_id": "one", "cwd": "C:\\work\\shop", "tool_name": "Bash"});
+fn send(bottle: &Bottle, session: &str, event: &str) {
+    let payload =
+        json!({"hook_event_name": event, "session_id": session, "cwd": "C:\\work\\shop", "tool_name": "Bash"});
     let outcome = bottle.run("codogotchi-hook", &["--agent", "claude_code"], &payload.to_string());
     assert_eq!((outcome.code, &*outcome.stdout, &*outcome.stderr), (Some(0), "", ""));
 }
@@ -56,15 +57,23 @@ fn commands(bottle: &Bottle) {
 fn hook(bottle: &Bottle) {
     let outcome = bottle.run("codogotchi-hook", &["--agent", "claude_code"], "not JSON");
     assert_eq!((outcome.code, &*outcome.stdout), (Some(0), ""));
-    send(bottle, "UserPromptSubmit");
+    send(bottle, "one", "UserPromptSubmit");
     assert_eq!(status(bottle)["sessions"].as_array().map(Vec::len), Some(1));
-    send(bottle, "SessionEnd");
+    send(bottle, "one", "SessionEnd");
     assert_eq!(status(bottle)["sessions"], json!([]));
 }
 
 #[track_caller]
 fn see(bottle: &Bottle, what: &str, is_it: impl Fn(&Sighting) -> bool) -> Sighting {
-    wait_for(what, || probe::find(&bottle.desk.screenshot(), 1.0).filter(&is_it))
+    wait_for(what, || {
+        let mut screen = bottle.desk.screenshot();
+        let seen = probe::find(&screen, 1.0).or_else(|| {
+            // Wine can stack the window that takes the clicks above the pet, which dims it by 1/255.
+            screen.iter_mut().filter(|level| (128..255).contains(&**level)).for_each(|level| *level += 1);
+            probe::find(&screen, 1.0)
+        });
+        seen.filter(&is_it)
+    })
 }
 
 fn window(bottle: &Bottle) {
@@ -75,9 +84,9 @@ fn window(bottle: &Bottle) {
         let ((x, y), screen) = (seen.spot(probe::OUTSIDE), desk.screenshot());
         (screen[(x as u32, y as u32)].0 == BACKDROP).then_some(())
     });
-    send(bottle, "PermissionRequest");
+    send(bottle, "two", "PermissionRequest");
     see(bottle, "the pet to wait", |seen| seen.row == WAITING);
-    send(bottle, "SessionEnd");
+    send(bottle, "two", "SessionEnd");
     see(bottle, "the pet to rest", |seen| seen.row == IDLE);
 
     wait_for("a click through a clear pixel", || {
@@ -105,9 +114,10 @@ fn window(bottle: &Bottle) {
     assert!(pet.0.wait().unwrap().success());
 }
 
-/// It returns, although its output is a pipe, and the pet is back where it was put down.
+/// Its output goes to a file: Wine hands its own standard error to every child, so a pipe would stay open.
 fn start(bottle: &Bottle) {
-    bottle.ok(&["start"]);
+    let mut starter = bottle.launch(&["start"]);
+    assert!(wait_for("start to return", || starter.0.try_wait().unwrap()).success());
     see(bottle, "the pet in its place", |seen| seen.origin == (START.0 + 250, START.1 + 120));
     bottle.ok(&["stop"]);
 }
