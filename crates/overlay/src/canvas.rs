@@ -89,7 +89,8 @@ impl Canvas {
     }
 
     fn snap(&self, area: Rect<f32, Logical>) -> Rect<f32, Physical> {
-        area.scale(self.scale, self.scale).round().cast_unit()
+        // By its corners, so that neighbours round alike and leave no gap.
+        area.to_box2d().scale(self.scale, self.scale).round().to_rect().cast_unit()
     }
 
     fn fill(&mut self, path: &Path, colour: Colour) {

@@ -59,6 +59,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_heart_has_no_seams_at_any_scale() {
+        for scale in (12..=36).map(|twelfths| twelfths as f32 / 12.0) {
+            let picture = Hearts { halves: 6, progress: None }.draw(scale).unwrap();
+            let line = picture
+                .rgba
+                .as_chunks::<4>()
+                .0
+                .chunks(picture.size.width as usize)
+                .nth((13.0 * scale) as usize)
+                .unwrap();
+            assert_eq!(line.chunk_by(|left, right| left == right).filter(|run| run[0] == RED).count(), 3, "at {scale}");
+        }
+    }
+
+    #[test]
     fn each_half_heart_adds_as_much_red() {
         let red = |halves| {
             let picture = Hearts { halves, progress: None }.draw(1.0).unwrap();

@@ -91,9 +91,10 @@ fn art() -> Result<()> {
 
 fn measure(is_release: bool, parts: &[String]) -> Result<()> {
     system::ensure(system::FOR_TESTS)?;
-    run(cargo()
-        .args(["build", "--locked", "--bins", "--example", "bare_window"])
-        .args(is_release.then_some("--release")))?;
+    // Each selection has the features of the build before it, a user's or the tests', so little is compiled again.
+    let selection: &[_] =
+        if is_release { &["--release", "--package=codogotchi", "--package=codogotchi-bench"] } else { &[] };
+    run(cargo().args(["build", "--locked", "--bins", "--example", "bare_window"]).args(selection))?;
     let target = std::env::current_exe()?.with_file_name("..");
     run(Command::new(target.join(if is_release { "release" } else { "debug" }).join("codogotchi-bench")).args(parts))
 }

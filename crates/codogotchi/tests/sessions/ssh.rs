@@ -12,12 +12,14 @@ use codogotchi_testkit::{Desk, Running, Sandbox, wait_for};
 
 use crate::support::*;
 
+type Connection = (TcpStream, Running);
+
 /// Another machine: a home of its own behind an sshd, which is started for each connection as inetd would.
 struct Server {
     sandbox: Arc<Sandbox>,
     address: SocketAddr,
     /// `None` while the cable is out.
-    connections: Arc<Mutex<Option<Vec<(TcpStream, Running)>>>>,
+    connections: Arc<Mutex<Option<Vec<Connection>>>>,
 }
 
 impl Server {

@@ -81,7 +81,7 @@ fn the_icon_shows_who_needs_you_and_its_menu_does_everything() {
     let bus = Bus::start(&desk);
     let mut scene = Scene::on(desk, "500,150");
     // A bar that comes after the pet gets the icon, and so does one that restarts.
-    drop(Bar::start(&bus));
+    Bar::start(&bus).shows("Active", "Probe");
     let bar = Bar::start(&bus);
     let calm = bar.shows("Active", "Probe");
     assert_eq!(bar.find(JUMP), None);

@@ -19,13 +19,19 @@ fn only_clear_pixels_let_a_click_through() {
         scene.backdrop_clicks().pop()
     });
 
-    solid.into_iter().chain(clear).for_each(click);
-    let mut clicks = Vec::new();
-    wait_for("the last click", || {
-        clicks.extend(scene.backdrop_clicks().into_iter().filter(|&spot| spot != seen.spot((5, 5))));
-        (clicks.last() == clear.last()).then_some(())
-    });
-    assert_eq!(clicks, clear);
+    // One at a time: Openbox passes a click on from wherever the pointer is by then.
+    for spot in solid {
+        scene.move_pointer(spot);
+        scene.press(1);
+        scene.shows(Codex.row(4));
+        scene.release(1);
+        scene.shows(Codex.row(0));
+    }
+    assert!(scene.backdrop_clicks().iter().all(|spot| !solid.contains(spot)));
+    for spot in clear {
+        click(spot);
+        assert_eq!(wait_for("a click to pass", || scene.backdrop_clicks().pop()), spot);
+    }
 }
 
 #[test]

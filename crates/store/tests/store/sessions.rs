@@ -101,5 +101,6 @@ fn the_folder_stays_small_through_weeks_of_sessions_that_never_close() {
     }
     assert_eq!(names_in(home.path()), ["locks", "rpg-state.json", "state.d"]);
     assert_eq!(names_in(home.path().join("state.d")).len(), 24);
-    assert!(names_in(home.path().join("locks")).len() <= 18);
+    // Sixteen for sessions, one each for health and pruning, and when the agent was last heard.
+    assert_eq!(names_in(home.path().join("locks")).len(), 19);
 }

@@ -1,10 +1,12 @@
 //! The tray icon as a StatusNotifier item.
 
+use std::pin::pin;
+
 use async_channel::Receiver;
-use futures_lite::{StreamExt, future};
+use futures_lite::{StreamExt, stream};
 use image::RgbaImage;
 use ksni::menu::{CheckmarkItem, RadioGroup, RadioItem, StandardItem, SubMenu};
-use ksni::{Icon, MenuItem, Status, ToolTip, TrayMethods};
+use ksni::{Handle, Icon, MenuItem, OfflineReason, Status, ToolTip, TrayMethods};
 use zbus::Connection;
 
 use super::presence;
@@ -19,18 +21,39 @@ pub async fn serve(bus: &Connection, faces: Receiver<Face>, post: &Post) -> zbus
         return super::gtk::serve(faces, post).await;
     }
     // At login the bar may come after us. The window sends no face until it hears of one.
-    let bars = presence(bus, WATCHER).await?.for_each(|is_present| post.send(Event::Tray(is_present)));
-    let show = async {
-        let Ok(face) = faces.recv().await else { return };
-        let started = Tray { face, post: post.clone() }.assume_sni_available(true).spawn().await;
-        let Ok(tray) = started.inspect_err(|error| log::warn!("there is no tray icon: {error}")) else { return };
-        while let Ok(face) = faces.recv().await {
-            tray.update(|tray| tray.face = face).await;
+    let bars = presence(bus, WATCHER).await?.map(News::Bar).chain(stream::once(News::BusGone));
+    let mut news = pin!(bars.or(faces.map(News::Face)));
+    let (mut has_bar, mut face, mut icon) = (false, None, None::<Handle<Tray>>);
+    loop {
+        match news.next().await {
+            Some(News::Face(new)) => face = Some(new),
+            // Each bar gets an icon of its own: ksni loses track of one that restarts while an icon is being made.
+            Some(News::Bar(is_present)) => {
+                has_bar = is_present;
+                post.send(Event::Tray(is_present));
+                if let Some(old) = icon.take() {
+                    old.shutdown().await;
+                }
+            }
+            Some(News::BusGone) | None => break,
         }
-    };
-    future::or(bars, show).await;
+        match (&icon, face.clone().filter(|_| has_bar)) {
+            (Some(icon), Some(face)) => _ = icon.update(|tray| tray.face = face).await,
+            (None, Some(face)) => {
+                let started = Tray { face, post: post.clone() }.assume_sni_available(true).spawn().await;
+                icon = started.inspect_err(|error| log::debug!("the tray took no icon: {error}")).ok();
+            }
+            (_, None) => {}
+        }
+    }
     post.send(Event::Tray(false));
     Ok(())
+}
+
+enum News {
+    Bar(bool),
+    Face(Face),
+    BusGone,
 }
 
 struct Tray {
@@ -71,6 +94,10 @@ impl ksni::Tray for Tray {
 
     fn menu(&self) -> Vec<MenuItem<Self>> {
         self.face.items.iter().map(convert).collect()
+    }
+
+    fn watcher_offline(&self, _: OfflineReason) -> bool {
+        false
     }
 
     fn menu_about_to_show(&mut self) {
