@@ -68,7 +68,7 @@ impl Typesetter {
         shortened(ends[..fitting].last().copied().unwrap_or(0))
     }
 
-    /// Breaks `text` into lines of at most `room` logical pixels, between words where it can.
+    /// Breaks `text` into lines of at most `room` logical pixels, between words or folders where it can.
     pub(crate) fn lines(&mut self, text: &str, size: f32, room: f32, scale: f32) -> Vec<Line> {
         let text = self.prepare(text);
         let (mut rest, mut lines) = (text.trim(), Vec::new());
@@ -77,7 +77,8 @@ impl Typesetter {
             let fitting = ends.partition_point(|&end| self.shape(&rest[..end], size, scale).width() <= room);
             let end = ends[fitting.saturating_sub(1)];
             let is_mid_word = rest[end..].starts_with(|next| next != ' ');
-            let end = rest[..end].rfind(' ').filter(|_| is_mid_word).unwrap_or(end);
+            let after_a_folder = || rest[..end].rfind(['/', '\\']).filter(|&slash| slash > 0).map(|slash| slash + 1);
+            let end = rest[..end].rfind(' ').or_else(after_a_folder).filter(|_| is_mid_word).unwrap_or(end);
             lines.push(self.shape(&rest[..end], size, scale));
             rest = rest[end..].trim_start();
         }

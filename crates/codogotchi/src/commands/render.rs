@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use codogotchi_core::showcase::State;
 use codogotchi_files::FileError;
 use codogotchi_pets::Library;
@@ -37,7 +37,9 @@ impl Render {
         let image = codogotchi_desktop::portrait(&library, self.pet.as_deref(), &config, &self.state.cue, at)?;
         let mut png = Cursor::new(Vec::new());
         image.write_to(&mut png, image::ImageFormat::Png)?;
-        std::fs::write(&self.output, png.get_ref()).map_err(|error| FileError::new(&self.output, error))?;
+        std::fs::write(&self.output, png.get_ref()).map_err(|error| {
+            anyhow!("{}; give -o a file in a folder that you can write to", FileError::new(&self.output, error))
+        })?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -60,7 +60,12 @@ impl Run {
             Library::new(home.pets()).open(pet)?;
         }
         codogotchi_store::send(home, request)?;
-        writeln!(io::stdout(), "The pet is already running.")?;
+        let news = if request == Request::Demo {
+            "The running pet plays the tour; a click ends it."
+        } else {
+            "The pet is already running."
+        };
+        writeln!(io::stdout(), "{news}")?;
         if self.pet.is_some() || self.scale.is_some() || self.position.is_some() {
             writeln!(io::stdout(), "To start it with these options, first run: {}", advice::command("stop"))?;
         }

@@ -75,3 +75,15 @@ fn a_running_pet_changes_clothes_without_starting_again_and_use_swaps_it() {
     desk.ok(&["pet", "use", "mikan"]);
     wait_for("Mikan's fur", || desk.screenshot().pixels().any(|pixel| pixel.0 == [0xff, 0x98, 0x47]).then_some(()));
 }
+
+#[test]
+fn a_setting_that_names_nothing_is_refused_or_warned_of() {
+    let sandbox = codogotchi_testkit::sandbox!();
+    assert_eq!(sandbox.run(&["config", "set", "pet", "nobody"]).code, Some(1));
+    assert!(sandbox.run(&["config", "set", "accessory", "top_hat"]).stderr.contains("top-hat"));
+
+    codogotchi_testkit::probe::write(sandbox.home().join("draft"), &[codogotchi_core::rows::Tier::Codex]);
+    sandbox.ok(&["config", "set", "pet", "./draft"]);
+    assert!(std::path::Path::new(sandbox.ok(&["config", "get", "pet"]).trim()).is_absolute());
+    assert!(sandbox.ok(&["pet", "list"]).contains("* draft"));
+}

@@ -3,8 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use codogotchi_core::rows::Tier::{Basic, Codex};
-use codogotchi_store::{Home, Request};
+use codogotchi_core::rows::Tier::Codex;
 use codogotchi_testkit::{BACKDROP, Desk, probe, sandbox, wait_for};
 
 use crate::scene::{START, Scene};
@@ -87,23 +86,6 @@ fn without_a_driver_it_says_what_to_install() {
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
-fn a_lost_device_is_replaced_and_the_pet_can_still_be_dragged() {
-    let scene = Scene::new(&[Codex, Basic]);
-    scene.activity("waiting_for_input");
-    scene.shows(Basic.row(7));
-    let before = scene.other_windows();
-    codogotchi_store::send(&Home::at(scene.data()), Request::LoseDevice).unwrap();
-    wait_for("new windows", || scene.other_windows().into_iter().find(|window| !before.contains(window)));
-    assert!(scene.output().contains("starting the renderer again"), "{}", scene.output());
-    assert_eq!(scene.shows(Basic.row(7)).origin, START);
-    wait_for("the mark", || scene.has_label().then_some(()));
-    let (x, y) = scene.grab();
-    scene.move_pointer((x + 50, y));
-    scene.is_at((START.0 + 50, START.1));
-}
-
-#[test]
-#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn it_floats_over_a_full_screen_app_or_makes_way_until_a_session_needs_you() {
     let scene = Scene::new(&[Codex]);
     scene.set_full_screen(scene.backdrop, true);
@@ -132,4 +114,17 @@ fn a_wrong_option_is_a_wrong_call() {
     for arguments in [["--scale", "0"], ["--scale", "NaN"], ["--position", "12"], ["demo", "--step=0"]] {
         assert_eq!(sandbox!().run(&arguments).code, Some(2), "{arguments:?}");
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_running_pet_leaves_its_tour_for_a_session_that_waits() {
+    let scene = Scene::new(&[Codex]);
+    scene.ok(&["demo"]);
+    scene.shows(Codex.row(3));
+    scene.ok(&["emit", "waiting_for_input"]);
+    scene.shows(Codex.row(6));
+    scene.ok(&["emit", "idle"]);
+    scene.shows(Codex.row(0));
+    wait_for("the tour's label to go", || (!scene.has_label()).then_some(()));
 }

@@ -1,6 +1,7 @@
 //! The real window on a private X11 desktop, judged by the screen's pixels.
 #![cfg(target_os = "linux")]
 
+mod faults;
 mod hand;
 mod lifecycle;
 mod manual;

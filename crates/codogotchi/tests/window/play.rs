@@ -96,3 +96,22 @@ fn reduced_motion_shows_a_still_of_each_state() {
         is_still(&scene);
     }
 }
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_pointer_elsewhere_does_not_wake_a_pet_that_is_not_watching() {
+    let scene = Scene::new(&[Codex]);
+    scene.ok(&["config", "set", "motion", "reduced"]);
+    let wake_ups = || {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", scene.pet.0.id())).unwrap();
+        status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:")).unwrap().trim().to_owned()
+    };
+    wait_for("a hundred moves with no wake-up", || {
+        let before = wake_ups();
+        for step in 0..100 {
+            scene.move_pointer((800 + step, 500));
+            sleep(Duration::from_millis(2));
+        }
+        (wake_ups() == before).then_some(())
+    });
+}

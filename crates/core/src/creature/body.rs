@@ -37,6 +37,8 @@ pub struct Body {
     asked_for: Option<Point<i32, Desktop>>,
     monitors: Option<Monitors>,
     place: Option<Place>,
+    /// Each size is reached from here, so one that an edge pushed aside does not move the pet for good.
+    before_resizing: Option<Place>,
     hold: Option<Hold>,
     flight: Option<Flight>,
 }
@@ -73,7 +75,9 @@ impl Body {
         if std::mem::replace(&mut self.size, size) != size
             && let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place)
         {
-            *place = monitors.settle(place.resized(size));
+            let is_at_rest = self.hold.is_none() && self.flight.is_none();
+            let from = if is_at_rest { *self.before_resizing.get_or_insert(*place) } else { *place };
+            *place = monitors.settle(from.resized(size));
         }
     }
 
@@ -82,6 +86,7 @@ impl Body {
             return;
         }
         self.let_go();
+        self.before_resizing = None;
         let before = std::mem::replace(&mut self.monitors, monitors);
         let Some(monitors) = &self.monitors else { return (self.place, self.flight) = (None, None) };
         // When only a panel or a scale changed it stays, unless it was in the home corner.
@@ -174,6 +179,7 @@ impl Body {
     }
 
     fn put_down(&mut self) {
+        self.before_resizing = None;
         if let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place) {
             *place = monitors.settle(*place);
             self.places.remember(monitors, *place);

@@ -2,7 +2,7 @@
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::extras::{Facing, Special};
-use codogotchi_core::geometry::{rect, vec2};
+use codogotchi_core::geometry::{rect, size2, vec2};
 use codogotchi_core::placement::Monitors;
 use codogotchi_core::rows::Tier::{Basic, Codex};
 
@@ -99,4 +99,15 @@ fn shaking_makes_it_dizzy_and_is_no_throw() {
         rig.now += ms(1000);
         assert_eq!((rig.look(0).row, rig.cell()), (IDLE, START));
     }
+}
+
+#[test]
+fn growing_against_an_edge_and_shrinking_again_moves_nothing() {
+    let mut rig = Rig::new(Pet::plain());
+    rig.creature.body.go_home();
+    let home = rig.cell();
+    for scale in [3.0, 0.5, 1.0] {
+        rig.creature.body.resize(size2(192.0, 208.0) * scale);
+    }
+    assert_eq!(rig.cell(), home);
 }

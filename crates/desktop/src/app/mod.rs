@@ -7,6 +7,7 @@ mod senses;
 mod shell;
 mod sizing;
 mod stage;
+mod touring;
 mod wardrobe;
 mod world;
 
@@ -27,6 +28,7 @@ use self::senses::Senses;
 use self::shell::{Props, Shell, Standing};
 use self::sizing::Sizing;
 use self::stage::Stage;
+use self::touring::Touring;
 use self::wardrobe::Wardrobe;
 use self::world::World;
 use crate::error::DesktopError;
@@ -90,10 +92,7 @@ pub struct App {
     scenery: Option<Scenery>,
     recovery: Recovery,
     is_closing: bool,
-    /// The step of a tour that begins with the next frame.
-    tour_wanted: Option<Duration>,
-    tour: Option<Tour>,
-    closes_after_tour: bool,
+    touring: Option<Touring>,
 }
 
 impl App {
@@ -113,9 +112,7 @@ impl App {
             scenery: None,
             recovery: Recovery::default(),
             is_closing: false,
-            tour_wanted: options.tour_step,
-            tour: None,
-            closes_after_tour: options.tour_step.is_some(),
+            touring: options.tour_step.map(|step| Touring::new(step, true)),
         }
     }
 
@@ -143,7 +140,10 @@ impl App {
         let manners = self.manners();
         self.companion.pointer_on_pet(now, action);
         match action {
-            PointerAction::Pressed(Button::Primary) => self.creature.press(at),
+            PointerAction::Pressed(Button::Primary) => {
+                self.touring.take_if(|touring| !touring.is_the_whole_run);
+                self.creature.press(at);
+            }
             PointerAction::Moved => self.creature.touch(now, at),
             PointerAction::Released(Button::Primary) => self.creature.release(now, at, &manners),
             PointerAction::Scrolled(notches) if self.companion.has_attention() => self.sizing.scroll(now, notches),
@@ -211,14 +211,17 @@ impl App {
         }
         for request in news.requests.into_iter().chain(wishes.requests) {
             match request {
-                Request::Show => self.creature.set_hidden(false),
+                Request::Show => {
+                    self.creature.set_hidden(false);
+                    self.touring = None;
+                }
                 Request::Hide => self.creature.set_hidden(true),
                 Request::Stop => self.is_closing = true,
                 Request::ResetPosition => self.creature.body.go_home(),
                 Request::LoseDevice => self.scenery.iter_mut().for_each(|it| it.stage.renderer().destroy_device()),
                 Request::Demo => {
                     self.creature.set_hidden(false);
-                    self.tour_wanted = Some(Tour::USUAL_STEP);
+                    self.touring.get_or_insert(Touring::new(Tour::USUAL_STEP, false));
                 }
             }
         }
@@ -333,14 +336,8 @@ impl App {
     }
 
     fn tour_stop(&mut self, now: Duration) -> Option<TourStop> {
-        if let Some(step) = self.tour_wanted.take() {
-            self.tour = Some(Tour::new(now, step));
-        }
-        let stop = self.tour?.at(now);
-        if stop.is_none() {
-            self.tour = None;
-            self.is_closing |= self.closes_after_tour;
-        }
+        let stop = self.touring.as_mut()?.stop(now, &self.world.snapshot().sessions);
+        self.is_closing |= self.touring.take_if(|_| stop.is_none()).is_some_and(|touring| touring.is_the_whole_run);
         stop
     }
 }

@@ -108,3 +108,90 @@ impl Senses {
         };
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use codogotchi_core::creature::Body;
+    use codogotchi_core::geometry::{point2, rect, size2};
+    use codogotchi_core::placement::{Monitor, Monitors};
+    use codogotchi_render::{Api, Display};
+
+    use super::*;
+    use crate::error::DesktopError;
+    use crate::platform::{Role, Surface};
+
+    #[derive(Default)]
+    struct Mouse {
+        at: Point<f64, Desktop>,
+        is_down: bool,
+        awaited: usize,
+    }
+
+    impl Platform for Mouse {
+        fn display(&self) -> Display {
+            unreachable!("the senses draw nothing")
+        }
+
+        fn monitors(&self) -> Option<Monitors> {
+            let bounds = rect(0, 0, 3000, 2000);
+            Monitors::new(vec![Monitor { bounds, work_area: bounds, units_per_logical: 1.0, pixels_per_unit: 1.0 }])
+        }
+
+        fn composites(&self) -> bool {
+            true
+        }
+
+        fn is_primary_button_down(&self) -> Option<bool> {
+            Some(self.is_down)
+        }
+
+        fn pointer(&self) -> Option<Point<f64, Desktop>> {
+            Some(self.at)
+        }
+
+        fn await_pointer(&mut self) {
+            self.awaited += 1;
+        }
+
+        fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
+            None
+        }
+
+        fn open(&mut self, _: Role, _: Rect<i32, Desktop>, _: Api) -> Result<Box<dyn Surface>, DesktopError> {
+            unreachable!("the senses draw nothing")
+        }
+    }
+
+    fn rig() -> (Senses, Creature, Mouse) {
+        let mut body = Body::default();
+        body.resize(size2(192.0, 208.0));
+        (Senses::default(), Creature::new(body, 0), Mouse::default())
+    }
+
+    /// The next deadline in milliseconds.
+    fn step((senses, creature, mouse): &mut (Senses, Creature, Mouse), now: u64, watches: bool) -> Option<u128> {
+        senses.inform(creature, mouse, false, Duration::from_millis(now));
+        senses.plan(mouse, watches).map(|deadline| deadline.as_millis())
+    }
+
+    #[test]
+    fn a_release_that_never_comes_ends_the_drag() {
+        let rig = &mut rig();
+        step(rig, 0, false);
+        rig.1.press(point2(2900.0, 1900.0));
+        rig.2.is_down = true;
+        assert_eq!([0, 250].map(|now| step(rig, now, false)), [Some(250), Some(500)]);
+        rig.2.is_down = false;
+        assert_eq!([500, 750].map(|now| step(rig, now, false)), [Some(750), None]);
+        assert_eq!(rig.1.body.hand(), None);
+    }
+
+    #[test]
+    fn a_still_pointer_sets_no_timer_and_a_distant_one_a_slow_one() {
+        let rig = &mut rig();
+        assert_eq!(([0, 9].map(|now| step(rig, now, true)), rig.2.awaited), ([None, None], 1));
+        rig.2.at = point2(5.0, 5.0);
+        rig.0.pointer_stirred();
+        assert_eq!(([10, 260].map(|now| step(rig, now, true)), rig.2.awaited), ([Some(260), None], 2));
+    }
+}

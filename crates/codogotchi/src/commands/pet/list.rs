@@ -16,7 +16,10 @@ pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
     let chosen =
         Config::load(&home).0.pet.and_then(|selector| library.open(&selector).ok()).unwrap_or_else(Pet::bundled);
     let is_chosen = |listed: &Listed| listed.pet.as_ref().is_some_and(|pet| pet.folder() == chosen.folder());
-    let pets = library.list();
+    let mut pets = library.list();
+    if !pets.iter().any(is_chosen) {
+        pets.push(Listed::apart(chosen.clone()));
+    }
     let mut out = io::stdout().lock();
     if as_json {
         writeln!(out, "{:#}", Value::from_iter(pets.iter().map(|listed| to_json(listed, is_chosen(listed)))))?;

@@ -5,6 +5,8 @@ mod collection;
 mod list;
 mod validate;
 
+pub use self::collection::choose;
+
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;

@@ -3,11 +3,13 @@
 use std::process::ExitCode;
 
 use codogotchi_files::plain_text;
+use codogotchi_pets::{Library, Pet};
 use codogotchi_store::config::{self, ConfigError};
 use codogotchi_store::{Config, Home};
 use serde_json::Value;
 
 use super::{complain, say};
+use crate::commands::pet;
 
 const WRONG_CALL: u8 = 2;
 
@@ -33,6 +35,14 @@ pub enum Command {
 
 impl Command {
     pub fn run(self, home: &Home) -> anyhow::Result<ExitCode> {
+        if let Self::Set { key, value } = &self {
+            match (key.as_str(), value.trim()) {
+                (_, "") => {}
+                ("pet", selector) => return pet::choose(selector),
+                (kind @ ("palette" | "accessory"), name) => warn_if_lacking(home, kind, name),
+                _ => {}
+            }
+        }
         match self.lines(home) {
             Ok(lines) => lines.iter().try_for_each(say).map(|()| ExitCode::SUCCESS),
             Err(error @ (ConfigError::UnknownKey(_) | ConfigError::BadValue(_))) => Ok(complain(error, WRONG_CALL)),
@@ -56,6 +66,17 @@ impl Command {
                 Ok(load(home)?.entries().map(|(key, value)| plain_text(&format!("{key} = {value}"))).collect())
             }
         }
+    }
+}
+
+/// No refusal, because the setting also serves whichever pet is chosen next.
+fn warn_if_lacking(home: &Home, kind: &str, name: &str) {
+    let chosen = Config::load(home).0.pet.and_then(|selector| Library::new(home.pets()).open(&selector).ok());
+    let pet = chosen.unwrap_or_else(Pet::bundled);
+    let known = if kind == "palette" { pet.palettes() } else { pet.accessories() };
+    if !known.iter().any(|each| each == name) {
+        let choices = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
+        log::warn!("{} has no {kind} called {name:?}; it has {choices}", pet.name());
     }
 }
 

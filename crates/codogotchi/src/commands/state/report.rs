@@ -133,7 +133,7 @@ impl Report {
             (Rule::Ghost, _) if self.choice.pale => "health is 0 (drawn pale: this pet has no ghost row)".to_owned(),
             (Rule::Ghost, _) => "health is 0".to_owned(),
             (_, Some(first)) if situation.activity != Activity::Idle => {
-                format!("the most urgent session, {}'s, is at {}", first.key.origin(), situation.activity)
+                format!("the most urgent session ({}) is {}", first.key.origin(), situation.activity)
             }
             _ if self.mood != Mood::Calm => "nothing has happened for a long time".to_owned(),
             _ => "no session is at work".to_owned(),

@@ -62,6 +62,7 @@ pub struct Companion {
     hearts_until: Option<Duration>,
     /// A bubble of our own words, and until when.
     note: Option<(Vec<Block>, Duration)>,
+    is_note_a_welcome: bool,
 }
 
 impl Companion {
@@ -79,6 +80,7 @@ impl Companion {
             scrolled: 0.0,
             half_hearts: None,
             hearts_until: None,
+            is_note_a_welcome: welcome.is_some(),
             note: welcome.map(|command| (wording::welcome(command), WELCOME_SHOWS)),
         }
     }
@@ -87,6 +89,9 @@ impl Companion {
         let snapshot = world.snapshot();
         if has_changed {
             self.made_for = None;
+            if !snapshot.sessions.is_empty() && std::mem::take(&mut self.is_note_a_welcome) {
+                self.note = None;
+            }
             self.errands.follow(&snapshot.sessions);
             let half_hearts = Some(snapshot.health.half_hearts).filter(|_| snapshot.health.enabled);
             let before = std::mem::replace(&mut self.half_hearts, half_hearts);
@@ -110,9 +115,9 @@ impl Companion {
         self.hover.is_open()
     }
 
-    /// Closes the card, as when the pet is moved or hidden.
+    /// Closes the card and any note, as when the pet is moved or hidden or its menu opens.
     pub fn step_back(&mut self) {
-        (self.hover, self.pointer, self.made_for) = (Hover::Closed, None, None);
+        (self.hover, self.pointer, self.note, self.made_for) = (Hover::Closed, None, None, None);
     }
 
     pub fn pointer_on_pet(&mut self, now: Duration, action: PointerAction) {
@@ -199,14 +204,12 @@ impl Companion {
         self.note.take_if(|(_, until)| *until <= now);
         self.items.clear();
         self.stale_at = None;
-        if let Some(stop) = tour {
-            return self.add(Panel::Label(wording::tour(stop)), Vec::new());
-        }
         if let Some((marks, sessions)) = roll::marks(&snapshot.sessions) {
             self.add(Panel::Marks(marks), sessions);
         }
-        if let Some(gate) = &snapshot.gate {
-            self.add(Panel::Label(wording::gate(gate, is_presenting)), Vec::new());
+        let gate = snapshot.gate.as_ref().map(|gate| wording::gate(gate, is_presenting));
+        if let Some(label) = tour.map(wording::tour).or(gate) {
+            self.add(Panel::Label(label), Vec::new());
         }
         let has_nothing_to_list =
             snapshot.sessions.is_empty() && !snapshot.health.is_ghost() && snapshot.lost_links().next().is_none();

@@ -116,8 +116,8 @@ pub fn health(health: &Vitals) -> Vec<Block> {
         _ => format!("{minutes} active min to the next"),
     };
     let cure = health.is_ghost().then(|| {
-        let time = if minutes == 1 { "one more minute".to_owned() } else { format!("{minutes} more minutes") };
-        Block::Text(format!("Work with an agent for {time} to bring it back."))
+        let time = if minutes == 1 { "One more minute".to_owned() } else { format!("{minutes} more minutes") };
+        Block::Text(format!("{time} of work will bring it back."))
     });
     [Some(Block::Hearts(hearts(health), words)), cure].into_iter().flatten().collect()
 }

@@ -3,6 +3,7 @@
 mod events;
 mod monitors;
 mod pad;
+mod raw_input;
 mod server;
 mod surface;
 
@@ -89,6 +90,9 @@ impl Native for X11 {
     }
 
     fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError> {
+        if role == Role::Pet && raw_input::unsubscribe(&window, self.server.root).is_none() {
+            log::debug!("every move of the pointer will wake the pet");
+        }
         let surface = X11Surface::new(Arc::clone(&self.server), window, role).map_err(DesktopError::window)?;
         self.listener.follow(surface.state());
         Ok(Box::new(surface))

@@ -53,7 +53,10 @@ pub fn desktop() -> Vec<Finding> {
     let facts = [
         diagnosis.backend.map(|backend| format!("Display: {backend} ({})", diagnosis.reason)),
         diagnosis.adapter.map(|adapter| format!("Adapter: {adapter}")),
-        diagnosis.alpha_mode.map(|mode| format!("Alpha mode: {mode}")),
+        diagnosis.alpha_mode.map(|mode| match mode.as_str() {
+            "Opaque" => "Alpha mode: Opaque (GL and NVIDIA list no other, and blend all the same)".to_owned(),
+            _ => format!("Alpha mode: {mode}"),
+        }),
     ];
     let services = diagnosis.backend.map(|_| codogotchi_desktop::service_limits());
     let limits = diagnosis.limits.into_iter().chain(services.into_iter().flatten());

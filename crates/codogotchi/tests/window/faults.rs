@@ -1,0 +1,73 @@
+//! The window through a lost device, a kill and a suspension.
+
+use std::process::Stdio;
+
+use codogotchi_core::rows::Tier::{Basic, Codex, Soa};
+use codogotchi_store::{Home, Request};
+use codogotchi_testkit::{Running, probe, wait_for};
+
+use crate::scene::{START, Scene};
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_lost_device_is_replaced_and_the_pet_can_still_be_dragged() {
+    let scene = Scene::new(&[Codex, Basic]);
+    scene.activity("waiting_for_input");
+    scene.shows(Basic.row(7));
+    let before = scene.other_windows();
+    codogotchi_store::send(&Home::at(scene.data()), Request::LoseDevice).unwrap();
+    wait_for("new windows", || scene.other_windows().into_iter().find(|window| !before.contains(window)));
+    assert!(scene.output().contains("starting the renderer again"), "{}", scene.output());
+    assert_eq!(scene.shows(Basic.row(7)).origin, START);
+    wait_for("the mark", || scene.has_label().then_some(()));
+    let (x, y) = scene.grab();
+    scene.move_pointer((x + 50, y));
+    scene.is_at((START.0 + 50, START.1));
+}
+
+#[test]
+#[ignore = "needs Xvfb, a graphics driver and strace: cargo xtask test"]
+fn killed_while_it_saves_its_place_it_comes_back_in_the_old_one_with_its_alert() {
+    let mut scene = Scene::new(&[Codex]);
+    scene.activity("waiting_for_input");
+    let (x, y) = scene.grab();
+    let saved = (START.0 + 80, START.1);
+    scene.move_pointer((x + 80, y));
+    scene.is_at(saved);
+    scene.release(1);
+    scene.shows(Codex.row(6));
+    scene.ok(&["stop"]);
+    scene.is_gone();
+
+    let mut strace = scene.command("strace");
+    strace
+        .args(["-D", "-o", "/dev/null", "-e", "inject=/^rename:signal=KILL", "-P"])
+        .arg(scene.data().join("place.json"));
+    strace.arg(scene.codogotchi().get_program()).args(["--pet", "./probe", "--scale", "1"]);
+    scene.pet = Running(strace.stderr(Stdio::null()).spawn().unwrap());
+    scene.is_at(saved);
+    scene.ok(&["reset-position"]);
+    assert_eq!(wait_for("the kill", || scene.pet.0.try_wait().unwrap()).code(), None);
+    scene.is_gone();
+
+    scene.pet = scene.launch(&["--pet", "./probe", "--scale", "1"]);
+    assert_eq!(scene.shows(Codex.row(6)).origin, saved);
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn after_a_suspension_it_shows_what_happened_meanwhile() {
+    let scene = Scene::new(probe::EVERY_TIER);
+    let signal = |name| {
+        let script = format!("kill -{name} {}", scene.pet.0.id());
+        assert!(scene.command("sh").args(["-c", &script]).status().unwrap().success());
+    };
+    scene.gate("advance", 600);
+    scene.shows(Soa.row(7));
+    signal("STOP");
+    scene.gate("red_tdd", 1);
+    scene.activity("errored");
+    wait_for("the gate to expire", || scene.status()["gate"].is_null().then_some(()));
+    signal("CONT");
+    scene.shows(Basic.row(6));
+}
