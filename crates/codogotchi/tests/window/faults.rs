@@ -1,5 +1,6 @@
 //! The window through a lost device, a kill and a suspension.
 
+use std::fs;
 use std::process::Stdio;
 
 use codogotchi_core::rows::Tier::{Basic, Codex, Soa};
@@ -27,8 +28,8 @@ fn a_lost_device_is_replaced_and_the_pet_can_still_be_dragged() {
 
 #[test]
 #[ignore = "needs Xvfb, a graphics driver and strace: cargo xtask test"]
-fn killed_while_it_saves_its_place_it_comes_back_in_the_old_one_with_its_alert() {
-    let mut scene = Scene::new(&[Codex]);
+fn killed_in_any_write_it_comes_back_in_its_place_with_its_alert() {
+    let scene = Scene::new(&[Codex]);
     scene.activity("waiting_for_input");
     let (x, y) = scene.grab();
     let saved = (START.0 + 80, START.1);
@@ -39,19 +40,29 @@ fn killed_while_it_saves_its_place_it_comes_back_in_the_old_one_with_its_alert()
     scene.ok(&["stop"]);
     scene.is_gone();
 
-    let mut strace = scene.command("strace");
-    strace
-        .args(["-D", "-o", "/dev/null", "-e", "inject=/^rename:signal=KILL", "-P"])
-        .arg(scene.data().join("place.json"));
-    strace.arg(scene.codogotchi().get_program()).args(["--pet", "./probe", "--scale", "1"]);
-    scene.pet = Running(strace.stderr(Stdio::null()).spawn().unwrap());
-    scene.is_at(saved);
-    scene.ok(&["reset-position"]);
-    assert_eq!(wait_for("the kill", || scene.pet.0.try_wait().unwrap()).code(), None);
-    scene.is_gone();
-
-    scene.pet = scene.launch(&["--pet", "./probe", "--scale", "1"]);
-    assert_eq!(scene.shows(Codex.row(6)).origin, saved);
+    // Each launch is killed one write later, until one lives to save the place that reset-position gives it.
+    let file = scene.data().join("place.json");
+    let before = fs::read(&file).unwrap();
+    let survivor = (1..20).find(|write| {
+        let mut strace = scene.command("strace");
+        strace.args(["-D", "-o", "/dev/null", "-e", &format!("inject=/^rename:signal=KILL:when={write}")]);
+        strace.arg(scene.codogotchi().get_program()).args(["--pet", "./probe", "--scale", "1"]);
+        let mut pet = Running(strace.stderr(Stdio::null()).spawn().unwrap());
+        let mut is_killed = || pet.0.try_wait().unwrap().is_some_and(|status| status.code().is_none());
+        if let Some(seen) =
+            wait_for("the pet or its end", || if is_killed() { Some(None) } else { scene.sighting().map(Some) })
+        {
+            assert_eq!((seen.origin, seen.row), (saved, Codex.row(6)));
+            scene.run(&["reset-position"]);
+        }
+        let has_saved = || fs::read(&file).unwrap() != before;
+        if wait_for("a kill or a save", || if is_killed() { Some(true) } else { has_saved().then_some(false) }) {
+            assert!(!has_saved(), "killed at write {write}");
+            scene.is_gone();
+        }
+        has_saved()
+    });
+    assert!(survivor > Some(1), "{survivor:?}");
 }
 
 #[test]
