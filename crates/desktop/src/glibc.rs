@@ -7,3 +7,10 @@ pub fn return_large_blocks() {
     // SAFETY: mallopt takes two integers and changes only a setting of the allocator.
     unsafe { libc::mallopt(libc::M_MMAP_THRESHOLD, 512 * 1024) };
 }
+
+/// Gives back the gaps that compiling shaders and decoding leave in the heap, about a megabyte.
+#[expect(unsafe_code)]
+pub fn return_free_pages() {
+    // SAFETY: malloc_trim touches only memory that is already free, under the allocator's own locks.
+    unsafe { libc::malloc_trim(0) };
+}

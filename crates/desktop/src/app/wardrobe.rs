@@ -147,6 +147,8 @@ impl Wardrobe {
                 }
                 Ok(Delivery::Done) | Err(TryRecvError::Disconnected) => {
                     self.job = None;
+                    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+                    crate::glibc::return_free_pages();
                     break;
                 }
                 Err(TryRecvError::Empty) => break,
