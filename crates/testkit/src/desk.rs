@@ -158,10 +158,18 @@ impl Desk {
         self.x11.send_event(false, self.root, to_the_manager, message).unwrap().check().unwrap();
     }
 
+    /// Returns once it has been delivered. Openbox holds each click up, and passes it on from wherever the pointer is
+    /// by then; until it has, nobody else can grab the pointer.
     pub fn click(&self, spot: (i32, i32)) {
         self.move_pointer(spot);
         self.press(1);
         self.release(1);
+        let (free, none, now) = (xproto::GrabMode::ASYNC, x11rb::NONE, x11rb::CURRENT_TIME);
+        wait_for("the click to be delivered", || {
+            let grab = self.x11.grab_pointer(false, self.root, EventMask::NO_EVENT, free, free, none, none, now);
+            (grab.unwrap().reply().unwrap().status == xproto::GrabStatus::SUCCESS).then_some(())
+        });
+        self.x11.ungrab_pointer(now).unwrap().check().unwrap();
     }
 
     pub fn move_pointer(&self, (x, y): (i32, i32)) {

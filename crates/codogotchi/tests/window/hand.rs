@@ -19,7 +19,6 @@ fn only_clear_pixels_let_a_click_through() {
         scene.backdrop_clicks().pop()
     });
 
-    // One at a time: Openbox passes a click on from wherever the pointer is by then.
     for spot in solid {
         scene.move_pointer(spot);
         scene.press(1);
