@@ -23,7 +23,7 @@ const PLAY: [&str; 11] =
     ["sleep", "wake", "dizzy", "petted", "airborne", "landing", "appear", "giggle", "love", "sneeze", "mandarin"];
 
 fn root() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")
 }
 
 fn rows() -> impl Iterator<Item = &'static str> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 
 pub fn project_root() -> &'static Path {
     let manifest_folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-    manifest_folder.ancestors().nth(2).unwrap_or(manifest_folder)
+    manifest_folder.ancestors().nth(3).unwrap_or(manifest_folder)
 }
 
 pub fn cargo() -> Command {

@@ -25,7 +25,7 @@ fn main() -> ExitCode {
 }
 
 fn preview(output: &str, names: &[String]) -> Result<(), ArtError> {
-    let sources = Sources::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/art"))?;
+    let sources = Sources::load(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../assets/art"))?;
     let (mut palette, mut poses) = (sources.palette(), Vec::new());
     for name in names {
         if let Some(named) = sources.palettes().iter().find(|palette| palette.name() == name) {
