@@ -1,7 +1,7 @@
 //! What a pet may offer beyond its rows, and how one frame of it is to be drawn.
 
 use crate::clip::Clip;
-use crate::rows::{Repertoire, Row};
+use crate::rows::{AvailableRows, Row};
 
 crate::named_enum! {
     /// An animation of play that has a fixed part in it.
@@ -25,7 +25,7 @@ pub struct Reaction {
 }
 
 /// A pet's rows with their frames. A plain sheet has only clips, and perhaps looks.
-pub trait Art: Repertoire {
+pub trait Art: AvailableRows {
     fn clip(&self, row: Row) -> Option<&Clip>;
 
     /// The sprites that look up and then clockwise. They belong to the sheet of the idle row.

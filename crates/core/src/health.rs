@@ -4,6 +4,8 @@ use jiff::civil::Weekday;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+pub use crate::time::later;
+
 pub const FULL_HALF_HEARTS: u8 = 6;
 
 const MINUTE: SignedDuration = SignedDuration::from_mins(1);
@@ -191,9 +193,4 @@ fn after_weekday_time(from: Timestamp, mut length: SignedDuration, zone: TimeZon
         }
         cursor = midnight;
     }
-}
-
-/// Addition that stops at the ends of time, since the moments come from files.
-pub fn later(moment: Timestamp, by: SignedDuration) -> Timestamp {
-    moment.checked_add(by).unwrap_or(if by.is_negative() { Timestamp::MIN } else { Timestamp::MAX })
 }

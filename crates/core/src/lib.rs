@@ -25,5 +25,6 @@ pub mod scene;
 pub mod session;
 pub mod showcase;
 pub mod situation;
+pub mod time;
 
 pub use named::UnknownName;

@@ -94,7 +94,7 @@ pub enum Hand {
 }
 
 /// The rows that a pet has art for.
-pub trait Repertoire {
+pub trait AvailableRows {
     fn has(&self, row: Row) -> bool;
     fn soa_order(&self) -> SoaOrder;
 }
@@ -108,7 +108,7 @@ pub struct Choice {
 }
 
 /// The row for a situation. The first rule that holds, and that the pet has art for, wins.
-pub fn choose(situation: &Situation, mood: Mood, hand: Option<Hand>, pet: &impl Repertoire) -> Choice {
+pub fn choose(situation: &Situation, mood: Mood, hand: Option<Hand>, pet: &impl AvailableRows) -> Choice {
     let offer = |rule, row| pet.has(row).then_some(Choice { rule, row, pale: false });
     // Without the row asked for, a base sheet's idle row always serves.
     let base =

@@ -9,7 +9,7 @@ use codogotchi_core::clip::{CODEX_FRAME_COUNTS, Clip, Frame, Playback, TIER_FRAM
 use codogotchi_core::extras::Art;
 use codogotchi_core::gate::{Gate, SoaOrder};
 use codogotchi_core::rows::Tier::{Basic, Codex, Enhanced, PiSprite, Soa};
-use codogotchi_core::rows::{Hand, Repertoire, Row, Rule, Tier, choose};
+use codogotchi_core::rows::{AvailableRows, Hand, Row, Rule, Tier, choose};
 use codogotchi_core::showcase::{State, Tour};
 use codogotchi_core::situation::{IdleRules, Mood, Situation};
 use proptest::prelude::*;
@@ -37,7 +37,7 @@ fn pet(tiers: &[Tier]) -> Pet {
     Pet(rows.map(|row| (row, clip(times(row), Playback::Loop))).collect(), SoaOrder::Published)
 }
 
-impl Repertoire for Pet {
+impl AvailableRows for Pet {
     fn has(&self, row: Row) -> bool {
         self.0.contains_key(&row)
     }

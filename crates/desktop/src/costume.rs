@@ -8,9 +8,9 @@ use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::geometry::{Desktop, Overhang, Physical, Rect, Sheet, Size};
 use codogotchi_core::mask::Mask;
 use codogotchi_core::region::{Cutout, Region};
-use codogotchi_core::rows::{Repertoire, Row};
+use codogotchi_core::rows::{AvailableRows, Row};
 use codogotchi_core::scene::Quad;
-use codogotchi_pets::{Atlas, Layer, Outfit, Page, Pet, Sprite};
+use codogotchi_pets::{Atlas, Layer, Page, Pet, Sprite, SpriteLayers};
 use codogotchi_render::{Image, RenderError, Renderer};
 
 /// An atlas whose pixels are still in memory. Making one is slow enough to keep off the window's thread.
@@ -56,14 +56,14 @@ impl AsRef<Atlas> for Uploaded {
 }
 
 pub struct Costume {
-    outfit: Outfit<Uploaded>,
+    outfit: SpriteLayers<Uploaded>,
     pub soa_order: SoaOrder,
     revision: u64,
 }
 
 impl Costume {
     pub fn new(renderer: &mut Renderer, pet: &Pet, base: Decoded) -> Result<Self, RenderError> {
-        let outfit = Outfit::new(pet.clone(), Uploaded::new(renderer, base)?);
+        let outfit = SpriteLayers::new(pet.clone(), Uploaded::new(renderer, base)?);
         Ok(Self { outfit, soa_order: pet.soa_order(), revision: next_revision() })
     }
 
@@ -150,7 +150,7 @@ fn next_revision() -> u64 {
     LAST.fetch_add(1, Ordering::Relaxed) + 1
 }
 
-impl Repertoire for Costume {
+impl AvailableRows for Costume {
     fn has(&self, row: Row) -> bool {
         self.outfit.clip(row).is_some()
     }

@@ -13,8 +13,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use codogotchi_core::health::{Health, Vitals, later};
+use codogotchi_core::health::{Health, Vitals};
 use codogotchi_core::situation::Situation;
+use codogotchi_core::time::later;
 use codogotchi_process::{Monitor, Notice};
 use codogotchi_store::gates::{self, GateNotice};
 use codogotchi_store::links::{Saved, saved};

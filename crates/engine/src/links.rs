@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use codogotchi_core::health::later;
 use codogotchi_core::remote::{RemoteGate, lost_view};
 use codogotchi_core::session::Terminal;
+use codogotchi_core::time::later;
 use codogotchi_store::Home;
 use codogotchi_store::acknowledgements::Acknowledgements;
 use codogotchi_store::gates::GateNotice;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use codogotchi_core::health::later;
+use codogotchi_core::time::later;
 use codogotchi_store::watcher::Change;
 use jiff::{SignedDuration, Timestamp};
 

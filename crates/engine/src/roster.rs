@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use codogotchi_core::health::later;
 use codogotchi_core::session::{Evidence, Liveness, Urgency, View};
+use codogotchi_core::time::later;
 use codogotchi_process::{Monitor, ProcessId, runs_command_begun_within};
 use codogotchi_store::Home;
 use codogotchi_store::acknowledgements::Acknowledgements;

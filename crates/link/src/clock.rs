@@ -1,7 +1,7 @@
 //! From the far side's clock to ours. Only ages cross, so the two need not agree.
 
-use codogotchi_core::health::later;
 use codogotchi_core::remote::{RemoteGate, RemoteSession};
+use codogotchi_core::time::later;
 use codogotchi_store::links::{Mirror, Mirrored};
 use jiff::Timestamp;
 

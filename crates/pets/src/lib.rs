@@ -27,7 +27,7 @@ pub use error::{Fault, PetError};
 pub use install::{Installed, Progress, Removed};
 pub use library::{Library, Origin};
 pub use listing::{Listed, Location};
-pub use outfit::{Layer, Outfit};
+pub use outfit::{Layer, SpriteLayers};
 pub use pet::Pet;
 pub use sheets::{OptionalSheet, SheetKind};
 pub use survey::Survey;

@@ -11,7 +11,7 @@ use crate::error::{Fault, PetError};
 use crate::grid::{Grid, by, same_shape};
 use crate::id;
 use crate::manifest::Manifest;
-use crate::outfit::Outfit;
+use crate::outfit::SpriteLayers;
 use crate::package::{MANIFEST_NAMES, Package, file_name};
 use crate::picture::Picture;
 use crate::sheets::{OptionalSheet, SheetKind};
@@ -103,8 +103,8 @@ impl Pet {
     }
 
     /// Everything but the accessories, with straight alpha, and the warnings.
-    pub fn load_outfit(&self) -> Result<(Outfit<Atlas>, Vec<PetError>), PetError> {
-        let mut outfit = Outfit::new(self.clone(), self.load_base(Alpha::Straight)?);
+    pub fn load_outfit(&self) -> Result<(SpriteLayers<Atlas>, Vec<PetError>), PetError> {
+        let mut outfit = SpriteLayers::new(self.clone(), self.load_base(Alpha::Straight)?);
         let mut warnings = [self.warnings(), outfit.base().warnings.clone()].concat();
         for loaded in self.load_rest(Alpha::Straight) {
             warnings.extend(problems(&loaded));

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use codogotchi_core::gate::SoaOrder;
-use codogotchi_core::rows::{Repertoire, Row, Tier};
+use codogotchi_core::rows::{AvailableRows, Row, Tier};
 
 use crate::atlas::{Alpha, Atlas};
 use crate::error::PetError;
@@ -46,7 +46,7 @@ impl Survey {
     }
 }
 
-impl Repertoire for Survey {
+impl AvailableRows for Survey {
     fn has(&self, row: Row) -> bool {
         self.rows(row.tier).is_some_and(|rows| rows.contains(&row))
     }

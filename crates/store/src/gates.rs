@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use codogotchi_core::gate::Gate;
-use codogotchi_core::health::later;
+use codogotchi_core::time::later;
 use codogotchi_files::json::Object;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;

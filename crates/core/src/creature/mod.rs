@@ -31,7 +31,7 @@ const BLINK_MS: u64 = 120;
 
 /// The settings that bear on behaviour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Manners {
+pub struct BehaviourSettings {
     pub idle: IdleRules,
     pub reduced_motion: bool,
     pub gaze: bool,
@@ -40,7 +40,7 @@ pub struct Manners {
 
 /// What to draw.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Stance {
+pub struct FrameState {
     /// `None` while hidden, or if the pet has no art for the row.
     pub look: Option<Look>,
     pub pale: bool,
@@ -127,7 +127,7 @@ impl Creature {
         self.animator.calm();
     }
 
-    pub fn release(&mut self, now: Duration, pointer: Point<f64, Desktop>, manners: &Manners) {
+    pub fn release(&mut self, now: Duration, pointer: Point<f64, Desktop>, manners: &BehaviourSettings) {
         self.touch = match self.body.release(now, pointer, manners.throws && !manners.reduced_motion) {
             Some(Release::Click) => Some(match self.mood_when_pressed {
                 Mood::Asleep => Touch::Woken,
@@ -161,7 +161,7 @@ impl Creature {
         }
     }
 
-    pub fn advance(&mut self, now: Duration, cue: &Cue, manners: &Manners, art: &impl Art) -> Stance {
+    pub fn advance(&mut self, now: Duration, cue: &Cue, manners: &BehaviourSettings, art: &impl Art) -> FrameState {
         self.presence.set_hidden(now, self.wants_hiding, art);
         if self.body.fly(now, manners.throws && !manners.reduced_motion && !self.wants_hiding) {
             self.touch = Some(Touch::Landed);
@@ -198,7 +198,7 @@ impl Creature {
         if stance.is_visible {
             stance
         } else {
-            Stance { look: None, watches_pointer: false, next_change: None, ..stance }
+            FrameState { look: None, watches_pointer: false, next_change: None, ..stance }
         }
     }
 
@@ -222,7 +222,7 @@ impl Creature {
     }
 
     /// The row that the contract asks for, with no play.
-    fn plain_stance(&self, pose: &Pose, is_idle: bool, manners: &Manners, art: &impl Art) -> Stance {
+    fn plain_stance(&self, pose: &Pose, is_idle: bool, manners: &BehaviourSettings, art: &impl Art) -> FrameState {
         let is_asleep = pose.mood == Mood::Asleep;
         let row = art.special(Special::Sleep).filter(|_| is_asleep).unwrap_or(pose.choice.row);
         let (sprite, next_change) = match is_asleep || manners.reduced_motion {
@@ -230,7 +230,7 @@ impl Creature {
             false => (pose.sprite, pose.next_change),
         };
         let look = sprite.map(|sprite| self.look(row, sprite));
-        Stance {
+        FrameState {
             look: look.map(|look| if is_idle { look } else { Look { facing: Facing::Right, ..look } }),
             pale: pose.choice.pale,
             grown: 1.0,
@@ -241,12 +241,12 @@ impl Creature {
         }
     }
 
-    fn play(&mut self, stance: &mut Stance, now: Duration, manners: &Manners, art: &impl Art) {
+    fn play(&mut self, stance: &mut FrameState, now: Duration, manners: &BehaviourSettings, art: &impl Art) {
         self.act.take_if(|act| act.at(now).is_none());
         let act = match (self.presence.effect(now, art), self.body.flight(), self.asleep_since) {
             (Some(Effect::Growing { share, next_change }), ..) => {
                 let next_change = earliest([stance.next_change, Some(next_change)]);
-                return *stance = Stance { grown: share, is_visible: true, next_change, ..*stance };
+                return *stance = FrameState { grown: share, is_visible: true, next_change, ..*stance };
             }
             (Some(Effect::Acting(act)), ..) => {
                 stance.is_visible = true;

@@ -3,6 +3,7 @@
 //! A [`Session`] holds what its events have said. What that amounts to at a given moment is its [`View`].
 
 mod calls;
+mod key;
 mod terminal;
 mod view;
 
@@ -12,8 +13,9 @@ use serde::{Deserialize, Serialize};
 use crate::activity::Activity;
 use crate::agent::Agent;
 use crate::event::{EventKind, Tool};
-use crate::health::later;
+use crate::time::later;
 use calls::Calls;
+pub use key::{SessionKey, bounded_id, shorten_distinctly, stable_hash};
 pub use terminal::Terminal;
 pub use view::{Evidence, Liveness, Urgency, View};
 

@@ -6,7 +6,7 @@ use super::calls::Wait;
 use super::{AFTERGLOW, Phase, QUIET_AFTER, Session, Source};
 use crate::activity::Activity;
 use crate::event::Question;
-use crate::health::later;
+use crate::time::later;
 
 const JUST_FINISHED: SignedDuration = SignedDuration::from_secs(3);
 const OUTCOME_SHOWS: SignedDuration = SignedDuration::from_secs(60);

@@ -5,12 +5,12 @@ use std::time::Duration;
 
 use codogotchi_core::animator::Cue;
 use codogotchi_core::clip::{Clip, Frame, Playback};
-use codogotchi_core::creature::{Body, Creature, Manners, Stance};
+use codogotchi_core::creature::{BehaviourSettings, Body, Creature, FrameState};
 use codogotchi_core::extras::{Art, Look, Reaction, Special};
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::geometry::{Desktop, Point, Rect, point2, rect, size2, vec2};
 use codogotchi_core::placement::{Monitor, Monitors, Places};
-use codogotchi_core::rows::{Repertoire, Row, Tier};
+use codogotchi_core::rows::{AvailableRows, Row, Tier};
 use codogotchi_core::situation::IdleRules;
 
 pub const IDLE: Row = Tier::Codex.row(0);
@@ -46,7 +46,7 @@ pub fn row_of(special: Special) -> Row {
     Tier::Extra.row(special as u8)
 }
 
-impl Repertoire for Pet {
+impl AvailableRows for Pet {
     fn has(&self, row: Row) -> bool {
         self.clips.contains_key(&row)
     }
@@ -98,7 +98,7 @@ pub struct Rig {
     pub pet: Pet,
     pub now: Duration,
     pub cue: Cue,
-    pub manners: Manners,
+    pub manners: BehaviourSettings,
     pub pointer: Point<f64, Desktop>,
 }
 
@@ -107,14 +107,14 @@ impl Rig {
         let mut body = Body::new(Places::default(), Some(START.origin));
         body.resize(size2(192.0, 208.0));
         body.set_monitors(Monitors::new(vec![monitor(rect(0, 0, 1920, 1080), 1.0)]));
-        let manners = Manners { idle: IdleRules::default(), reduced_motion: false, gaze: true, throws: true };
+        let manners = BehaviourSettings { idle: IdleRules::default(), reduced_motion: false, gaze: true, throws: true };
         let creature = Creature::new(body, 7);
         let mut rig = Self { creature, pet, now: ms(1000), cue: Cue::default(), manners, pointer: point2(0.0, 0.0) };
         rig.wait(0);
         rig
     }
 
-    pub fn wait(&mut self, milliseconds: u64) -> Stance {
+    pub fn wait(&mut self, milliseconds: u64) -> FrameState {
         self.now += ms(milliseconds);
         self.creature.advance(self.now, &self.cue, &self.manners, &self.pet)
     }
@@ -142,7 +142,7 @@ impl Rig {
         }
     }
 
-    pub fn release(&mut self) -> Stance {
+    pub fn release(&mut self) -> FrameState {
         self.creature.release(self.now, self.pointer, &self.manners);
         self.wait(0)
     }
@@ -152,7 +152,7 @@ impl Rig {
         self.release().look.unwrap().row
     }
 
-    pub fn fling(&mut self, step: (f64, f64)) -> Stance {
+    pub fn fling(&mut self, step: (f64, f64)) -> FrameState {
         self.press();
         self.slide(step, 5);
         self.release()

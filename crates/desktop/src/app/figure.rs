@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use codogotchi_core::creature::Stance;
+use codogotchi_core::creature::FrameState;
 use codogotchi_core::extras::{Facing, Look};
 use codogotchi_core::geometry::{Desktop, Rect, Size, rect};
 use codogotchi_core::placement::Place;
@@ -36,7 +36,7 @@ impl Figure {
         Self { costume, regions: Regions::default() }
     }
 
-    pub fn view(&mut self, stance: &Stance, filter: Filter, place: Place, blends: bool) -> View {
+    pub fn view(&mut self, stance: &FrameState, filter: Filter, place: Place, blends: bool) -> View {
         let Self { costume, regions } = self;
         let (size, revision) = (place.cell.size, costume.revision());
         if (regions.size, regions.revision) != (size, revision) || regions.outlines.len() > MOST_OUTLINES {

@@ -15,7 +15,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use codogotchi_core::animator::Cue;
-use codogotchi_core::creature::{Body, Creature, Manners, earliest};
+use codogotchi_core::creature::{BehaviourSettings, Body, Creature, earliest};
 use codogotchi_core::geometry::{Desktop, Point, natural_size};
 use codogotchi_core::placement::Place;
 use codogotchi_core::showcase::{Tour, TourStop};
@@ -151,10 +151,10 @@ impl App {
         }
     }
 
-    fn manners(&self) -> Manners {
+    fn manners(&self) -> BehaviourSettings {
         let config = self.world.config();
         let reduced_motion = config.motion.is_reduced(self.shell.system_reduces_motion());
-        Manners { idle: config.idle, reduced_motion, gaze: config.gaze, throws: config.throws }
+        BehaviourSettings { idle: config.idle, reduced_motion, gaze: config.gaze, throws: config.throws }
     }
 
     /// Brings the surfaces up to date, and says how long nothing needs doing.

@@ -4,8 +4,8 @@ use std::thread;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::event::Question;
-use codogotchi_core::health::later;
 use codogotchi_core::session::Source;
+use codogotchi_core::time::later;
 use codogotchi_engine::{SessionStatus, Snapshot};
 use codogotchi_store::{Config, Home};
 use jiff::{SignedDuration, Timestamp};

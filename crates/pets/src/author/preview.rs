@@ -16,7 +16,7 @@ use crate::atlas::Alpha;
 use crate::error::PetError;
 use crate::grid::COLUMNS;
 use crate::id;
-use crate::outfit::Outfit;
+use crate::outfit::SpriteLayers;
 use crate::pet::Pet;
 
 const PAPER: Rgba<u8> = Rgba([246, 246, 243, 255]);
@@ -62,7 +62,7 @@ pub fn preview(pet: &Pet, folder: &Path) -> Result<Previewed, PetError> {
 
     let mut swatches = Vec::new();
     for name in pet.palettes() {
-        let outfit = Outfit::new(pet.clone(), pet.in_palette(Some(&name)).load_base(Alpha::Straight)?);
+        let outfit = SpriteLayers::new(pet.clone(), pet.in_palette(Some(&name)).load_base(Alpha::Straight)?);
         swatches.push(Camera { pet, outfit: &outfit }.swatch(&name));
     }
     if !swatches.is_empty() {

@@ -11,7 +11,7 @@ use codogotchi_core::rows::{Row, Tier};
 use image::RgbaImage;
 
 use crate::atlas::Atlas;
-use crate::outfit::Outfit;
+use crate::outfit::SpriteLayers;
 use crate::pet::Pet;
 use crate::sheets::row_name;
 
@@ -35,7 +35,7 @@ type Cue = (Look, Duration, String);
 
 pub struct Camera<'a> {
     pub pet: &'a Pet,
-    pub outfit: &'a Outfit<Atlas>,
+    pub outfit: &'a SpriteLayers<Atlas>,
 }
 
 impl Camera<'_> {

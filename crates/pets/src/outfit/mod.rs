@@ -15,7 +15,7 @@ use crate::pet::Pet;
 const DIRECTIONS: usize = 16;
 
 /// `A` is an atlas with whatever its user keeps beside it, such as its images on a device.
-pub struct Outfit<A> {
+pub struct SpriteLayers<A> {
     pet: Pet,
     /// The base sheet first.
     atlases: Vec<A>,
@@ -43,7 +43,7 @@ impl<A: AsRef<Atlas>> Layer<'_, A> {
     }
 }
 
-impl<A: AsRef<Atlas>> Outfit<A> {
+impl<A: AsRef<Atlas>> SpriteLayers<A> {
     pub fn new(pet: Pet, base: A) -> Self {
         Self { pet, atlases: vec![base] }
     }

@@ -4,10 +4,10 @@ use codogotchi_core::extras::Look;
 use codogotchi_core::geometry::{Overhang, Rect, Sheet, Size, point2};
 use image::{Pixel, Rgba, RgbaImage};
 
-use super::Outfit;
+use super::SpriteLayers;
 use crate::atlas::Atlas;
 
-impl Outfit<Atlas> {
+impl SpriteLayers<Atlas> {
     /// With the body's cell at this size, and this much room around it. The atlases must have straight alpha.
     pub fn picture(&self, look: Look, cell: Size<u32, Sheet>, room: Overhang) -> RgbaImage {
         let (width, height) = cell.to_f32().into();

@@ -6,7 +6,7 @@ use codogotchi_core::extras::{Eyes, Facing, Look, Reaction, Special};
 use codogotchi_core::geometry::{Overhang, Rect, size2};
 use codogotchi_core::rows::{Row, Tier};
 use codogotchi_pets::validate::Profile;
-use codogotchi_pets::{Alpha, Atlas, Fault, Outfit, Pet, Role};
+use codogotchi_pets::{Alpha, Atlas, Fault, Pet, Role, SpriteLayers};
 use image::{Rgba, RgbaImage, imageops};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -39,7 +39,7 @@ pub fn pet_with(extras: Value) -> Folder {
     folder
 }
 
-fn outfit(folder: &Folder) -> Outfit<Atlas> {
+fn outfit(folder: &Folder) -> SpriteLayers<Atlas> {
     let pet = open(folder);
     let (mut outfit, warnings) = pet.load_outfit().unwrap();
     assert_eq!(warnings, []);
@@ -47,14 +47,14 @@ fn outfit(folder: &Folder) -> Outfit<Atlas> {
     outfit
 }
 
-fn look(outfit: &Outfit<Atlas>, row: Row, frame: usize, facing: Facing) -> Look {
+fn look(outfit: &SpriteLayers<Atlas>, row: Row, frame: usize, facing: Facing) -> Look {
     Look { row, sprite: outfit.clip(row).unwrap().frames()[frame].sprite, facing, eyes: Eyes::default() }
 }
 
 /// A layer's cell in its image (nothing for the sheet's), its corner, and whether it is flipped.
 type Seen = (Option<(u8, u8)>, (f32, f32), bool);
 
-fn layers(outfit: &Outfit<Atlas>, look: Look) -> Vec<Seen> {
+fn layers(outfit: &SpriteLayers<Atlas>, look: Look) -> Vec<Seen> {
     let cell = Rect::<f32, ()>::from_size(size2(24.0, 26.0));
     let layers = outfit.layers(look, outfit.base().cell).into_iter().map(|layer| {
         let (source, page) = (layer.sprite().source, &layer.atlas.pages[layer.sprite().page]);
@@ -142,7 +142,7 @@ fn an_accessory_hangs_on_the_bodys_anchors_in_the_pose_that_they_name() {
     // At twice the size of the base sheet, whose pixels the anchors count.
     folder.save(BASIC, &sheet((48, 52), &[8; 9]));
     let mut outfit = outfit(&folder);
-    let of = |outfit: &Outfit<Atlas>, row, frame| layers(outfit, look(outfit, row, frame, Facing::Right));
+    let of = |outfit: &SpriteLayers<Atlas>, row, frame| layers(outfit, look(outfit, row, frame, Facing::Right));
     let (body, eyes) = ((None, (6.0, 6.0), false), (Some((2, 0)), (13.0, 7.0), false));
     assert_eq!(
         of(&outfit, IDLE, 3),

@@ -1,7 +1,7 @@
 //! Sheets into atlases.
 
 use codogotchi_core::gate::SoaOrder;
-use codogotchi_core::rows::{Repertoire, Row, Tier};
+use codogotchi_core::rows::{AvailableRows, Row, Tier};
 use codogotchi_pets::{Alpha, Atlas, Fault, Pet};
 use image::{Rgba, RgbaImage};
 use serde_json::json;

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::key::{DEFAULT_ID, MANUAL, SessionKey};
+use super::SessionKey;
 use crate::document::{self, Fault, StoreError, required, stamp, text, time};
 use crate::home::OLD_STATE;
 
@@ -79,9 +79,9 @@ impl SessionFile {
         }
 
         let file_name = path.file_name().unwrap_or_default().to_string_lossy();
-        let stem = if file_name == OLD_STATE { DEFAULT_ID } else { file_name.trim_end_matches(".json") };
+        let stem = if file_name == OLD_STATE { SessionKey::DEFAULT_ID } else { file_name.trim_end_matches(".json") };
         let (origin, id) = stem.split_once(':').unwrap_or_else(|| {
-            let origin = text(object, "origin").or(text(source_event, "origin")).unwrap_or(MANUAL);
+            let origin = text(object, "origin").or(text(source_event, "origin")).unwrap_or(SessionKey::MANUAL);
             (origin, object.get("session_id").and_then(Value::as_str).unwrap_or(stem))
         });
         let project_folder = text(source_event, "repo_root").map(str::to_owned);

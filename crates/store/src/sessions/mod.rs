@@ -2,15 +2,15 @@
 
 mod file;
 mod heard;
-mod key;
+mod paths;
 mod prune;
 mod write;
 
 use std::path::PathBuf;
 
+pub use codogotchi_core::session::SessionKey;
 pub use file::SessionFile;
 pub use heard::last_events;
-pub use key::SessionKey;
 pub use prune::prune_file;
 pub use write::{CommandSession, close, emit, record};
 

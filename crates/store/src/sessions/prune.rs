@@ -8,6 +8,7 @@ use codogotchi_files::is_temporary;
 use jiff::{SignedDuration, Timestamp};
 
 use super::file::SessionFile;
+use super::paths;
 use crate::home::{Home, SESSIONS};
 use crate::watcher::Change;
 use crate::{document, lock};
@@ -25,7 +26,7 @@ pub fn prune_file(home: &Home, path: &Path, now: Timestamp) {
     let over = || SessionFile::read(path).ok().flatten().filter(|file| can_go(home, file, now));
     if path.parent() == Some(&home.join(SESSIONS))
         && let Some(file) = over()
-        && let Some(_turn) = lock::try_turn(home, &file.key.lock_name())
+        && let Some(_turn) = lock::try_turn(home, &paths::lock_name(&file.key))
         && over().is_some()
     {
         super::heard::remember(home, &file);
@@ -38,7 +39,7 @@ pub(super) fn can_go(home: &Home, file: &SessionFile, now: Timestamp) -> bool {
     let is_over = file.session.view(file.key.source(), Evidence { liveness, ..Evidence::default() }, now).is_none();
     if file.is_ours {
         // Without our file, the one that the app's hook leaves behind would bring the session back.
-        is_over && !file.key.twin_path(home).is_some_and(|twin| twin.exists())
+        is_over && !paths::twin_path(home, &file.key).is_some_and(|twin| twin.exists())
     } else {
         is_over && now.duration_since(file.session.updated_at()) >= KEEP_OTHERS_FOR
     }

@@ -5,13 +5,12 @@ use std::env;
 use codogotchi_core::activity::Activity;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::event::{Event, EventKind, Tool};
-use codogotchi_core::session::{Session, Source, Terminal};
+use codogotchi_core::session::{Session, SessionKey, Source, Terminal, bounded_id};
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
 
 use super::file::SessionFile;
-use super::key::{EXEC, MANUAL, SessionKey, bounded_id};
-use super::prune;
+use super::{paths, prune};
 use crate::document::{self, StoreError};
 use crate::home::Home;
 use crate::{health, lock};
@@ -33,7 +32,7 @@ pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Times
                 .filter(|file| file.process == process)
                 .try_for_each(|file| close_key(home, &file.key, now));
         }
-        let is_stray = kind != EventKind::Opened && !key.path(home).exists();
+        let is_stray = kind != EventKind::Opened && !paths::path(home, &key).exists();
         if is_stray && let Some(parent) = siblings.find(|file| file.session.has_subagent(key.id())) {
             subagent = subagent.or_else(|| Some(key.id().to_owned()));
             key = parent.key;
@@ -55,13 +54,14 @@ pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Times
         }
     });
     let is_activity = !matches!(kind, EventKind::Alive | EventKind::Closed | EventKind::Settled);
-    let counted = if is_activity { health::count_activity(home, key.twin_path(home).as_deref(), now) } else { Ok(()) };
+    let counted =
+        if is_activity { health::count_activity(home, paths::twin_path(home, &key).as_deref(), now) } else { Ok(()) };
     saved.and(counted)
 }
 
 /// Sets the activity of a script's session.
 pub fn emit(home: &Home, id: &str, activity: Activity, now: Timestamp) -> Result<(), StoreError> {
-    change(home, &SessionKey::new(MANUAL, id), true, now, |file, _| {
+    change(home, &SessionKey::new(SessionKey::MANUAL, id), true, now, |file, _| {
         file.session.state(activity, now);
         locate_here(file);
     })?;
@@ -70,7 +70,7 @@ pub fn emit(home: &Home, id: &str, activity: Activity, now: Timestamp) -> Result
 
 /// Removes a script's session.
 pub fn close(home: &Home, id: &str, now: Timestamp) -> Result<(), StoreError> {
-    close_key(home, &SessionKey::new(MANUAL, id), now)
+    close_key(home, &SessionKey::new(SessionKey::MANUAL, id), now)
 }
 
 /// The session of a command that this process runs.
@@ -81,7 +81,7 @@ pub struct CommandSession {
 
 impl CommandSession {
     pub fn begin(home: &Home, activity: Activity, now: Timestamp) -> Result<Self, StoreError> {
-        let key = SessionKey::new(EXEC, &format!("{}-{}", std::process::id(), now.as_second()));
+        let key = SessionKey::new(SessionKey::EXEC, &format!("{}-{}", std::process::id(), now.as_second()));
         change(home, &key, true, now, |file, _| {
             let tool = Tool { call_id: None, fingerprint: 0, activity };
             file.session.apply(Source::Command, None, &EventKind::ToolStarted(tool), now);
@@ -114,11 +114,11 @@ fn change(
     now: Timestamp,
     edit: impl FnOnce(&mut SessionFile, bool),
 ) -> Result<(), StoreError> {
-    let path = key.path(home);
+    let path = paths::path(home, key);
     if !may_begin && !path.exists() {
         return Ok(());
     }
-    let turn = lock::take_turn(home, &key.lock_name(), &path);
+    let turn = lock::take_turn(home, &paths::lock_name(key), &path);
     let known = document::read_to_replace(&path, |object| Ok((SessionFile::parse(&path, &object)?, object)))?;
     let is_new = known.is_none();
     if is_new && !may_begin {

@@ -1,6 +1,6 @@
 //! `health`.
 
-use codogotchi_core::health::later;
+use codogotchi_core::time::later;
 use codogotchi_engine::Engine;
 use codogotchi_store::{Home, config, health};
 use jiff::civil::Date;

@@ -3,7 +3,7 @@
 use clap::builder::{NonEmptyStringValueParser, PossibleValuesParser, TypedValueParser};
 use codogotchi_core::activity::Activity;
 use codogotchi_core::gate::Gate;
-use codogotchi_core::health::later;
+use codogotchi_core::time::later;
 use codogotchi_store::gates::{self, GateNotice};
 use codogotchi_store::{Home, sessions};
 use jiff::{SignedDuration, Timestamp};

@@ -3,7 +3,7 @@
 use std::sync::mpsc;
 
 use codogotchi_core::gate::SoaOrder;
-use codogotchi_core::rows::{self, Repertoire, Row, Tier};
+use codogotchi_core::rows::{self, AvailableRows, Row, Tier};
 use codogotchi_core::situation::Mood;
 use codogotchi_engine::Engine;
 use codogotchi_link::Runner;
@@ -118,7 +118,7 @@ impl ShownPet {
     }
 }
 
-impl Repertoire for ShownPet {
+impl AvailableRows for ShownPet {
     fn has(&self, row: Row) -> bool {
         self.survey.has(row)
     }

@@ -16,7 +16,7 @@ pub fn check(pet: &Pet, report: &mut Report) {
     let accessories = &pet.manifest.extras.accessories;
     let Some(Ok((mut outfit, _))) = accessories.first().map(|_| pet.load_outfit()) else { return };
     let rows: Vec<_> = outfit.rows().map(|(row, _)| row).collect();
-    let count_layers = |outfit: &crate::Outfit<_>| {
+    let count_layers = |outfit: &crate::SpriteLayers<_>| {
         let frames = rows.iter().flat_map(|&row| outfit.frames(row, Facing::Right));
         frames.map(|look| outfit.layers(look, outfit.base().cell).len()).sum::<usize>()
     };
