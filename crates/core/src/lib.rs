@@ -2,6 +2,7 @@
 //!
 //! Nothing here reads a clock, a file or a random source, starts a thread or knows the OS.
 
+mod deprecated;
 mod named;
 
 pub mod activity;

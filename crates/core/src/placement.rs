@@ -198,11 +198,6 @@ impl Place {
         };
         sizes.iter().map(place_next).collect()
     }
-
-    /// One rectangle, placed as by [`Self::stack`].
-    pub fn beside(&self, size: Size<i32, Desktop>) -> Rect<i32, Desktop> {
-        self.stack(&[size])[0]
-    }
 }
 
 /// Where the pet was last put down in each arrangement of monitors, the most recent first.

@@ -1,6 +1,7 @@
 //! Which row of which sheet plays.
 
 use crate::activity::Activity;
+pub use crate::deprecated::Repertoire;
 use crate::gate::{Gate, SoaOrder};
 use crate::situation::{Mood, Situation};
 

@@ -93,7 +93,7 @@ proptest! {
     ) {
         let place = docked().at(point2(x, y), PET * scale);
         prop_assert!(docked().all().iter().any(|monitor| monitor.bounds.contains(place.cell.center())));
-        prop_assert!(!place.beside(size2(300, 24)).intersects(&place.cell));
+        prop_assert!(!place.stack(&[size2(300, 24)])[0].intersects(&place.cell));
     }
 
     #[test]

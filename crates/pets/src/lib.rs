@@ -5,6 +5,7 @@
 mod atlas;
 pub mod author;
 mod base;
+mod deprecated;
 mod error;
 mod extras;
 mod grid;
@@ -23,6 +24,8 @@ mod survey;
 pub mod validate;
 
 pub use atlas::{Alpha, Anchor, Atlas, Fittings, Page, Role, Sprite};
+#[allow(deprecated)]
+pub use deprecated::Outfit;
 pub use error::{Fault, PetError};
 pub use install::{Installed, Progress, Removed};
 pub use library::{Library, Origin};

@@ -17,6 +17,8 @@ use self::gaze::Gaze;
 pub use self::gaze::next_glance;
 use self::presence::{Effect, Presence};
 use crate::animator::{Animator, Cue, Pose};
+#[allow(deprecated)]
+pub use crate::deprecated::{Manners, Stance};
 use crate::extras::{Art, Eyes, Facing, Look, Special};
 use crate::geometry::{Desktop, Point};
 use crate::gesture::Swings;
