@@ -1,4 +1,6 @@
-use std::fs::{self, DirBuilder, OpenOptions};
+//! Writes a file whole or not at all, and creates private folders.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -34,39 +36,46 @@ pub fn create_private_folder(path: &Path) -> io::Result<()> {
 ///
 /// A symlink stays one, and an existing file keeps its permissions. A new file is private to the user.
 pub fn write_atomic(path: &Path, bytes: &[u8], durability: Durability) -> Result<(), FileError> {
-    let target = link_target(path);
+    let target = symlink_target(path);
     let temporary = temporary_beside(&target);
-    let write = || {
-        let mut options = OpenOptions::new();
-        options.write(true).create(true).truncate(true);
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = match (options.open(&temporary), target.parent()) {
-            (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
-                create_private_folder(folder)?;
-                options.open(&temporary)?
-            }
-            (opened, _) => opened?,
-        };
-        file.write_all(bytes)?;
-        let existing = fs::metadata(&target).ok();
-        if let Some(existing) = &existing {
-            file.set_permissions(existing.permissions())?;
-        }
-        if durability == Durability::Synced {
-            file.sync_all()?;
-        }
-        drop(file);
-        if durability == Durability::Fleeting && existing.is_some_and(|it| it.is_file()) && swap(&temporary, &target) {
-            let _ = fs::remove_file(&temporary);
-            return Ok(());
-        }
-        fs::rename(&temporary, &target)
-    };
-    write().map_err(|error| {
+    write_and_rename(&temporary, &target, bytes, durability).map_err(|error| {
         let _ = fs::remove_file(&temporary);
         FileError::new(path, error)
     })
+}
+
+fn write_and_rename(temporary: &Path, target: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
+    let mut file = create_private_file(temporary)?;
+    file.write_all(bytes)?;
+    let existing = fs::metadata(target).ok();
+    if let Some(existing) = &existing {
+        file.set_permissions(existing.permissions())?;
+    }
+    if durability == Durability::Synced {
+        file.sync_all()?;
+    }
+    drop(file);
+    let replaces_a_file = existing.is_some_and(|existing| existing.is_file());
+    if durability == Durability::Fleeting && replaces_a_file && swap(temporary, target) {
+        let _ = fs::remove_file(temporary);
+        return Ok(());
+    }
+    fs::rename(temporary, target)
+}
+
+/// Creates its folder too, if that is missing.
+fn create_private_file(path: &Path) -> io::Result<File> {
+    let mut options = OpenOptions::new();
+    options.write(true).create(true).truncate(true);
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    match (options.open(path), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
+            create_private_folder(folder)?;
+            options.open(path)
+        }
+        (opened, _) => opened,
+    }
 }
 
 /// Renaming over a file makes ext4 and Btrfs write to the disk at once, which a swap does not.
@@ -82,10 +91,10 @@ fn swap(_one: &Path, _other: &Path) -> bool {
 }
 
 /// Where a chain of symlinks ends, even if nothing is there yet.
-fn link_target(path: &Path) -> PathBuf {
-    const MOST_LINKS: usize = 40;
+fn symlink_target(path: &Path) -> PathBuf {
+    const MOST_SYMLINKS: usize = 40;
     let mut target = path.to_owned();
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MOST_SYMLINKS {
         let Ok(next) = fs::read_link(&target) else { break };
         target = target.parent().unwrap_or(Path::new("")).join(next);
     }

@@ -1,3 +1,5 @@
+//! The error of any read or write: which file, and why.
+
 use std::io;
 use std::path::{Path, PathBuf};
 

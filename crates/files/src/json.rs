@@ -1,4 +1,4 @@
-//! JSON as people save it: with a BOM, in UTF-16, with comments or trailing commas.
+//! Reads JSON as people save it: with a BOM, in UTF-16, with comments or trailing commas.
 
 use std::path::Path;
 

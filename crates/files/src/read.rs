@@ -1,3 +1,5 @@
+//! Reads a file with a limit on its size.
+
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;

@@ -1,3 +1,5 @@
+//! Tests of bounded reads, atomic writes, JSON and plain text, on real files.
+
 use std::{fs, thread};
 
 use codogotchi_files::json::{JsonError, parse_object};
@@ -76,13 +78,16 @@ fn new_files_are_private_and_old_ones_keep_their_mode_and_symlink() {
     use std::os::unix::fs::{PermissionsExt, symlink};
     let folder = tempfile::tempdir().unwrap();
     let mode = |name: &str| fs::metadata(folder.path().join(name)).unwrap().permissions().mode() & 0o777;
-    let (link, target) = (folder.path().join("link"), folder.path().join("inner/target"));
-    symlink("inner/target", &link).unwrap();
-    write_atomic(&link, b"one", Durability::Fast).unwrap();
+    let (symlink_path, target) = (folder.path().join("link"), folder.path().join("inner/target"));
+    symlink("inner/target", &symlink_path).unwrap();
+    write_atomic(&symlink_path, b"one", Durability::Fast).unwrap();
     assert_eq!((mode("inner"), mode("inner/target")), (0o700, 0o600));
     fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
-    write_atomic(&link, b"two", Durability::Fast).unwrap();
-    assert_eq!((link.is_symlink(), mode("inner/target"), fs::read(&target).unwrap()), (true, 0o640, b"two".into()));
+    write_atomic(&symlink_path, b"two", Durability::Fast).unwrap();
+    assert_eq!(
+        (symlink_path.is_symlink(), mode("inner/target"), fs::read(&target).unwrap()),
+        (true, 0o640, b"two".into())
+    );
 }
 
 #[test]
