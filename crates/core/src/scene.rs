@@ -24,7 +24,9 @@ pub struct Quad {
     /// Not rounded, so that trimmed frames of one cell keep their places at any scale.
     pub target: Rect<f32, Physical>,
     pub mirrored: bool,
+    /// Tinted and translucent, as a ghost is.
     pub pale: bool,
+    /// From 0 to 1.
     pub opacity: f32,
 }
 

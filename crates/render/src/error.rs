@@ -1,3 +1,5 @@
+//! Why a scene cannot be drawn.
+
 const DRIVER_ADVICE: &str = if cfg!(any(windows, target_os = "macos")) {
     "update the graphics driver"
 } else {

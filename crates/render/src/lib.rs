@@ -3,15 +3,18 @@
 //! It knows neither the window system nor what a row means, and can be dropped and rebuilt at any time.
 
 mod adapter;
+mod deprecated;
 mod error;
 mod offscreen;
-mod parameters;
 mod pipeline;
 mod renderer;
-mod target;
+mod shader_parameters;
+mod swapchain;
 
 pub use adapter::{Api, Display, WindowSystem};
+#[allow(deprecated)]
+pub use deprecated::Target;
 pub use error::RenderError;
 pub use renderer::{Image, Renderer};
-pub use target::{Presented, Target};
+pub use swapchain::{Presented, Swapchain};
 pub use wgpu::rwh as handles;

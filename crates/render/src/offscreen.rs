@@ -1,4 +1,4 @@
-//! Drawing into memory.
+//! Draws a scene into an image in memory.
 
 use codogotchi_core::scene::Scene;
 
@@ -23,7 +23,7 @@ impl Renderer {
         let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
         encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
         self.queue.submit([encoder.finish()]);
-        self.check()?;
+        self.check_device()?;
 
         // A failure to map shows as a failure to get the range.
         buffer.map_async(wgpu::MapMode::Read, .., drop);

@@ -1,11 +1,11 @@
-//! The one pipeline that draws everything.
+//! The render pipeline of `shaders/sprite.wgsl`, in a variant for each fragment shader.
 
 use std::collections::HashMap;
 
 use codogotchi_core::scene::{Filter, Quad, Scene};
 use wgpu::{BindGroupLayout, Device, PipelineLayout, RenderPipeline, ShaderModule, TextureFormat};
 
-use crate::parameters::Parameters;
+use crate::shader_parameters::{Parameters, opacity};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Variant {
@@ -15,11 +15,11 @@ pub struct Variant {
 }
 
 impl Variant {
-    /// The cheapest that serves. The first quad of a scene has nothing beneath it to blend with.
+    /// The cheapest that can draw the quad. The first quad of a scene has nothing beneath it to blend with.
     pub fn for_quad(format: TextureFormat, scene: &Scene, quad: &Quad, is_first: bool) -> Self {
         let fragment = match scene.filter {
             Filter::Smooth => "averaged",
-            Filter::Nearest if quad.pale || quad.opacity < 1.0 || scene.hard_edges => "toned",
+            Filter::Nearest if opacity(quad) < 1.0 || scene.hard_edges => "styled",
             Filter::Nearest => "plain",
         };
         Self { format, fragment, blends: !is_first }

@@ -1,4 +1,4 @@
-//! The device and the images on it.
+//! Opens the graphics device, uploads images to it, and records the commands that draw a scene.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,8 +9,8 @@ use codogotchi_core::scene::{ImageId, Scene};
 
 use crate::adapter::{self, Api, Display};
 use crate::error::RenderError;
-use crate::parameters::{Parameters, parameters};
 use crate::pipeline::{Pipelines, Variant};
+use crate::shader_parameters::{Parameters, parameters};
 
 /// Not sRGB: blending in linear light would give edges a bright halo on the desktop.
 pub(crate) const IMAGE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
@@ -28,34 +28,44 @@ impl Image {
     }
 }
 
+/// What the renderer knows of an [`Image`].
+struct Uploaded {
+    binding: Weak<wgpu::BindGroup>,
+    /// The texels that one stored pixel stands for.
+    zoom: u32,
+}
+
 pub struct Renderer {
-    /// Each with its zoom.
-    images: HashMap<ImageId, (Weak<wgpu::BindGroup>, u32)>,
+    images: HashMap<ImageId, Uploaded>,
     pipelines: Pipelines,
     pub(crate) queue: wgpu::Queue,
     pub(crate) device: wgpu::Device,
     pub(crate) adapter: wgpu::Adapter,
     pub(crate) instance: wgpu::Instance,
     /// Why the device can no longer be trusted.
-    fault: Arc<OnceLock<String>>,
+    failure: Arc<OnceLock<String>>,
 }
 
 impl Renderer {
-    /// Without a display it can draw only to images. `passed_over` are APIs that turned out not to suit the windows.
-    pub fn open(display: Option<&Display>, passed_over: &[Api]) -> Result<Self, RenderError> {
-        let mut tried: Vec<_> = passed_over.iter().map(|api| format!("{api}: cannot draw into a window")).collect();
+    /// Without a display it can draw only to images. `unsuitable` are APIs that turned out not to suit the windows.
+    pub fn open(display: Option<&Display>, unsuitable: &[Api]) -> Result<Self, RenderError> {
+        let mut tried: Vec<_> = unsuitable.iter().map(|api| format!("{api}: cannot draw into a window")).collect();
         let mut last_resort = None;
-        for api in adapter::candidates(display).into_iter().filter(|api| !passed_over.contains(api)) {
+        for api in adapter::candidates(display).into_iter().filter(|api| !unsuitable.contains(api)) {
             match adapter::request(api, display) {
-                Ok(found) if adapter::may_be_invisible(&found.1.get_info(), display) => last_resort = Some(found),
-                Ok((instance, adapter)) => match Self::on(instance, adapter) {
+                Ok((instance, adapter)) if adapter::may_be_invisible(&adapter.get_info(), display) => {
+                    last_resort = Some((instance, adapter));
+                }
+                Ok((instance, adapter)) => match Self::with_adapter(instance, adapter) {
                     Ok(renderer) => return Ok(renderer),
                     Err(error) => tried.push(format!("{api}: {error}")),
                 },
                 Err(_) => tried.push(format!("{api}: no driver")),
             }
         }
-        if let Some(renderer) = last_resort.and_then(|(instance, adapter)| Self::on(instance, adapter).ok()) {
+        if let Some((instance, adapter)) = last_resort
+            && let Ok(renderer) = Self::with_adapter(instance, adapter)
+        {
             log::warn!(
                 "this software Vulkan driver may show nothing on X11; if so, install Mesa's GL driver \
                  (apt install libegl1 libgl1-mesa-dri) and leave WGPU_BACKEND unset"
@@ -68,7 +78,7 @@ impl Renderer {
         Err(RenderError::NoAdapter { tried })
     }
 
-    fn on(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, wgpu::RequestDeviceError> {
+    fn with_adapter(instance: wgpu::Instance, adapter: wgpu::Adapter) -> Result<Self, wgpu::RequestDeviceError> {
         let (device, queue) = pollster::block_on(adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: wgpu::Features::IMMEDIATES,
             required_limits: wgpu::Limits {
@@ -80,12 +90,20 @@ impl Renderer {
             memory_hints: wgpu::MemoryHints::MemoryUsage,
             ..Default::default()
         }))?;
-        let fault = Arc::new(OnceLock::new());
-        let (on_loss, on_error) = (Arc::clone(&fault), Arc::clone(&fault));
+        let failure = Arc::new(OnceLock::new());
+        let (on_loss, on_error) = (Arc::clone(&failure), Arc::clone(&failure));
         device.set_device_lost_callback(move |reason, message| drop(on_loss.set(format!("{reason:?} {message}"))));
         // The default handler panics.
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(on_error.set(error.to_string()))));
-        Ok(Self { images: HashMap::new(), pipelines: Pipelines::new(&device), queue, device, adapter, instance, fault })
+        Ok(Self {
+            images: HashMap::new(),
+            pipelines: Pipelines::new(&device),
+            queue,
+            device,
+            adapter,
+            instance,
+            failure,
+        })
     }
 
     pub fn api(&self) -> Api {
@@ -122,10 +140,12 @@ impl Renderer {
             layout: &self.pipelines.image_layout,
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: wgpu::BindingResource::TextureView(&view) }],
         });
-        let (id, binding) = (ImageId(UPLOADS.fetch_add(1, Ordering::Relaxed)), Arc::new(binding));
-        self.images.retain(|_, (image, _)| image.strong_count() > 0);
-        self.images.insert(id, (Arc::downgrade(&binding), zoom));
-        self.check().map(|()| Image { id, _binding: binding })
+        let binding = Arc::new(binding);
+        let id = ImageId(UPLOADS.fetch_add(1, Ordering::Relaxed));
+        self.images.retain(|_, uploaded| uploaded.binding.strong_count() > 0);
+        self.images.insert(id, Uploaded { binding: Arc::downgrade(&binding), zoom });
+        self.check_device()?;
+        Ok(Image { id, _binding: binding })
     }
 
     /// Loses the device, as a driver reset does.
@@ -134,12 +154,16 @@ impl Renderer {
         let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
-    pub(crate) fn check(&self) -> Result<(), RenderError> {
-        self.fault.get().map_or(Ok(()), |cause| Err(RenderError::Lost(cause.clone())))
+    pub(crate) fn check_device(&self) -> Result<(), RenderError> {
+        match self.failure.get() {
+            Some(cause) => Err(RenderError::Lost(cause.clone())),
+            None => Ok(()),
+        }
     }
 
     pub(crate) fn check_size<Unit>(&self, size: Size<u32, Unit>) -> Result<(), RenderError> {
-        let ((width, height), limit) = (size.into(), self.device.limits().max_texture_dimension_2d);
+        let Size { width, height, .. } = size;
+        let limit = self.device.limits().max_texture_dimension_2d;
         if width > limit || height > limit { Err(RenderError::TooLarge { width, height, limit }) } else { Ok(()) }
     }
 
@@ -178,19 +202,15 @@ impl Renderer {
             })],
             ..Default::default()
         });
-        for (index, quad) in
-            scene.quads.iter().filter(|quad| !quad.source.is_empty() && !quad.target.is_empty()).enumerate()
-        {
-            if let Some((image, zoom)) = self.images.get(&quad.image)
-                && let Some(image) = image.upgrade()
-            {
-                pass.set_pipeline(
-                    self.pipelines.get(&self.device, Variant::for_quad(texture.format(), scene, quad, index == 0)),
-                );
-                pass.set_bind_group(0, &*image, &[]);
-                pass.set_immediates(0, bytemuck::bytes_of(&parameters(scene, quad, *zoom)));
-                pass.draw(0..4, 0..1);
-            }
+        let visible = scene.quads.iter().filter(|quad| !quad.source.is_empty() && !quad.target.is_empty());
+        for (index, quad) in visible.enumerate() {
+            let Some(uploaded) = self.images.get(&quad.image) else { continue };
+            let Some(binding) = uploaded.binding.upgrade() else { continue };
+            let variant = Variant::for_quad(texture.format(), scene, quad, index == 0);
+            pass.set_pipeline(self.pipelines.get(&self.device, variant));
+            pass.set_bind_group(0, &*binding, &[]);
+            pass.set_immediates(0, bytemuck::bytes_of(&parameters(scene, quad, uploaded.zoom)));
+            pass.draw(0..4, 0..1);
         }
         drop(pass);
         encoder

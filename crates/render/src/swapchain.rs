@@ -1,4 +1,4 @@
-//! Drawing into a window.
+//! Draws a scene into a window, through the window's swapchain.
 
 use codogotchi_core::scene::Scene;
 use wgpu::{CompositeAlphaMode, CurrentSurfaceTexture, PresentMode, TextureFormat};
@@ -7,8 +7,8 @@ use crate::adapter::Api;
 use crate::error::RenderError;
 use crate::renderer::Renderer;
 
-/// A window's swapchain.
-pub struct Target {
+/// The images that one window is drawn through.
+pub struct Swapchain {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -17,11 +17,11 @@ pub struct Target {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Presented {
     Shown,
-    /// The window is covered or busy; the scene is still owed.
+    /// The window is covered or busy; present the scene again later.
     Skipped,
 }
 
-impl Target {
+impl Swapchain {
     pub fn alpha_mode(&self) -> String {
         format!("{:?}", self.config.alpha_mode)
     }
@@ -37,7 +37,7 @@ impl Target {
 }
 
 impl Renderer {
-    pub fn attach(&self, window: impl wgpu::DisplayAndWindowHandle + 'static) -> Result<Target, RenderError> {
+    pub fn attach(&self, window: impl wgpu::DisplayAndWindowHandle + 'static) -> Result<Swapchain, RenderError> {
         let refuse = |cause: &str| RenderError::NoSurface { adapter: self.describe(), cause: cause.to_owned() };
         let surface = self.instance.create_surface(window).map_err(|error| refuse(&error.to_string()))?;
         let offered = surface.get_capabilities(&self.adapter);
@@ -51,42 +51,44 @@ impl Renderer {
                 .unwrap_or(CompositeAlphaMode::Opaque);
         // Mailbox never blocks, not even on a Wayland surface that nobody can see.
         config.present_mode = first_of([PresentMode::Mailbox], &offered.present_modes).unwrap_or(PresentMode::Fifo);
-        Ok(Target { surface, config, is_configured: false })
+        Ok(Swapchain { surface, config, is_configured: false })
     }
 
-    /// After an error, drop the renderer with its targets and open another.
-    pub fn present(&mut self, target: &mut Target, scene: &Scene) -> Result<Presented, RenderError> {
-        if (target.config.width, target.config.height) != scene.size.into() {
+    /// After an error, drop the renderer with its swapchains and open another.
+    pub fn present(&mut self, swapchain: &mut Swapchain, scene: &Scene) -> Result<Presented, RenderError> {
+        if (swapchain.config.width, swapchain.config.height) != scene.size.into() {
             self.check_size(scene.size)?;
-            (target.config.width, target.config.height) = scene.size.into();
-            target.is_configured = false;
+            (swapchain.config.width, swapchain.config.height) = scene.size.into();
+            swapchain.is_configured = false;
         }
         // An outdated swapchain gets one more try.
         for _ in 0..2 {
-            if !std::mem::replace(&mut target.is_configured, true) {
-                target.surface.configure(&self.device, &target.config);
+            if !swapchain.is_configured {
+                swapchain.surface.configure(&self.device, &swapchain.config);
+                swapchain.is_configured = true;
             }
-            self.check()?;
-            let frame = match target.surface.get_current_texture() {
+            self.check_device()?;
+            let frame = match swapchain.surface.get_current_texture() {
                 CurrentSurfaceTexture::Success(frame) => frame,
                 CurrentSurfaceTexture::Suboptimal(frame) => {
-                    target.is_configured = false;
+                    swapchain.is_configured = false;
                     frame
                 }
                 CurrentSurfaceTexture::Outdated => {
-                    target.is_configured = false;
+                    swapchain.is_configured = false;
                     continue;
                 }
                 CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => break,
                 CurrentSurfaceTexture::Lost | CurrentSurfaceTexture::Validation => {
-                    self.check()?;
+                    self.check_device()?;
                     return Err(RenderError::Lost("the window's surface is gone".into()));
                 }
             };
             let commands = self.encode(scene, &frame.texture).finish();
             self.queue.submit([commands]);
             self.queue.present(frame);
-            return self.check().map(|()| Presented::Shown);
+            self.check_device()?;
+            return Ok(Presented::Shown);
         }
         Ok(Presented::Skipped)
     }
