@@ -1,4 +1,4 @@
-//! A surface to draw on in logical pixels, which stays sharp at any scale.
+//! An image to draw shapes on in logical pixels, which stay sharp at any scale.
 
 use codogotchi_core::geometry::{Logical, Physical, Point, Rect, Size, size2, vec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
@@ -26,43 +26,45 @@ impl Canvas {
     }
 
     /// A rounded rectangle with a rim of whole pixels.
-    pub fn panel(&mut self, area: Rect<f32, Logical>, radius: f32) {
-        self.rimmed(area, radius, theme::RIM);
+    pub fn background(&mut self, area: Rect<f32, Logical>, radius: f32) {
+        self.background_with_rim(area, radius, theme::RIM);
     }
 
-    pub fn rimmed(&mut self, area: Rect<f32, Logical>, radius: f32, rim_colour: Colour) {
+    pub fn background_with_rim(&mut self, area: Rect<f32, Logical>, radius: f32, rim_colour: Colour) {
         let rim = self.scale.round().max(1.0);
         let outer = self.snap(area);
-        let outline = rounded(outer, radius * self.scale);
-        let inside = rounded(outer.inflate(-rim, -rim), radius * self.scale - rim);
-        if let Some((outline, inside)) = outline.zip(inside) {
+        let outline = rounded_path(outer, radius * self.scale);
+        let inside = rounded_path(outer.inflate(-rim, -rim), radius * self.scale - rim);
+        if let (Some(outline), Some(inside)) = (outline, inside) {
             self.fill(&outline, rim_colour);
-            self.fill(&inside, theme::PANEL);
+            self.fill(&inside, theme::BACKGROUND);
         }
     }
 
     /// A rounded rectangle of one colour, on whole pixels.
-    pub fn plate(&mut self, area: Rect<f32, Logical>, radius: f32, colour: Colour) {
-        if let Some(path) = rounded(self.snap(area), radius * self.scale).filter(|_| !area.is_empty()) {
+    pub fn rounded_rect(&mut self, area: Rect<f32, Logical>, radius: f32, colour: Colour) {
+        if !area.is_empty()
+            && let Some(path) = rounded_path(self.snap(area), radius * self.scale)
+        {
             self.fill(&path, colour);
         }
     }
 
     /// A line with round ends through these points.
     pub fn stroke(&mut self, points: &[Point<f32, Logical>], width: f32, colour: Colour) {
-        if let Some(path) = self.through(points).finish() {
-            self.trace(&path, width, colour);
+        if let Some(path) = self.path_through(points).finish() {
+            self.stroke_path(&path, width, colour);
         }
     }
 
     /// Filled, and grown by a line of width `rounding`, which blunts its corners.
     pub fn polygon(&mut self, corners: &[Point<f32, Logical>], rounding: f32, colour: Colour) {
-        let mut path = self.through(corners);
+        let mut path = self.path_through(corners);
         path.close();
         if let Some(path) = path.finish() {
             self.fill(&path, colour);
             if rounding > 0.0 {
-                self.trace(&path, rounding, colour);
+                self.stroke_path(&path, rounding, colour);
             }
         }
     }
@@ -70,7 +72,7 @@ impl Canvas {
     pub fn ring(&mut self, middle: Point<f32, Logical>, radius: f32, width: f32, colour: Colour) {
         if let Some(path) = PathBuilder::from_circle(middle.x * self.scale, middle.y * self.scale, radius * self.scale)
         {
-            self.trace(&path, width, colour);
+            self.stroke_path(&path, width, colour);
         }
     }
 
@@ -80,7 +82,7 @@ impl Canvas {
         }
     }
 
-    fn through(&self, points: &[Point<f32, Logical>]) -> PathBuilder {
+    fn path_through(&self, points: &[Point<f32, Logical>]) -> PathBuilder {
         let mut path = PathBuilder::new();
         for point in points.iter().map(|&point| point * self.scale) {
             if path.is_empty() { path.move_to(point.x, point.y) } else { path.line_to(point.x, point.y) }
@@ -97,7 +99,7 @@ impl Canvas {
         self.pixmap.fill_path(path, &paint(colour), FillRule::Winding, Transform::identity(), None);
     }
 
-    fn trace(&mut self, path: &Path, width: f32, colour: Colour) {
+    fn stroke_path(&mut self, path: &Path, width: f32, colour: Colour) {
         let stroke = Stroke {
             width: width * self.scale,
             line_cap: LineCap::Round,
@@ -118,7 +120,7 @@ fn paint([red, green, blue, alpha]: Colour) -> Paint<'static> {
     paint
 }
 
-fn rounded(area: Rect<f32, Physical>, radius: f32) -> Option<Path> {
+fn rounded_path(area: Rect<f32, Physical>, radius: f32) -> Option<Path> {
     /// Where the control points of a quarter circle lie, measured from the corner.
     const CONTROL: f32 = 0.4477;
     let radius = radius.min(area.width() / 2.0).min(area.height() / 2.0).max(0.0);

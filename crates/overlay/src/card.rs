@@ -5,14 +5,14 @@ use codogotchi_core::geometry::{Logical, Rect, point2, rect, size2};
 use crate::canvas::Canvas;
 use crate::hearts::{self, Hearts};
 use crate::marks::Mark;
-use crate::panel::{Drawing, Target};
+use crate::panel::{Drawing, HitTarget};
 use crate::text::{Line, Typesetter};
-use crate::theme::{AMBER, Colour, PANEL, QUIET_TEXT, RAISED, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
+use crate::theme::{AMBER, BACKGROUND, Colour, HIGHLIGHT, QUIET_TEXT, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
 
 const PADDING: f32 = 5.0;
 const MARGIN: f32 = 13.0;
 const RADIUS: f32 = 11.0;
-const TAIL: f32 = 7.0;
+const TAIL_LENGTH: f32 = 7.0;
 const LINE_HEIGHT: f32 = 17.0;
 const TEXT_INDENT: f32 = 36.0;
 const DISMISS_WIDTH: f32 = 26.0;
@@ -55,18 +55,18 @@ pub struct Card {
     pub tail: Option<Tail>,
     /// Gives the rim that mark's colour.
     pub accent: Option<Mark>,
-    pub pointed: Option<Target>,
+    pub pointed: Option<HitTarget>,
 }
 
 /// A block whose text has been broken into lines.
-enum Set<'a> {
+enum LaidOutBlock<'a> {
     Hearts(&'a Hearts, &'a str),
     Entry(&'a Entry),
     Lines(Vec<Line>, Colour),
     Rule,
 }
 
-impl Set<'_> {
+impl LaidOutBlock<'_> {
     fn height(&self) -> f32 {
         match self {
             Self::Hearts(..) => 32.0,
@@ -81,17 +81,20 @@ impl Card {
     pub const ENTRY_HEIGHT: f32 = 40.0;
 
     pub(crate) fn draw(&self, typesetter: &mut Typesetter, scale: f32) -> Option<Drawing> {
-        let blocks: Vec<_> = self.blocks.iter().map(|block| self.set(block, typesetter, scale)).collect();
-        let height = blocks.iter().map(Set::height).sum::<f32>() + 2.0 * PADDING;
-        let top = if self.tail.is_some_and(|tail| tail.points_up) { TAIL } else { 0.0 };
-        let mut canvas = Canvas::new(size2(self.width, height + self.tail.map_or(0.0, |_| TAIL)), scale)?;
+        let blocks: Vec<_> = self.blocks.iter().map(|block| self.lay_out(block, typesetter, scale)).collect();
+        let height = blocks.iter().map(LaidOutBlock::height).sum::<f32>() + 2.0 * PADDING;
+        let top = if self.tail.is_some_and(|tail| tail.points_up) { TAIL_LENGTH } else { 0.0 };
+        let tail_height = if self.tail.is_some() { TAIL_LENGTH } else { 0.0 };
+        let mut canvas = Canvas::new(size2(self.width, height + tail_height), scale)?;
         self.draw_frame(&mut canvas, rect(0.0, top, self.width, height));
 
-        let (mut y, mut entries, mut targets) = (top + PADDING, 0, Vec::new());
+        let mut y = top + PADDING;
+        let mut entry_index = 0;
+        let mut targets = Vec::new();
         for block in &blocks {
             let area = rect(PADDING, y, self.width - 2.0 * PADDING, block.height());
             match block {
-                Set::Hearts(hearts, words) => {
+                LaidOutBlock::Hearts(hearts, words) => {
                     hearts.paint(&mut canvas, point2(MARGIN, area.center().y - hearts.height() / 2.0));
                     let line =
                         typesetter.line(words, SMALL_TEXT_SIZE, self.width - hearts::WIDTH - 3.0 * MARGIN, scale);
@@ -102,12 +105,13 @@ impl Card {
                         QUIET_TEXT,
                     );
                 }
-                Set::Entry(entry) => {
-                    let dismiss = self.draw_entry(&mut canvas, typesetter, entry, entries, area);
-                    targets.extend([(dismiss, Target::Dismiss(entries)), (area, Target::Session(entries))]);
-                    entries += 1;
+                LaidOutBlock::Entry(entry) => {
+                    let dismiss = self.draw_entry(&mut canvas, typesetter, entry, entry_index, area);
+                    targets.push((dismiss, HitTarget::Dismiss(entry_index)));
+                    targets.push((area, HitTarget::Session(entry_index)));
+                    entry_index += 1;
                 }
-                Set::Lines(lines, colour) => {
+                LaidOutBlock::Lines(lines, colour) => {
                     for (number, line) in lines.iter().enumerate() {
                         typesetter.draw(
                             &mut canvas,
@@ -117,38 +121,41 @@ impl Card {
                         );
                     }
                 }
-                Set::Rule => canvas.plate(rect(MARGIN, y + 3.0, self.width - 2.0 * MARGIN, 1.0), 0.0, RAISED),
+                LaidOutBlock::Rule => {
+                    canvas.rounded_rect(rect(MARGIN, y + 3.0, self.width - 2.0 * MARGIN, 1.0), 0.0, HIGHLIGHT)
+                }
             }
             y = area.max_y();
         }
         Some(Drawing { picture: canvas.finish(), targets })
     }
 
-    fn set<'a>(&self, block: &'a Block, typesetter: &mut Typesetter, scale: f32) -> Set<'a> {
-        let mut lines =
-            |text, size, colour| Set::Lines(typesetter.lines(text, size, self.width - 2.0 * MARGIN, scale), colour);
+    fn lay_out<'a>(&self, block: &'a Block, typesetter: &mut Typesetter, scale: f32) -> LaidOutBlock<'a> {
+        let mut lines = |text, size, colour| {
+            LaidOutBlock::Lines(typesetter.lines(text, size, self.width - 2.0 * MARGIN, scale), colour)
+        };
         match block {
-            Block::Hearts(hearts, words) => Set::Hearts(hearts, words),
-            Block::Entry(entry) => Set::Entry(entry),
+            Block::Hearts(hearts, words) => LaidOutBlock::Hearts(hearts, words),
+            Block::Entry(entry) => LaidOutBlock::Entry(entry),
             Block::Heading(text) => lines(text, TEXT_SIZE, TEXT),
             Block::Text(text) => lines(text, SMALL_TEXT_SIZE, QUIET_TEXT),
             Block::Command(text) => lines(text, TEXT_SIZE, AMBER),
-            Block::Rule => Set::Rule,
+            Block::Rule => LaidOutBlock::Rule,
         }
     }
 
     fn draw_frame(&self, canvas: &mut Canvas, area: Rect<f32, Logical>) {
         let rim = self.accent.map_or(RIM, Mark::colour);
-        canvas.rimmed(area, RADIUS, rim);
+        canvas.background_with_rim(area, RADIUS, rim);
         let Some(tail) = self.tail else { return };
-        let x = tail.x.min(self.width - RADIUS - TAIL).max(RADIUS + TAIL);
+        let x = tail.x.min(self.width - RADIUS - TAIL_LENGTH).max(RADIUS + TAIL_LENGTH);
         let (edge, outwards) = if tail.points_up { (area.min_y(), -1.0) } else { (area.max_y(), 1.0) };
         let wedge = |base: f32, length: f32| {
             let y = edge + outwards * base;
             [point2(x - length, y), point2(x, y + outwards * length), point2(x + length, y)]
         };
-        canvas.polygon(&wedge(-1.0, TAIL + 1.0), 0.0, rim);
-        canvas.polygon(&wedge(-2.0, TAIL + 0.6), 0.0, PANEL);
+        canvas.polygon(&wedge(-1.0, TAIL_LENGTH + 1.0), 0.0, rim);
+        canvas.polygon(&wedge(-2.0, TAIL_LENGTH + 0.6), 0.0, BACKGROUND);
     }
 
     /// Returns where a click dismisses the session.
@@ -161,35 +168,32 @@ impl Card {
         area: Rect<f32, Logical>,
     ) -> Rect<f32, Logical> {
         let (scale, right) = (canvas.scale, self.width - MARGIN);
-        let (upper, lower) = (area.min_y() + 17.0, area.min_y() + 32.5);
+        let title_baseline = area.min_y() + 17.0;
+        let detail_baseline = area.min_y() + 32.5;
         let dismiss = rect(area.max_x() - DISMISS_WIDTH, area.min_y(), DISMISS_WIDTH, 24.0);
         let time = typesetter.line(&entry.time, SMALL_TEXT_SIZE, 90.0, scale);
-        let is_on_dismiss = self.pointed == Some(Target::Dismiss(index));
-        if is_on_dismiss || self.pointed == Some(Target::Session(index)) {
-            canvas.plate(area, RADIUS - 4.0, RAISED);
+        let is_on_dismiss = self.pointed == Some(HitTarget::Dismiss(index));
+        if is_on_dismiss || self.pointed == Some(HitTarget::Session(index)) {
+            canvas.rounded_rect(area, RADIUS - 4.0, HIGHLIGHT);
             canvas.cross(dismiss.center(), 3.2, 1.6, if is_on_dismiss { TEXT } else { QUIET_TEXT });
-            typesetter.draw(canvas, &time, point2(dismiss.min_x() - time.width(), upper), QUIET_TEXT);
+            typesetter.draw(canvas, &time, point2(dismiss.min_x() - time.width(), title_baseline), QUIET_TEXT);
         } else {
-            typesetter.draw(canvas, &time, point2(right - time.width(), upper), QUIET_TEXT);
+            typesetter.draw(canvas, &time, point2(right - time.width(), title_baseline), QUIET_TEXT);
         }
         entry.mark.draw(canvas, point2(MARGIN + 7.0, area.center().y));
 
         let room = dismiss.min_x() - time.width() - 6.0 - TEXT_INDENT;
         let host =
             entry.host.as_ref().map(|host| typesetter.line(&format!("on {host}"), SMALL_TEXT_SIZE, room * 0.5, scale));
-        let title = typesetter.line(
-            &entry.title,
-            TEXT_SIZE,
-            room - host.as_ref().map_or(0.0, |host| host.width() + 5.0),
-            scale,
-        );
-        typesetter.draw(canvas, &title, point2(TEXT_INDENT, upper), TEXT);
+        let host_width = host.as_ref().map_or(0.0, |host| host.width() + 5.0);
+        let title = typesetter.line(&entry.title, TEXT_SIZE, room - host_width, scale);
+        typesetter.draw(canvas, &title, point2(TEXT_INDENT, title_baseline), TEXT);
         if let Some(host) = host {
-            typesetter.draw(canvas, &host, point2(TEXT_INDENT + title.width() + 5.0, upper), QUIET_TEXT);
+            typesetter.draw(canvas, &host, point2(TEXT_INDENT + title.width() + 5.0, title_baseline), QUIET_TEXT);
         }
         let detail = typesetter.line(&entry.detail, SMALL_TEXT_SIZE, right - TEXT_INDENT, scale);
         let colour = if entry.mark.needs_you() { entry.mark.colour() } else { QUIET_TEXT };
-        typesetter.draw(canvas, &detail, point2(TEXT_INDENT, lower), colour);
+        typesetter.draw(canvas, &detail, point2(TEXT_INDENT, detail_baseline), colour);
         dismiss
     }
 }
@@ -211,10 +215,10 @@ mod tests {
     #[test]
     fn each_entry_can_be_chosen_or_dismissed() {
         let drawing = draw(vec![entry("shop"), Block::Rule, entry("blog")]);
-        assert_eq!(drawing.target_at(point2(60.0, 20.0)), Some(Target::Session(0)));
+        assert_eq!(drawing.target_at(point2(60.0, 20.0)), Some(HitTarget::Session(0)));
         assert_eq!(drawing.target_at(point2(60.0, 48.0)), None);
-        assert_eq!(drawing.target_at(point2(60.0, 70.0)), Some(Target::Session(1)));
-        assert_eq!(drawing.target_at(point2(235.0, 62.0)), Some(Target::Dismiss(1)));
+        assert_eq!(drawing.target_at(point2(60.0, 70.0)), Some(HitTarget::Session(1)));
+        assert_eq!(drawing.target_at(point2(235.0, 62.0)), Some(HitTarget::Dismiss(1)));
     }
 
     #[test]

@@ -1,13 +1,13 @@
-//! Three hearts in pixel art, and the progress to the next half.
+//! The pet's health: three hearts in pixel art, and the progress to the next half.
 
 use codogotchi_core::geometry::{Logical, Point, Rect, point2, rect, size2};
 use codogotchi_core::health::FULL_HALF_HEARTS;
 
 use crate::canvas::{Canvas, Picture};
-use crate::theme::{RAISED, RED, RIM, TEXT};
+use crate::theme::{HIGHLIGHT, RED, RIM, TEXT};
 
-const HEART: [&str; 7] = [".xx..xx.", "xoxxxxxx", "xxxxxxxx", "xxxxxxxx", ".xxxxxx.", "..xxxx..", "...xx..."];
-const PITCH: f32 = 20.0;
+const HEART_PIXELS: [&str; 7] = [".xx..xx.", "xoxxxxxx", "xxxxxxxx", "xxxxxxxx", ".xxxxxx.", "..xxxx..", "...xx..."];
+const SPACING: f32 = 20.0;
 pub(crate) const WIDTH: f32 = 56.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -26,15 +26,15 @@ impl Hearts {
     pub(crate) fn draw(&self, scale: f32) -> Option<Picture> {
         let size = size2(WIDTH + 22.0, self.height() + 14.0);
         let mut canvas = Canvas::new(size, scale)?;
-        canvas.panel(Rect::from_size(size), 12.0);
+        canvas.background(Rect::from_size(size), 12.0);
         self.paint(&mut canvas, point2(11.0, 7.0));
         Some(canvas.finish())
     }
 
     pub(crate) fn paint(&self, canvas: &mut Canvas, corner: Point<f32, Logical>) {
         for heart in 0..FULL_HALF_HEARTS / 2 {
-            let left = corner.x + PITCH * f32::from(heart);
-            for (y, line) in (0_u8..).zip(HEART) {
+            let left = corner.x + SPACING * f32::from(heart);
+            for (y, line) in (0_u8..).zip(HEART_PIXELS) {
                 for (x, ink) in (0_u8..).zip(line.chars()).filter(|&(_, ink)| ink != '.') {
                     let is_full = 2 * heart + x / 4 < self.halves;
                     let colour = match ink {
@@ -42,14 +42,18 @@ impl Hearts {
                         _ if is_full => RED,
                         _ => RIM,
                     };
-                    canvas.plate(rect(left + 2.0 * f32::from(x), corner.y + 2.0 * f32::from(y), 2.0, 2.0), 0.0, colour);
+                    canvas.rounded_rect(
+                        rect(left + 2.0 * f32::from(x), corner.y + 2.0 * f32::from(y), 2.0, 2.0),
+                        0.0,
+                        colour,
+                    );
                 }
             }
         }
         if let Some(progress) = self.progress {
             let gauge = |share: f32| rect(corner.x, corner.y + 17.0, WIDTH * share.clamp(0.0, 1.0), 3.0);
-            canvas.plate(gauge(1.0), 1.5, RAISED);
-            canvas.plate(gauge(progress), 1.5, RED);
+            canvas.rounded_rect(gauge(1.0), 1.5, HIGHLIGHT);
+            canvas.rounded_rect(gauge(progress), 1.5, RED);
         }
     }
 }

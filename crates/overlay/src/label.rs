@@ -27,7 +27,7 @@ impl Label {
         let size = size2((text_width + 2.0 * PADDING).ceil(), HEIGHT);
 
         let mut canvas = Canvas::new(size, scale)?;
-        canvas.panel(Rect::from_size(size), HEIGHT / 2.0);
+        canvas.background(Rect::from_size(size), HEIGHT / 2.0);
         typesetter.draw(&mut canvas, &title, point2(PADDING, BASELINE), TEXT);
         if let Some(detail) = detail {
             typesetter.draw(&mut canvas, &detail, point2(PADDING + title.width() + GAP, BASELINE), QUIET_TEXT);

@@ -2,6 +2,7 @@
 
 mod canvas;
 mod card;
+mod deprecated;
 mod hearts;
 mod label;
 mod marks;
@@ -12,9 +13,10 @@ mod theme;
 
 pub use canvas::Picture;
 pub use card::{Block, Card, Entry, Tail};
+pub use deprecated::Target;
 pub use hearts::Hearts;
 pub use label::Label;
 pub use marks::{Mark, Marks};
 pub use menu::{MenuPage, MenuRow, Tick};
-pub use panel::{Drawing, Panel, Target};
+pub use panel::{Drawing, HitTarget, Panel};
 pub use text::Typesetter;

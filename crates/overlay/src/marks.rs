@@ -1,14 +1,14 @@
-//! One mark a session. Each has a shape of its own, so that none depends on its colour.
+//! The row of marks, one for each session. Each has a shape of its own, so that none depends on its colour.
 
 use codogotchi_core::geometry::{Logical, Point, Rect, point2, rect, size2, vec2};
 
 use crate::canvas::Canvas;
-use crate::panel::{Drawing, Target};
+use crate::panel::{Drawing, HitTarget};
 use crate::text::Typesetter;
-use crate::theme::{AMBER, BLUE, Colour, GREEN, PANEL, QUIET_TEXT, RAISED, RED, SMALL_TEXT_SIZE};
+use crate::theme::{AMBER, BACKGROUND, BLUE, Colour, GREEN, HIGHLIGHT, QUIET_TEXT, RED, SMALL_TEXT_SIZE};
 
 const HEIGHT: f32 = 24.0;
-const PITCH: f32 = 20.0;
+const SPACING: f32 = 20.0;
 const PADDING: f32 = 4.0;
 
 /// The most urgent first.
@@ -40,12 +40,13 @@ impl Mark {
     }
 
     pub(crate) fn draw(self, canvas: &mut Canvas, middle: Point<f32, Logical>) {
-        let (colour, at) = (self.colour(), |x, y| middle + vec2(x, y));
+        let colour = self.colour();
+        let at = |x, y| middle + vec2(x, y);
         match self {
             Self::Waiting => {
                 canvas.polygon(&[at(0.0, -7.0), at(7.0, 0.0), at(0.0, 7.0), at(-7.0, 0.0)], 2.0, colour);
-                canvas.stroke(&[at(0.0, -3.4), at(0.0, 0.2)], 2.0, PANEL);
-                canvas.stroke(&[at(0.0, 3.4), at(0.0, 3.5)], 2.2, PANEL);
+                canvas.stroke(&[at(0.0, -3.4), at(0.0, 0.2)], 2.0, BACKGROUND);
+                canvas.stroke(&[at(0.0, 3.4), at(0.0, 3.5)], 2.2, BACKGROUND);
             }
             Self::Failed => canvas.cross(middle, 4.0, 2.8, colour),
             Self::Done => canvas.stroke(&[at(-4.8, 0.4), at(-1.5, 3.8), at(4.8, -3.8)], 2.6, colour),
@@ -67,18 +68,18 @@ pub struct Marks {
     pub shown: Vec<Mark>,
     /// How many have no room, and the most urgent of them.
     pub more: Option<(usize, Mark)>,
-    pub pointed: Option<Target>,
+    pub pointed: Option<HitTarget>,
 }
 
 impl Marks {
-    const USUAL_ROOM: usize = 6;
-    /// The pill grows to this many for sessions that need the user.
+    const USUAL_COUNT: usize = 6;
+    /// The pill grows to this many for sessions that need you.
     pub const MOST: usize = 12;
 
     /// `first` are the first of `count` marks, the most urgent leading. It needs one more than [`Self::MOST`].
     pub fn fitting(first: &[Mark], count: usize) -> Self {
-        let calling = first.iter().take_while(|mark| mark.needs_you()).count();
-        let room = calling.clamp(Self::USUAL_ROOM, Self::MOST);
+        let needing_you = first.iter().take_while(|mark| mark.needs_you()).count();
+        let room = needing_you.clamp(Self::USUAL_COUNT, Self::MOST);
         // A count of one would take the room of the mark itself.
         let shown = first.len().min(if count == room + 1 { count } else { room });
         let more = first.get(shown).map(|&mark| (count - shown, mark));
@@ -90,19 +91,19 @@ impl Marks {
             let line = typesetter.get_or_insert_default().line(&format!("+{count}"), SMALL_TEXT_SIZE, 80.0, scale);
             (line, if mark.needs_you() { mark.colour() } else { QUIET_TEXT })
         });
-        let marks_end = PADDING + PITCH * self.shown.len() as f32;
-        let size =
-            size2((marks_end + count.as_ref().map_or(0.0, |(line, _)| line.width() + 7.0) + PADDING).ceil(), HEIGHT);
+        let marks_end = PADDING + SPACING * self.shown.len() as f32;
+        let count_width = count.as_ref().map_or(0.0, |(line, _)| line.width() + 7.0);
+        let size = size2((marks_end + count_width + PADDING).ceil(), HEIGHT);
         let mut canvas = Canvas::new(size, scale)?;
-        canvas.panel(Rect::from_size(size), HEIGHT / 2.0);
+        canvas.background(Rect::from_size(size), HEIGHT / 2.0);
         let mut targets = Vec::new();
         for (index, mark) in self.shown.iter().enumerate() {
-            let area = rect(PADDING + PITCH * index as f32, 0.0, PITCH, HEIGHT);
-            if self.pointed == Some(Target::Session(index)) {
-                canvas.plate(area.inflate(0.0, -2.0), PITCH / 2.0, RAISED);
+            let area = rect(PADDING + SPACING * index as f32, 0.0, SPACING, HEIGHT);
+            if self.pointed == Some(HitTarget::Session(index)) {
+                canvas.rounded_rect(area.inflate(0.0, -2.0), SPACING / 2.0, HIGHLIGHT);
             }
             mark.draw(&mut canvas, area.center());
-            targets.push((area, Target::Session(index)));
+            targets.push((area, HitTarget::Session(index)));
         }
         if let (Some((line, colour)), Some(typesetter)) = (count, typesetter) {
             typesetter.draw(&mut canvas, &line, point2(marks_end + 2.0, 16.2), colour);
@@ -115,17 +116,17 @@ impl Marks {
 mod tests {
     use super::*;
 
-    fn crowd(waiting: usize, working: usize) -> Marks {
+    fn marks_of(waiting: usize, working: usize) -> Marks {
         let all = [vec![Mark::Waiting; waiting], vec![Mark::Working; working]].concat();
         Marks::fitting(&all[..all.len().min(Marks::MOST + 1)], all.len())
     }
 
     #[test]
     fn overflow_hides_workers_before_anyone_who_waits() {
-        assert_eq!((crowd(1, 6).shown.len(), crowd(1, 6).more), (7, None));
-        assert_eq!((crowd(1, 199).shown[0], crowd(1, 199).more), (Mark::Waiting, Some((194, Mark::Working))));
-        assert_eq!((crowd(9, 20).shown, crowd(9, 20).more), (vec![Mark::Waiting; 9], Some((20, Mark::Working))));
-        assert_eq!(crowd(50, 0).more, Some((38, Mark::Waiting)));
+        assert_eq!((marks_of(1, 6).shown.len(), marks_of(1, 6).more), (7, None));
+        assert_eq!((marks_of(1, 199).shown[0], marks_of(1, 199).more), (Mark::Waiting, Some((194, Mark::Working))));
+        assert_eq!((marks_of(9, 20).shown, marks_of(9, 20).more), (vec![Mark::Waiting; 9], Some((20, Mark::Working))));
+        assert_eq!(marks_of(50, 0).more, Some((38, Mark::Waiting)));
     }
 
     #[test]
@@ -142,8 +143,8 @@ mod tests {
             }
         }
         let mut typesetter = None;
-        let drawing = crowd(1, 2).draw(&mut typesetter, 1.5).unwrap();
+        let drawing = marks_of(1, 2).draw(&mut typesetter, 1.5).unwrap();
         assert!(typesetter.is_none());
-        assert_eq!(drawing.target_at(point2(50.0, 12.0)), Some(Target::Session(2)));
+        assert_eq!(drawing.target_at(point2(50.0, 12.0)), Some(HitTarget::Session(2)));
     }
 }

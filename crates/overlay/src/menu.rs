@@ -1,10 +1,10 @@
-//! One page of the right-click menu.
+//! Lays out and draws one page of the right-click menu.
 
-use codogotchi_core::geometry::{Logical, Point, Rect, Size, point2, rect, size2, vec2};
+use codogotchi_core::geometry::{Logical, Point, Rect, Size, Vector, point2, rect, size2, vec2};
 
 use crate::canvas::{Canvas, Picture};
 use crate::text::Typesetter;
-use crate::theme::{BLUE, Colour, PANEL, QUIET_TEXT, RAISED, RIM, TEXT};
+use crate::theme::{BACKGROUND, BLUE, Colour, HIGHLIGHT, QUIET_TEXT, RIM, TEXT};
 
 const WIDTH: f32 = 266.0;
 const PADDING: f32 = 6.0;
@@ -78,19 +78,21 @@ impl MenuPage {
     }
 
     fn areas(&self) -> impl Iterator<Item = Rect<f32, Logical>> {
-        self.rows.iter().scan(PADDING, |top, row| {
-            *top += row.height();
-            Some(rect(0.0, *top - row.height(), WIDTH, row.height()))
+        let mut top = PADDING;
+        self.rows.iter().map(move |row| {
+            let area = rect(0.0, top, WIDTH, row.height());
+            top += row.height();
+            area
         })
     }
 
     /// `scale` is physical pixels to a logical one. `None` if that leaves no pixels.
     pub fn draw(&self, typesetter: &mut Typesetter, scale: f32) -> Option<Picture> {
         let mut painter = Painter { canvas: Canvas::new(self.size(), scale)?, typesetter };
-        painter.canvas.panel(Rect::from_size(self.size()), 11.0);
+        painter.canvas.background(Rect::from_size(self.size()), 11.0);
         for (index, (row, area)) in self.rows.iter().zip(self.areas()).enumerate() {
             if self.hovered == Some(index) {
-                painter.canvas.plate(area.inflate(-PADDING, 0.0), 6.0, RAISED);
+                painter.canvas.rounded_rect(area.inflate(-PADDING, 0.0), 6.0, HIGHLIGHT);
             }
             // On a whole pixel, so that every row's text and tick lie alike.
             painter.row(row, (area.center().y * scale).round() / scale);
@@ -109,14 +111,18 @@ impl Painter<'_> {
         match row {
             MenuRow::Separator => {
                 let hairline = self.canvas.scale.round().max(1.0) / self.canvas.scale;
-                self.canvas.plate(rect(2.0 * PADDING, middle - hairline, WIDTH - 4.0 * PADDING, hairline), 0.0, RAISED);
+                self.canvas.rounded_rect(
+                    rect(2.0 * PADDING, middle - hairline, WIDTH - 4.0 * PADDING, hairline),
+                    0.0,
+                    HIGHLIGHT,
+                );
             }
             MenuRow::Back(title) => {
-                self.arrow(point2(TICK_MIDDLE, middle), (-1.0, 0.0), BLUE);
+                self.arrow(point2(TICK_MIDDLE, middle), vec2(-1.0, 0.0), BLUE);
                 self.label(title, middle, LABEL_RIGHT, BLUE);
             }
             MenuRow::More { is_above, has_more } => {
-                let direction = (0.0, if *is_above { -1.0 } else { 1.0 });
+                let direction = vec2(0.0, if *is_above { -1.0 } else { 1.0 });
                 self.arrow(point2(WIDTH / 2.0, middle), direction, if *has_more { TEXT } else { RIM });
             }
             MenuRow::Entry { label, tick, is_enabled } => {
@@ -124,7 +130,8 @@ impl Painter<'_> {
                 self.label(label, middle, LABEL_RIGHT, if *is_enabled { TEXT } else { DISABLED });
             }
             MenuRow::Submenu { label, chosen } => {
-                let room = CHOSEN_RIGHT - GAP - self.label(label, middle, CHOSEN_RIGHT, TEXT);
+                let label_end = self.label(label, middle, CHOSEN_RIGHT, TEXT);
+                let room = CHOSEN_RIGHT - GAP - label_end;
                 match chosen {
                     Some(chosen) if room >= NARROWEST_CHOSEN => {
                         let line = self.typesetter.line(chosen, TEXT_SIZE, room, self.canvas.scale);
@@ -134,7 +141,7 @@ impl Painter<'_> {
                     Some(_) => self.square(point2(TICK_MIDDLE, middle), 3.0, 3.0, BLUE),
                     None => {}
                 }
-                self.arrow(point2(ARROW_MIDDLE, middle), (1.0, 0.0), QUIET_TEXT);
+                self.arrow(point2(ARROW_MIDDLE, middle), vec2(1.0, 0.0), QUIET_TEXT);
             }
         }
     }
@@ -158,11 +165,11 @@ impl Painter<'_> {
                 self.canvas.stroke(
                     &[vec2(-3.4, 0.2), vec2(-1.0, 2.6), vec2(3.4, -2.6)].map(|to| middle + to),
                     1.8,
-                    PANEL,
+                    BACKGROUND,
                 );
             }
-            Tick::Choice(true) => self.square(middle, 3.0, 3.0, PANEL),
-            _ => self.square(middle, 6.0, radius - 1.0, PANEL),
+            Tick::Choice(true) => self.square(middle, 3.0, 3.0, BACKGROUND),
+            _ => self.square(middle, 6.0, radius - 1.0, BACKGROUND),
         }
     }
 
@@ -170,11 +177,11 @@ impl Painter<'_> {
     fn square(&mut self, middle: Point<f32, Logical>, reach: f32, radius: f32, colour: Colour) {
         let scale = self.canvas.scale;
         let (middle, reach) = ((middle * scale).round() / scale, (reach * scale).round() / scale);
-        self.canvas.plate(Rect::new(middle, Size::zero()).inflate(reach, reach), radius, colour);
+        self.canvas.rounded_rect(Rect::new(middle, Size::zero()).inflate(reach, reach), radius, colour);
     }
 
-    fn arrow(&mut self, middle: Point<f32, Logical>, (x, y): (f32, f32), colour: Colour) {
-        let (along, across) = (vec2(x, y) * 2.0, vec2(y, x) * 4.0);
+    fn arrow(&mut self, middle: Point<f32, Logical>, direction: Vector<f32, Logical>, colour: Colour) {
+        let (along, across) = (direction * 2.0, direction.yx() * 4.0);
         self.canvas.stroke(&[middle - along - across, middle + along, middle - along + across], 1.5, colour);
     }
 }

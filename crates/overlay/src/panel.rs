@@ -1,4 +1,4 @@
-//! Any one thing that stands beside the pet.
+//! A panel is one image of the overlay. This draws any of them, and says what a click on it hits.
 
 use codogotchi_core::geometry::{Logical, Point, Rect};
 
@@ -16,7 +16,7 @@ pub enum Panel {
 
 /// What a click can land on. Sessions are counted within their panel.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Target {
+pub enum HitTarget {
     Session(usize),
     Dismiss(usize),
 }
@@ -25,11 +25,11 @@ pub enum Target {
 pub struct Drawing {
     pub picture: Picture,
     /// Where two overlap, the earlier one counts.
-    pub targets: Vec<(Rect<f32, Logical>, Target)>,
+    pub targets: Vec<(Rect<f32, Logical>, HitTarget)>,
 }
 
 impl Drawing {
-    pub fn target_at(&self, point: Point<f32, Logical>) -> Option<Target> {
+    pub fn target_at(&self, point: Point<f32, Logical>) -> Option<HitTarget> {
         self.targets.iter().find(|(area, _)| area.contains(point)).map(|&(_, target)| target)
     }
 }

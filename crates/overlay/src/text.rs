@@ -1,8 +1,8 @@
-//! Shapes and draws lines of text.
+//! Shapes, shortens, wraps and draws text.
 
 use std::sync::Arc;
 
-use codogotchi_core::geometry::{Logical, Point};
+use codogotchi_core::geometry::{Logical, Physical, Point};
 use fontique::{Blob, Collection, CollectionOptions, SourceCache};
 use parley::{FontContext, FontFamily, GlyphRun, Layout, LayoutContext, PositionedLayoutItem, StyleProperty};
 use swash::FontRef;
@@ -57,7 +57,7 @@ impl Default for Typesetter {
 impl Typesetter {
     /// Shapes `text`, shortened with an ellipsis to at most `room` logical pixels.
     pub(crate) fn line(&mut self, text: &str, size: f32, room: f32, scale: f32) -> Line {
-        let text = self.prepare(text);
+        let text = self.printable_start(text);
         let whole = self.shape(&text, size, scale);
         if whole.width() <= room {
             return whole;
@@ -70,30 +70,28 @@ impl Typesetter {
 
     /// Breaks `text` into lines of at most `room` logical pixels, between words or folders where it can.
     pub(crate) fn lines(&mut self, text: &str, size: f32, room: f32, scale: f32) -> Vec<Line> {
-        let text = self.prepare(text);
-        let (mut rest, mut lines) = (text.trim(), Vec::new());
+        let text = self.printable_start(text);
+        let mut rest = text.trim();
+        let mut lines = Vec::new();
         while !rest.is_empty() {
             let ends: Vec<_> = rest.char_indices().map(|(index, character)| index + character.len_utf8()).collect();
             let fitting = ends.partition_point(|&end| self.shape(&rest[..end], size, scale).width() <= room);
-            let end = ends[fitting.saturating_sub(1)];
-            let is_mid_word = rest[end..].starts_with(|next| next != ' ');
-            let after_a_folder = || rest[..end].rfind(['/', '\\']).filter(|&slash| slash > 0).map(|slash| slash + 1);
-            let end = rest[..end].rfind(' ').or_else(after_a_folder).filter(|_| is_mid_word).unwrap_or(end);
+            let end = line_end(rest, ends[fitting.saturating_sub(1)]);
             lines.push(self.shape(&rest[..end], size, scale));
             rest = rest[end..].trim_start();
         }
         lines
     }
 
-    fn prepare(&mut self, text: &str) -> String {
+    fn printable_start(&mut self, text: &str) -> String {
         let printable = |character: char| if character.is_control() { ' ' } else { character };
         let text: String = text.chars().take(MOST_CHARACTERS).map(printable).collect();
-        self.find_fonts_for(&text);
+        self.load_system_fonts_if_needed(&text);
         text
     }
 
     /// The system's fonts cost time and memory, so they wait for a character that ours lacks.
-    fn find_fonts_for(&mut self, text: &str) {
+    fn load_system_fonts_if_needed(&mut self, text: &str) {
         let is_covered =
             |character| FontRef::from_index(FONT, 0).is_some_and(|font| font.charmap().map(character) != 0);
         if !self.has_system_fonts && !text.chars().all(is_covered) {
@@ -116,12 +114,12 @@ impl Typesetter {
         let start = (start * canvas.scale).round();
         for item in line.layout.lines().flat_map(|line| line.items()) {
             if let PositionedLayoutItem::GlyphRun(run) = item {
-                self.draw_run(&mut canvas.pixmap, &run, start.to_tuple(), colour);
+                self.draw_run(&mut canvas.pixmap, &run, start.cast_unit(), colour);
             }
         }
     }
 
-    fn draw_run(&mut self, pixmap: &mut Pixmap, run: &GlyphRun<()>, (left, baseline): (f32, f32), colour: Colour) {
+    fn draw_run(&mut self, pixmap: &mut Pixmap, run: &GlyphRun<()>, start: Point<f32, Physical>, colour: Colour) {
         let data = run.run().font();
         let Some(font) = FontRef::from_index(data.data.as_ref(), data.index as usize) else { return };
         let coordinates = run.run().normalized_coords().iter().map(|coordinate| coordinate.to_bits());
@@ -129,19 +127,38 @@ impl Typesetter {
         let mut scaler = self.scalers.builder(font).size(size).hint(true).normalized_coords(coordinates).build();
         let sources = [Source::ColorOutline(0), Source::ColorBitmap(StrikeWith::BestFit), Source::Outline];
         for glyph in run.positioned_glyphs() {
-            let (x, y) = (left + glyph.x, baseline + (glyph.y - run.baseline()).round());
+            let (x, y) = (start.x + glyph.x, start.y + (glyph.y - run.baseline()).round());
             let image =
                 Render::new(&sources).offset(Vector::new(x - x.floor(), 0.0)).render(&mut scaler, glyph.id as u16);
-            if let Some((image, inked)) = image.and_then(|image| inked(&image, colour).map(|inked| (image, inked))) {
+            if let Some(image) = image
+                && let Some(pixels) = glyph_pixmap(&image, colour)
+            {
                 let (x, y) = (x.floor() as i32 + image.placement.left, y as i32 - image.placement.top);
-                pixmap.draw_pixmap(x, y, inked.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
+                pixmap.draw_pixmap(x, y, pixels.as_ref(), &PixmapPaint::default(), Transform::identity(), None);
             }
         }
     }
 }
 
+/// Where to end a line that has room for the first `fitting` bytes of `text`.
+///
+/// Parley ranks all its breaks alike, and so would split a path that fits whole on the next line.
+fn line_end(text: &str, fitting: usize) -> usize {
+    let (line, rest) = text.split_at(fitting);
+    if rest.is_empty() || rest.starts_with(' ') {
+        return fitting;
+    }
+    if let Some(space) = line.rfind(' ') {
+        return space;
+    }
+    match line.rfind(['/', '\\']) {
+        Some(slash) if slash > 0 => slash + 1,
+        _ => fitting,
+    }
+}
+
 /// `None` for a glyph with no pixels, such as a space.
-fn inked(image: &Image, [red, green, blue, _]: Colour) -> Option<Pixmap> {
+fn glyph_pixmap(image: &Image, [red, green, blue, _]: Colour) -> Option<Pixmap> {
     let mut pixmap = Pixmap::new(image.placement.width, image.placement.height)?;
     let bytes_per_pixel = if image.content == Content::Mask { 1 } else { 4 };
     for (pixel, bytes) in pixmap.pixels_mut().iter_mut().zip(image.data.chunks_exact(bytes_per_pixel)) {
@@ -163,6 +180,16 @@ mod tests {
         let mut typesetter = Typesetter::default();
         let line = typesetter.line(&"café ".repeat(10_000), 12.0, 100.0, 1.5);
         assert!((85.0..=100.0).contains(&line.width()), "{}", line.width());
+    }
+
+    #[test]
+    fn a_line_ends_between_words_or_else_after_a_folder() {
+        let first_line = |text: &'static str, fitting| &text[..line_end(text, fitting)];
+        assert_eq!(first_line("It runs in /home/me/shop", 21), "It runs in");
+        assert_eq!(first_line("It runs in /home/me/shop", 7), "It runs");
+        assert_eq!(first_line("/home/me/shop", 11), "/home/me/");
+        assert_eq!(first_line("C:\\Users\\me", 10), "C:\\Users\\");
+        assert_eq!(first_line("/unbroken", 5), "/unbr");
     }
 
     #[test]

@@ -1,12 +1,12 @@
-//! One dark look with a light rim, which stands out on light and dark desktops alike.
+//! The colours and text sizes: dark with a light rim, which stands out on light and dark desktops alike.
 
 /// Red, green, blue and straight alpha.
 pub type Colour = [u8; 4];
 
-pub const PANEL: Colour = [0x22, 0x24, 0x2E, 0xFB];
+pub const BACKGROUND: Colour = [0x22, 0x24, 0x2E, 0xFB];
 pub const RIM: Colour = [0x62, 0x67, 0x7D, 0xFF];
 /// Behind what the pointer is on, and for rules and empty gauges.
-pub const RAISED: Colour = [0x3B, 0x3F, 0x50, 0xFF];
+pub const HIGHLIGHT: Colour = [0x3B, 0x3F, 0x50, 0xFF];
 pub const TEXT: Colour = [0xF4, 0xF4, 0xF8, 0xFF];
 pub const QUIET_TEXT: Colour = [0xA9, 0xAE, 0xC2, 0xFF];
 
