@@ -1,4 +1,4 @@
-//! Keeping the saved links connected. Of all the processes that try, one at a time runs each link.
+//! Keeps each saved link connected, on a thread of its own. Of all the processes that try, one at a time runs a link.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -11,23 +11,23 @@ use codogotchi_store::Home;
 use codogotchi_store::links::{self, Connection, Mirror, Saved};
 use jiff::Timestamp;
 
-use crate::channel::{Channel, Event, LinkError};
-use crate::clock;
+use crate::command::{CommandEvent, LinkCommand, LinkError};
+use crate::mirror::update_mirror;
 
 const FIRST_PAUSE: Duration = Duration::from_secs(1);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// A connection that ends sooner than this counts as one more failure.
-const STEADY: Duration = Duration::from_secs(10);
+const STABLE_AFTER: Duration = Duration::from_secs(10);
 
 /// With no link saved it has no thread.
 #[derive(Default)]
 pub struct Runner {
-    running: BTreeMap<String, Running>,
+    running: BTreeMap<String, RunningLink>,
 }
 
-struct Running {
+struct RunningLink {
     command: Vec<String>,
-    switch: Arc<Switch>,
+    stop_signal: Arc<StopSignal>,
 }
 
 impl Runner {
@@ -36,61 +36,71 @@ impl Runner {
         self.running.retain(|name, running| saved.get(name) == Some(&running.command));
         for (name, command) in saved {
             self.running.entry(name.clone()).or_insert_with(|| {
-                let switch = Arc::<Switch>::default();
-                let link = Link { home: home.clone(), name: name.clone(), switch: Arc::clone(&switch), turn: None };
+                let stop_signal = Arc::<StopSignal>::default();
+                let link = LinkThread {
+                    home: home.clone(),
+                    name: name.clone(),
+                    stop_signal: Arc::clone(&stop_signal),
+                    lock_file: None,
+                };
                 let words = command.clone();
                 if let Err(error) = thread::Builder::new().name("link".into()).spawn(move || link.run(&words)) {
                     log::warn!("cannot run the link to {name}: {error}");
                 }
-                Running { command: command.clone(), switch }
+                RunningLink { command: command.clone(), stop_signal }
             });
         }
     }
 }
 
-impl Drop for Running {
+impl Drop for RunningLink {
     fn drop(&mut self) {
-        let mut position = self.switch.position();
-        position.is_off = true;
-        let _ = position.channel.take().map(|channel| channel.send(Event::Stop));
-        self.switch.turned.notify_all();
+        let mut state = self.stop_signal.state();
+        state.is_stopped = true;
+        if let Some(command) = state.command.take() {
+            let _ = command.send(CommandEvent::Stop);
+        }
+        self.stop_signal.changed.notify_all();
     }
 }
 
 /// Reaches a link's thread whether it listens or pauses.
 #[derive(Default)]
-struct Switch {
-    position: Mutex<Position>,
-    turned: Condvar,
+struct StopSignal {
+    state: Mutex<StopState>,
+    changed: Condvar,
 }
 
 #[derive(Default)]
-struct Position {
-    is_off: bool,
-    channel: Option<Sender<Event>>,
+struct StopState {
+    is_stopped: bool,
+    /// Reaches the command that now runs.
+    command: Option<Sender<CommandEvent>>,
 }
 
-impl Switch {
-    fn position(&self) -> MutexGuard<'_, Position> {
-        self.position.lock().unwrap_or_else(PoisonError::into_inner)
+impl StopSignal {
+    fn state(&self) -> MutexGuard<'_, StopState> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn stays_on_for(&self, pause: Duration) -> bool {
-        let waited = self.turned.wait_timeout_while(self.position(), pause, |position| !position.is_off);
-        waited.is_ok_and(|(position, _)| !position.is_off)
+    /// Returns whether the link is still wanted afterwards.
+    fn sleep_unless_stopped(&self, pause: Duration) -> bool {
+        let waited = self.changed.wait_timeout_while(self.state(), pause, |state| !state.is_stopped);
+        waited.is_ok_and(|(state, _)| !state.is_stopped)
     }
 }
 
-struct Link {
+struct LinkThread {
     home: Home,
     name: String,
-    switch: Arc<Switch>,
-    turn: Option<File>,
+    stop_signal: Arc<StopSignal>,
+    /// Held while this process is the one that runs the link.
+    lock_file: Option<File>,
 }
 
-impl Link {
+impl LinkThread {
     fn run(mut self, command: &[String]) {
-        if !self.wait_for_turn() {
+        if !self.wait_for_lock() {
             return;
         }
         // An earlier runner's sessions are kept for their times, by which they were acknowledged.
@@ -102,12 +112,14 @@ impl Link {
         };
         self.publish(&mirror);
         let (mut pause, mut next_pause) = (Duration::ZERO, FIRST_PAUSE);
-        while self.switch.stays_on_for(pause) {
+        while self.stop_signal.sleep_unless_stopped(pause) {
             let began = Instant::now();
             let Err(error) = self.listen(command, &mut mirror);
             if matches!(mirror.connection, Connection::Up { .. }) {
                 last_heard = Timestamp::now();
-                next_pause = if began.elapsed() < STEADY { next_pause } else { FIRST_PAUSE };
+                if began.elapsed() >= STABLE_AFTER {
+                    next_pause = FIRST_PAUSE;
+                }
             }
             log::info!("the link to {} is lost: {error}", self.name);
             mirror.connection = Connection::Lost { since: last_heard, reason: error.to_string() };
@@ -115,34 +127,42 @@ impl Link {
             (pause, next_pause) = (next_pause, (next_pause * 2).min(LONGEST_PAUSE));
         }
         // It may have been written once more after the link was removed.
-        if links::saved(&self.home).is_ok_and(|saved| !saved.is_some_and(|saved| saved.contains_key(&self.name))) {
+        if let Ok(saved) = links::saved(&self.home)
+            && !saved.unwrap_or_default().contains_key(&self.name)
+        {
             let _ = links::remove_mirror(&self.home, &self.name);
         }
     }
 
-    fn wait_for_turn(&mut self) -> bool {
-        self.turn = None;
-        let turn = links::wait_for_turn(&self.home, &self.name);
-        self.turn = turn.inspect_err(|error| log::warn!("cannot run the link to {}: {error}", self.name)).ok();
-        self.turn.is_some()
+    fn wait_for_lock(&mut self) -> bool {
+        self.lock_file = None;
+        match links::wait_for_turn(&self.home, &self.name) {
+            Ok(file) => self.lock_file = Some(file),
+            Err(error) => log::warn!("cannot run the link to {}: {error}", self.name),
+        }
+        self.lock_file.is_some()
     }
 
     fn listen(&mut self, command: &[String], mirror: &mut Mirror) -> Result<std::convert::Infallible, LinkError> {
         let (sender, events) = mpsc::channel();
-        match &mut *self.switch.position() {
-            Position { is_off: true, .. } => return Err(LinkError::Stopped),
-            Position { channel, .. } => *channel = Some(sender.clone()),
+        {
+            let mut state = self.stop_signal.state();
+            if state.is_stopped {
+                return Err(LinkError::Stopped);
+            }
+            state.command = Some(sender.clone());
         }
-        let mut channel = Channel::open(command, (sender, events))?;
+        let mut running = LinkCommand::start(command, sender, events)?;
         let mut has_state = false;
         loop {
-            let (state, now) = (channel.hear()?, Timestamp::now());
+            let state = running.receive()?;
+            let now = Timestamp::now();
             if let Some(state) = state {
-                clock::take_in(mirror, state, now);
+                update_mirror(mirror, state, now);
                 has_state = true;
             }
             if has_state {
-                mirror.connection = Connection::Up { until: now.checked_add(channel.patience()).unwrap_or(now) };
+                mirror.connection = Connection::Up { until: now.checked_add(running.silence_timeout()).unwrap_or(now) };
                 self.publish(mirror);
             }
         }
@@ -150,9 +170,15 @@ impl Link {
 
     /// A folder that the user removed stays removed, and one that was replaced has a new lock.
     fn publish(&mut self, mirror: &Mirror) {
-        let is_wanted = !self.switch.position().is_off && self.home.path().is_dir();
-        if is_wanted && (links::is_running(&self.home, &self.name) || self.wait_for_turn()) {
+        let is_wanted = !self.stop_signal.state().is_stopped && self.home.path().is_dir();
+        if is_wanted && (links::is_running(&self.home, &self.name) || self.wait_for_lock()) {
             links::write_mirror(&self.home, &self.name, mirror).unwrap_or_else(|error| log::warn!("{error}"));
         }
     }
 }
+
+// The engine's thread owns the runner.
+const _: () = {
+    const fn assert_send<T: Send>() {}
+    assert_send::<Runner>();
+};

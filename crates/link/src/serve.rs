@@ -1,4 +1,4 @@
-//! The far side.
+//! The far side of a link: `link serve`, which writes this machine's sessions to its output.
 
 use std::io::{self, Read, Write};
 use std::sync::mpsc;
@@ -19,47 +19,55 @@ const PAUSE: Duration = Duration::from_millis(50);
 const PAUSE_PER_BYTE: Duration = Duration::from_micros(2);
 
 enum Wake {
-    News,
+    EngineChanged,
     InputEnded,
 }
 
 /// Writes this machine's state, now and at every change, until `input` ends. What `input` holds is never looked at.
 pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl Write) -> io::Result<()> {
     let (waker, wakes) = mpsc::channel();
-    let ender = waker.clone();
+    let input_waker = waker.clone();
     thread::Builder::new().spawn(move || {
         let _ = io::copy(&mut input, &mut io::sink());
-        ender.send(Wake::InputEnded)
+        input_waker.send(Wake::InputEnded)
     })?;
     let mut engine = Engine::open(home);
     // Two machines that link to each other would otherwise echo for ever.
     engine.ignore_links();
-    engine.watch(move || _ = waker.send(Wake::News));
+    engine.watch(move || _ = waker.send(Wake::EngineChanged));
     output.write_all(greeting(HEARTBEAT).as_bytes())?;
-    let (mut sent, mut beat_at) = (None::<State>, Instant::now());
+    let mut sent: Option<State> = None;
+    let mut heartbeat_at = Instant::now();
     loop {
         let now = Timestamp::now();
         engine.update(now);
-        let (state, next_change) = describe(engine.snapshot(now), now);
-        let is_news = sent.as_ref().is_none_or(|sent| (&sent.sessions, &sent.gate) != (&state.sessions, &state.gate));
-        if is_news || beat_at <= Instant::now() {
-            let line = if is_news { Message::State(sent.insert(state).clone()) } else { Message::Beat }.line();
+        let (state, next_change) = state_of(engine.snapshot(now), now);
+        let has_changed =
+            sent.as_ref().is_none_or(|sent| (&sent.sessions, &sent.gate) != (&state.sessions, &state.gate));
+        if has_changed || heartbeat_at <= Instant::now() {
+            let message = if has_changed {
+                sent = Some(state.clone());
+                Message::State(state)
+            } else {
+                Message::Beat
+            };
+            let line = message.line();
             output.write_all(line.as_bytes())?;
             output.flush()?;
-            beat_at = Instant::now() + HEARTBEAT;
+            heartbeat_at = Instant::now() + HEARTBEAT;
             thread::sleep(PAUSE.max(PAUSE_PER_BYTE * line.len() as u32));
         }
-        let until_beat = beat_at.saturating_duration_since(Instant::now());
+        let until_heartbeat = heartbeat_at.saturating_duration_since(Instant::now());
         let until_change = next_change.map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default());
-        let wake = wakes.recv_timeout(until_change.unwrap_or(until_beat).min(until_beat)).ok();
+        let wake = wakes.recv_timeout(until_change.unwrap_or(until_heartbeat).min(until_heartbeat)).ok();
         if wake.into_iter().chain(wakes.try_iter()).any(|wake| matches!(wake, Wake::InputEnded)) {
             return Ok(());
         }
     }
 }
 
-/// If there are too many, a session that needs the user is never the one left out.
-fn describe(snapshot: Snapshot, now: Timestamp) -> (State, Option<Timestamp>) {
+/// If there are too many, a session that needs you is never the one left out.
+fn state_of(snapshot: Snapshot, now: Timestamp) -> (State, Option<Timestamp>) {
     let session = |SessionStatus { key, project_folder, view, .. }: &SessionStatus| {
         RemoteSession::new(key.origin(), key.id(), project_folder.as_deref(), view)
     };

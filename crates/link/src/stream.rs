@@ -1,4 +1,4 @@
-//! What the far side sends: lines of JSON, in one direction only. Nothing here does any input or output.
+//! The format of what the far side sends: lines of JSON, in one direction only. Nothing here does any input or output.
 
 use std::collections::BTreeSet;
 use std::mem;
@@ -76,8 +76,8 @@ impl State {
         self.sessions.truncate(MOST_SESSIONS);
         self.sessions.retain_mut(|session| {
             // A colon ends an agent's name where a session is spelled as one word.
-            session.agent = start_of(&session.agent).replace(':', "_");
-            session.id = start_of(&session.id);
+            session.agent = short_plain_text(&session.agent).replace(':', "_");
+            session.id = short_plain_text(&session.id);
             // A folder's end is its project's name.
             session.project_folder = session.project_folder.as_deref().map(plain_text).map(|folder| {
                 folder[folder.ceil_char_boundary(folder.len().saturating_sub(LONGEST_FOLDER))..].to_owned()
@@ -85,13 +85,13 @@ impl State {
             !session.id.is_empty() && known.insert((session.agent.clone(), session.id.clone()))
         });
         if let Some(gate) = &mut self.gate {
-            gate.ticket = gate.ticket.as_deref().map(start_of);
+            gate.ticket = gate.ticket.as_deref().map(short_plain_text);
         }
         self
     }
 }
 
-fn start_of(text: &str) -> String {
+fn short_plain_text(text: &str) -> String {
     let mut text = plain_text(text);
     text.truncate(text.floor_char_boundary(LONGEST_NAME));
     text
@@ -101,7 +101,7 @@ fn start_of(text: &str) -> String {
 #[derive(Debug, Default)]
 pub struct Decoder {
     line: Vec<u8>,
-    banner: usize,
+    banner_length: usize,
     heartbeat: Option<Duration>,
 }
 
@@ -115,11 +115,14 @@ impl Decoder {
     pub fn feed(&mut self, bytes: &[u8]) -> Result<Vec<Message>, StreamError> {
         let mut messages = Vec::new();
         for piece in bytes.split_inclusive(|&byte| byte == b'\n') {
-            match (self.heartbeat, self.line.len() + piece.len()) {
-                (None, length) if self.banner + length > LONGEST_BANNER => return Err(StreamError::NoGreeting),
-                (_, length) if length > LONGEST_LINE => return Err(StreamError::LongLine),
-                _ => self.line.extend_from_slice(piece),
+            let length = self.line.len() + piece.len();
+            if self.heartbeat.is_none() && self.banner_length + length > LONGEST_BANNER {
+                return Err(StreamError::NoGreeting);
             }
+            if length > LONGEST_LINE {
+                return Err(StreamError::LongLine);
+            }
+            self.line.extend_from_slice(piece);
             if piece.ends_with(b"\n") {
                 let line = mem::take(&mut self.line);
                 messages.extend(self.read(&line)?);
@@ -131,12 +134,13 @@ impl Decoder {
     fn read(&mut self, line: &[u8]) -> Result<Option<Message>, StreamError> {
         if self.heartbeat.is_none() {
             // serde would take the array `[1]` for a greeting too.
-            match serde_json::from_slice::<Greeting>(line).ok().filter(|_| line.starts_with(b"{")) {
+            let greeting = if line.starts_with(b"{") { serde_json::from_slice::<Greeting>(line).ok() } else { None };
+            match greeting {
                 Some(Greeting { codogotchi_link: VERSION, heartbeat }) => {
                     self.heartbeat = Some(Duration::from_secs(heartbeat.clamp(1, SLOWEST_HEARTBEAT)));
                 }
                 Some(other) => return Err(StreamError::Version(other.codogotchi_link)),
-                None => self.banner += line.len(),
+                None => self.banner_length += line.len(),
             }
             return Ok(None);
         }
@@ -144,7 +148,7 @@ impl Decoder {
             Ok(Message::State(state)) if state.sessions.len() > MOST_SESSIONS => Err(StreamError::ManySessions),
             Ok(Message::State(state)) => Ok(Some(Message::State(state.bounded()))),
             Ok(Message::Beat) => Ok(Some(Message::Beat)),
-            Err(error) => Err(StreamError::Malformed(start_of(&error.to_string()))),
+            Err(error) => Err(StreamError::Malformed(short_plain_text(&error.to_string()))),
         }
     }
 }

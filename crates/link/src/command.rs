@@ -1,4 +1,4 @@
-//! One run of a link's command.
+//! Runs a link's command once, such as `ssh host`, and reads the far side's messages from its output.
 
 use std::io::{self, Read, Write};
 use std::process::{Command, Stdio};
@@ -12,17 +12,17 @@ use codogotchi_process::Helper;
 use crate::stream::{Decoder, Message, State, StreamError};
 
 /// All that we ever send. As input to `sh` it needs no quoting, which ssh, docker and WSL each undo differently.
-const START: &str =
+const START_SCRIPT: &str =
     "PATH=\"$PATH:$HOME/.local/bin:$HOME/.cargo/bin:/usr/local/bin:/opt/homebrew/bin\"; exec codogotchi link serve\n";
-const NOT_FOUND: i32 = 127;
-const FIRST_ANSWER: Duration = Duration::from_secs(30);
-const MISSED_BEATS: u32 = 3;
+const EXIT_CODE_NOT_FOUND: i32 = 127;
+const FIRST_MESSAGE_TIMEOUT: Duration = Duration::from_secs(30);
+const MISSED_HEARTBEATS: u32 = 3;
 /// How long a command that has closed its output gets to say why.
-const LAST_WORDS: Duration = Duration::from_secs(2);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(2);
 /// One read in each such pause caps what a flood can cost us.
 const PAUSE: Duration = Duration::from_millis(50);
 const READ_SIZE: usize = 64 << 10;
-const COMPLAINT_KEPT: usize = 1000;
+const STDERR_BYTES_KEPT: usize = 1000;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LinkError {
@@ -40,41 +40,49 @@ pub enum LinkError {
     Stopped,
 }
 
-pub enum Event {
+pub enum CommandEvent {
     /// Empty at the end.
-    Output(Vec<u8>),
-    Complaint(Vec<u8>),
+    Stdout(Vec<u8>),
+    Stderr(Vec<u8>),
     Stop,
 }
 
-pub struct Channel {
+pub struct LinkCommand {
     helper: Helper,
-    events: Receiver<Event>,
+    events: Receiver<CommandEvent>,
     decoder: Decoder,
-    complaint: Vec<u8>,
-    complaint_is_whole: bool,
+    stderr: Vec<u8>,
+    stderr_has_ended: bool,
 }
 
 /// Connects, and returns the far side's first state.
 pub fn try_once(command: &[String]) -> Result<State, LinkError> {
-    let mut channel = Channel::open(command, mpsc::channel())?;
-    let deadline = Instant::now() + FIRST_ANSWER;
+    let (sender, events) = mpsc::channel();
+    let mut running = LinkCommand::start(command, sender, events)?;
+    let deadline = Instant::now() + FIRST_MESSAGE_TIMEOUT;
     while Instant::now() < deadline {
-        if let Some(state) = channel.hear()? {
+        if let Some(state) = running.receive()? {
             return Ok(state);
         }
     }
-    Err(LinkError::Silent(FIRST_ANSWER))
+    Err(LinkError::Silent(FIRST_MESSAGE_TIMEOUT))
 }
 
-impl Channel {
-    /// A clone of the sender can stop it.
-    pub fn open(words: &[String], (sender, events): (Sender<Event>, Receiver<Event>)) -> Result<Self, LinkError> {
+impl LinkCommand {
+    /// `sender` and `events` are the ends of one channel. A clone of the sender can stop the command.
+    pub fn start(
+        words: &[String],
+        sender: Sender<CommandEvent>,
+        events: Receiver<CommandEvent>,
+    ) -> Result<Self, LinkError> {
         let program = words.first().map_or("", String::as_str);
         let failed = |cause| LinkError::Start { program: program.to_owned(), cause };
         let needs_start = !words.join(" ").ends_with("link serve");
         let mut command = Command::new(program);
-        command.args(words.iter().skip(1)).args(needs_start.then_some("sh"));
+        command.args(words.iter().skip(1));
+        if needs_start {
+            command.arg("sh");
+        }
         // The same for `link add` as for a pet that the desktop starts.
         if let Some(home) = env::home_dir().filter(|home| home.is_dir()) {
             command.current_dir(home);
@@ -85,27 +93,27 @@ impl Channel {
         let mut helper = Helper::start(&mut command).map_err(failed)?;
         let child = helper.child();
         // The input stays open: its end tells the far side that we have gone, even if we were killed.
-        if let Some(input) = child.stdin.as_mut().filter(|_| needs_start) {
-            let _ = input.write_all(START.as_bytes());
+        if needs_start && let Some(input) = &mut child.stdin {
+            let _ = input.write_all(START_SCRIPT.as_bytes());
         }
-        forward(child.stdout.take(), Event::Output, sender.clone()).map_err(failed)?;
-        forward(child.stderr.take(), Event::Complaint, sender).map_err(failed)?;
-        Ok(Self { helper, events, decoder: Decoder::default(), complaint: Vec::new(), complaint_is_whole: false })
+        forward_on_thread(child.stdout.take(), CommandEvent::Stdout, sender.clone()).map_err(failed)?;
+        forward_on_thread(child.stderr.take(), CommandEvent::Stderr, sender).map_err(failed)?;
+        Ok(Self { helper, events, decoder: Decoder::default(), stderr: Vec::new(), stderr_has_ended: false })
     }
 
     /// How long the far side may be silent.
-    pub fn patience(&self) -> Duration {
-        self.decoder.heartbeat().map_or(FIRST_ANSWER, |heartbeat| heartbeat * MISSED_BEATS)
+    pub fn silence_timeout(&self) -> Duration {
+        self.decoder.heartbeat().map_or(FIRST_MESSAGE_TIMEOUT, |heartbeat| heartbeat * MISSED_HEARTBEATS)
     }
 
-    /// Waits for a sign of life, which has the newest state if that changed.
-    pub fn hear(&mut self) -> Result<Option<State>, LinkError> {
+    /// Waits for a message. Returns the newest state, or `None` after only a heartbeat.
+    pub fn receive(&mut self) -> Result<Option<State>, LinkError> {
         let began = Instant::now();
         loop {
-            let patience = self.patience();
-            match self.next_before(began + patience).ok_or(LinkError::Silent(patience))? {
-                Event::Output(bytes) if bytes.is_empty() => return Err(self.explain_end()),
-                Event::Output(bytes) => {
+            let silence_timeout = self.silence_timeout();
+            match self.next_before(began + silence_timeout).ok_or(LinkError::Silent(silence_timeout))? {
+                CommandEvent::Stdout(bytes) if bytes.is_empty() => return Err(self.exit_error()),
+                CommandEvent::Stdout(bytes) => {
                     let messages = self.decoder.feed(&bytes)?;
                     if !messages.is_empty() {
                         return Ok(messages.into_iter().rev().find_map(|message| match message {
@@ -114,48 +122,48 @@ impl Channel {
                         }));
                     }
                 }
-                Event::Complaint(bytes) => self.note(&bytes),
-                Event::Stop => return Err(LinkError::Stopped),
+                CommandEvent::Stderr(bytes) => self.keep_stderr(&bytes),
+                CommandEvent::Stop => return Err(LinkError::Stopped),
             }
         }
     }
 
-    fn next_before(&self, deadline: Instant) -> Option<Event> {
+    fn next_before(&self, deadline: Instant) -> Option<CommandEvent> {
         self.events.recv_timeout(deadline.checked_duration_since(Instant::now())?).ok()
     }
 
-    fn note(&mut self, complaint: &[u8]) {
-        self.complaint_is_whole = complaint.is_empty();
-        self.complaint.extend_from_slice(complaint);
-        self.complaint.drain(..self.complaint.len().saturating_sub(COMPLAINT_KEPT));
+    fn keep_stderr(&mut self, bytes: &[u8]) {
+        self.stderr_has_ended = bytes.is_empty();
+        self.stderr.extend_from_slice(bytes);
+        self.stderr.drain(..self.stderr.len().saturating_sub(STDERR_BYTES_KEPT));
     }
 
-    fn explain_end(&mut self) -> LinkError {
-        let deadline = Instant::now() + LAST_WORDS;
-        while !self.complaint_is_whole
-            && let Some(Event::Complaint(bytes)) = self.next_before(deadline)
+    fn exit_error(&mut self) -> LinkError {
+        let deadline = Instant::now() + EXIT_TIMEOUT;
+        while !self.stderr_has_ended
+            && let Some(CommandEvent::Stderr(bytes)) = self.next_before(deadline)
         {
-            self.note(&bytes);
+            self.keep_stderr(&bytes);
         }
         let status = self.helper.wait_until(deadline);
-        let complaint = String::from_utf8_lossy(&self.complaint);
-        let last_line = complaint.lines().map(str::trim).rfind(|line| !line.is_empty());
+        let stderr = String::from_utf8_lossy(&self.stderr);
+        let last_line = stderr.lines().map(str::trim).rfind(|line| !line.is_empty());
         let reason = match (last_line, status) {
             (Some(line), _) => plain_text(&format!("{:.200}", line.trim_end_matches('.'))),
             (None, Some(status)) => format!("the command ended ({status})"),
             (None, None) => "the command closed its output".to_owned(),
         };
         match status.and_then(|status| status.code()) {
-            Some(NOT_FOUND) => LinkError::NotInstalled(reason),
+            Some(EXIT_CODE_NOT_FOUND) => LinkError::NotInstalled(reason),
             _ => LinkError::Ended(reason),
         }
     }
 }
 
-fn forward(
+fn forward_on_thread(
     source: Option<impl Read + Send + 'static>,
-    event: fn(Vec<u8>) -> Event,
-    sender: Sender<Event>,
+    event: fn(Vec<u8>) -> CommandEvent,
+    sender: Sender<CommandEvent>,
 ) -> io::Result<()> {
     let mut source = source.ok_or(io::ErrorKind::BrokenPipe)?;
     let read = move || {
