@@ -3,29 +3,26 @@
 //! What a session's file says of its terminal is outside input. Each value must have the shape that its program gives
 //! it, and then travels only as an argument.
 
+mod clues;
 mod desktop;
-mod focus;
+mod focus_watch;
 mod panes;
-mod place;
+mod programs;
 mod route;
-mod tools;
 mod whereabouts;
 
 use std::sync::mpsc;
 use std::thread;
-use std::time::Duration;
 
 use codogotchi_engine::{Engine, SessionStatus};
 use codogotchi_store::Home;
 use jiff::Timestamp;
 
-pub use focus::FocusWatch;
-use place::Place;
+use clues::TerminalClues;
+pub use focus_watch::FocusWatch;
+use programs::{SystemPrograms, TIMEOUT};
 use route::Route;
-use tools::Programs;
 pub use whereabouts::Whereabouts;
-
-const PATIENCE: Duration = Duration::from_secs(10);
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Outcome {
@@ -51,11 +48,13 @@ pub fn jump(session: &SessionStatus) -> Outcome {
     let target = session.clone();
     // A display that has frozen holds up only this thread.
     let _ = thread::Builder::new().name("jump".into()).spawn(move || {
-        let place = Place::of_session(&target)?;
+        let clues = TerminalClues::of_session(&target)?;
         let desktop = desktop::connect();
-        sender.send(Route { tools: &Programs::within(PATIENCE), desktop: desktop.as_deref() }.raise(&place)).ok()
+        sender
+            .send(Route { programs: &SystemPrograms::within(TIMEOUT), desktop: desktop.as_deref() }.raise(&clues))
+            .ok()
     });
-    match answer.recv_timeout(PATIENCE).unwrap_or(Err(None)) {
+    match answer.recv_timeout(TIMEOUT).unwrap_or(Err(None)) {
         Ok(()) => Outcome::Raised,
         Err(tmux_pane) => Outcome::Elsewhere(Whereabouts::new(session, tmux_pane)),
     }

@@ -1,4 +1,4 @@
-//! What X11 and sway have in common.
+//! Connects to sway or X11, and holds the code that both use.
 
 use std::collections::BTreeSet;
 use std::net::Shutdown;
@@ -7,30 +7,34 @@ use std::{env, fs, thread};
 
 use codogotchi_process::children;
 
-use super::pick::{self, Window};
+use super::find_window::{self, Window};
 use super::sway::Sway;
 use super::x11::X11;
-use super::{Desktop, Sight, Subscription};
-use crate::place::Place;
-use crate::tools::Tools;
+use super::{Desktop, Subscription, WindowFocus};
+use crate::clues::TerminalClues;
+use crate::programs::Programs;
 
 /// Other Wayland desktops let no program see or raise another's windows, except those of XWayland.
 pub fn connect() -> Option<Box<dyn Desktop>> {
-    let sway = Sway::connect().map(|sway| Box::new(sway) as Box<dyn Desktop>);
-    let closed = || env::var_os("WAYLAND_DISPLAY").map(|_| Box::new(Closed) as Box<dyn Desktop>);
-    sway.or_else(|| Some(Box::new(X11::connect()?))).or_else(closed)
+    if let Some(sway) = Sway::connect() {
+        return Some(Box::new(sway));
+    }
+    if let Some(x11) = X11::connect() {
+        return Some(Box::new(x11));
+    }
+    if env::var_os("WAYLAND_DISPLAY").is_some() { Some(Box::new(OpaqueDesktop)) } else { None }
 }
 
 /// There are windows, but we cannot see them.
-struct Closed;
+struct OpaqueDesktop;
 
-impl Desktop for Closed {
-    fn raise(&self, _: &Place, _: &dyn Tools) -> bool {
+impl Desktop for OpaqueDesktop {
+    fn raise(&self, _: &TerminalClues, _: &dyn Programs) -> bool {
         false
     }
 
-    fn sight(&self, _: &Place, _: &dyn Tools) -> Sight {
-        Sight::Unknown
+    fn window_focus(&self, _: &TerminalClues, _: &dyn Programs) -> WindowFocus {
+        WindowFocus::Unknown
     }
 
     /// Looking again would show no more.
@@ -39,13 +43,13 @@ impl Desktop for Closed {
     }
 }
 
-/// A program has tabs if it, or a helper on the way to the place, serves more terminals than it has windows.
-pub fn sight(windows: &[Window], place: &Place) -> Sight {
-    pick::sight(windows, place, |window| {
+/// A program has tabs if it, or a helper between it and the process, serves more terminals than it has windows.
+pub fn window_focus(windows: &[Window], clues: &TerminalClues) -> WindowFocus {
+    find_window::window_focus(windows, clues, |window| {
         let Some(owner) = window.pid else { return false };
-        let helpers = place.lineage.iter().position(|&pid| pid == owner).and_then(|end| place.lineage.get(1..end));
-        let frames = windows.iter().filter(|other| other.pid == window.pid).count();
-        helpers.unwrap_or_default().iter().chain([&owner]).any(|&pid| terminals_of_children(pid) > frames)
+        let helpers = clues.lineage.iter().position(|&pid| pid == owner).and_then(|end| clues.lineage.get(1..end));
+        let window_count = windows.iter().filter(|other| other.pid == window.pid).count();
+        helpers.unwrap_or_default().iter().chain([&owner]).any(|&pid| terminals_of_children(pid) > window_count)
     })
 }
 
@@ -56,14 +60,14 @@ fn terminals_of_children(pid: u32) -> usize {
 
 /// Runs `listen`, which reads from the socket until that fails, on a thread.
 pub fn listen_on(socket: UnixStream, listen: impl FnOnce() + Send + 'static) -> Option<Subscription> {
-    struct HangUp(UnixStream);
+    struct ShutDownOnDrop(UnixStream);
 
-    impl Drop for HangUp {
+    impl Drop for ShutDownOnDrop {
         fn drop(&mut self) {
             let _ = self.0.shutdown(Shutdown::Both);
         }
     }
 
     thread::Builder::new().name("focus-events".into()).spawn(listen).ok()?;
-    Some(Box::new(HangUp(socket)))
+    Some(Box::new(ShutDownOnDrop(socket)))
 }

@@ -1,11 +1,11 @@
-//! Finding, raising and watching windows, one module a desktop.
+//! Finds, raises and watches windows, with a module for each desktop.
 
+#[cfg(not(target_os = "macos"))]
+mod find_window;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(any(target_os = "macos", test))]
 mod macos;
-#[cfg(not(target_os = "macos"))]
-mod pick;
 #[cfg(target_os = "linux")]
 mod sway;
 #[cfg(windows)]
@@ -20,13 +20,13 @@ pub use macos::connect;
 #[cfg(windows)]
 pub use windows::connect;
 
-use crate::place::Place;
-use crate::tools::Tools;
+use crate::clues::TerminalClues;
+use crate::programs::Programs;
 
 /// What has the focus, as far as the desktop can tell.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Sight {
-    /// It knows of no window for this place.
+pub enum WindowFocus {
+    /// It knows of no window for these clues.
     Unknown,
     Elsewhere,
     /// The terminal's program, which may be showing another tab or window.
@@ -38,11 +38,11 @@ pub enum Sight {
 pub type Subscription = Box<dyn Send>;
 
 pub trait Desktop {
-    fn raise(&self, place: &Place, tools: &dyn Tools) -> bool;
+    fn raise(&self, clues: &TerminalClues, programs: &dyn Programs) -> bool;
 
-    fn sight(&self, place: &Place, tools: &dyn Tools) -> Sight;
+    fn window_focus(&self, clues: &TerminalClues, programs: &dyn Programs) -> WindowFocus;
 
-    /// Has `ring` called whenever the focus moves, if this desktop announces that.
+    /// Has `on_focus_change` called whenever the focus moves, if this desktop announces that.
     fn subscribe(&self, _ring: Box<dyn Fn() + Send>) -> Option<Subscription> {
         None
     }

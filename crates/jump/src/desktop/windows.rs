@@ -1,4 +1,6 @@
-//! Windows. A console's window answers to the program attached to it; under Windows Terminal it is a hidden one that
+//! Finds and raises windows on Windows.
+//!
+//! A console's window answers to the program attached to it; under Windows Terminal it is a hidden one that
 //! the terminal's window owns.
 
 #![allow(unsafe_code)]
@@ -11,10 +13,10 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use windows_sys::core::BOOL;
 
-use super::pick::{self, Window};
-use super::{Desktop, Sight};
-use crate::place::Place;
-use crate::tools::Tools;
+use super::find_window::{self, Window};
+use super::{Desktop, WindowFocus};
+use crate::clues::TerminalClues;
+use crate::programs::Programs;
 
 const CONSOLE: &str = "ConsoleWindowClass";
 const PSEUDO_CONSOLE: &str = "PseudoConsoleWindow";
@@ -26,8 +28,9 @@ pub fn connect() -> Option<Box<dyn Desktop>> {
 struct Win32;
 
 impl Desktop for Win32 {
-    fn raise(&self, place: &Place, _: &dyn Tools) -> bool {
-        let Some(window) = pick::pick(&survey().0, place).map(|window| window.id as HWND) else { return false };
+    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> bool {
+        let (windows, _) = list_windows();
+        let Some(window) = find_window::choose(&windows, clues).map(|window| window.id as HWND) else { return false };
         // SAFETY: these calls take no pointers, and merely fail on a window that has gone.
         unsafe {
             if IsIconic(window) != 0 {
@@ -42,17 +45,19 @@ impl Desktop for Win32 {
         true
     }
 
-    fn sight(&self, place: &Place, _: &dyn Tools) -> Sight {
-        let (windows, consoles) = survey();
-        pick::sight(&windows, place, |window| consoles.iter().filter(|&&frame| frame == window.id).count() != 1)
+    fn window_focus(&self, clues: &TerminalClues, _: &dyn Programs) -> WindowFocus {
+        let (windows, consoles) = list_windows();
+        find_window::window_focus(&windows, clues, |window| {
+            consoles.iter().filter(|&&frame| frame == window.id).count() != 1
+        })
     }
 }
 
 /// The visible windows, once for each process that has a part in one, and for each console the window that shows it.
-fn survey() -> (Vec<Window>, Vec<u64>) {
+fn list_windows() -> (Vec<Window>, Vec<u64>) {
     let (mut windows, mut consoles) = (Vec::<Window>::new(), Vec::new());
     // SAFETY: neither call takes an argument.
-    let (shell, foreground) = unsafe { (pid(GetShellWindow()), GetForegroundWindow()) };
+    let (explorer, foreground) = unsafe { (pid(GetShellWindow()), GetForegroundWindow()) };
     for part in top_level_windows() {
         // SAFETY: the call takes no pointers.
         let frame = unsafe { GetAncestor(part, GA_ROOTOWNER) };
@@ -60,7 +65,7 @@ fn survey() -> (Vec<Window>, Vec<u64>) {
         // SAFETY: as above.
         let is_shown = unsafe { IsWindowVisible(frame) } != 0 && !(frame == part && class == PSEUDO_CONSOLE);
         // Explorer is every program's ancestor.
-        if !is_shown || pid == shell {
+        if !is_shown || pid == explorer {
             continue;
         }
         if [CONSOLE, PSEUDO_CONSOLE].contains(&class.as_str()) {

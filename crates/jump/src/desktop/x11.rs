@@ -1,4 +1,4 @@
-//! X11, through the window manager's standard hints.
+//! Finds, raises and watches windows on X11, through the window manager's standard hints.
 
 use std::os::fd::AsFd;
 
@@ -9,10 +9,10 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use super::pick::{Window, pick};
-use super::{Desktop, Sight, Subscription, linux};
-use crate::place::Place;
-use crate::tools::Tools;
+use super::find_window::{Window, choose};
+use super::{Desktop, Subscription, WindowFocus, linux};
+use crate::clues::TerminalClues;
+use crate::programs::Programs;
 
 /// Window managers obey a pager, where they would only flash the window for an application.
 const FROM_A_PAGER: u32 = 2;
@@ -53,7 +53,7 @@ impl X11 {
         self.property(window, name).and_then(|reply| Some(reply.value32()?.collect())).unwrap_or_default()
     }
 
-    /// Panels and the like are left out: they start terminals, and so are their ancestors.
+    /// Task bars and the like are left out: they start terminals, and so are their ancestors.
     fn windows(&self) -> Vec<Window> {
         let atoms = &self.atoms;
         let active = self.numbers(self.root, atoms._NET_ACTIVE_WINDOW);
@@ -82,8 +82,8 @@ impl X11 {
 }
 
 impl Desktop for X11 {
-    fn raise(&self, place: &Place, _: &dyn Tools) -> bool {
-        let Some(id) = pick(&self.windows(), place).and_then(|window| window.x11_id) else { return false };
+    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> bool {
+        let Some(id) = choose(&self.windows(), clues).and_then(|window| window.x11_id) else { return false };
         // Some window managers would bring the window to this workspace instead.
         if let &[workspace] = self.numbers(id, self.atoms._NET_WM_DESKTOP).as_slice()
             && workspace != EVERY_WORKSPACE
@@ -94,18 +94,18 @@ impl Desktop for X11 {
         self.ask_manager(id, self.atoms._NET_ACTIVE_WINDOW, FROM_A_PAGER)
     }
 
-    fn sight(&self, place: &Place, _: &dyn Tools) -> Sight {
-        linux::sight(&self.windows(), place)
+    fn window_focus(&self, clues: &TerminalClues, _: &dyn Programs) -> WindowFocus {
+        linux::window_focus(&self.windows(), clues)
     }
 
-    fn subscribe(&self, ring: Box<dyn Fn() + Send>) -> Option<Subscription> {
+    fn subscribe(&self, on_focus_change: Box<dyn Fn() + Send>) -> Option<Subscription> {
         let Self { connection, root, atoms } = Self::connect()?;
         let properties = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         connection.change_window_attributes(root, &properties).ok()?.check().ok()?;
         linux::listen_on(connection.stream().as_fd().try_clone_to_owned().ok()?.into(), move || {
             while let Ok(event) = connection.wait_for_event() {
                 if matches!(event, Event::PropertyNotify(change) if change.atom == atoms._NET_ACTIVE_WINDOW) {
-                    ring();
+                    on_focus_change();
                 }
             }
         })

@@ -1,11 +1,11 @@
-//! tmux, whose panes are shown by clients in any number of other terminals.
+//! Finds and selects a pane of tmux, which clients in any number of other terminals may show.
 
 use std::cmp::Reverse;
 
-use crate::place::Place;
-use crate::tools::Tools;
+use crate::clues::TerminalClues;
+use crate::programs::Programs;
 
-pub enum Lookup<'a> {
+pub enum PaneLookup<'a> {
     Found(Pane<'a>),
     Outside,
     /// It ran in tmux, so its other variables describe whichever terminal started the server.
@@ -13,7 +13,7 @@ pub enum Lookup<'a> {
 }
 
 pub struct Pane<'a> {
-    tools: &'a dyn Tools,
+    programs: &'a dyn Programs,
     socket: &'a str,
     id: String,
     session: String,
@@ -30,13 +30,13 @@ pub struct Client {
 }
 
 impl<'a> Pane<'a> {
-    pub fn find(place: &'a Place, tools: &'a dyn Tools) -> Lookup<'a> {
-        let (Some(socket), Some(id)) = (&place.terminal.tmux_socket, &place.terminal.tmux_pane) else {
-            return Lookup::Outside;
+    pub fn find(clues: &'a TerminalClues, programs: &'a dyn Programs) -> PaneLookup<'a> {
+        let (Some(socket), Some(id)) = (&clues.terminal.tmux_socket, &clues.terminal.tmux_pane) else {
+            return PaneLookup::Outside;
         };
         let describe = || {
             let id = format!("%{}", id.strip_prefix('%')?.parse::<u32>().ok()?);
-            let mut pane = Self { tools, socket, id, session: String::new(), name: String::new() };
+            let mut pane = Self { programs, socket, id, session: String::new(), name: String::new() };
             let format = "#{pane_id} #{pane_pid} #{session_id} #{session_name}:#{window_index}.#{pane_index}";
             let answer = pane.tmux(&["display-message", "-p", "-t", &pane.id, format])?;
             // Asked about a pane that has closed, tmux still succeeds.
@@ -44,11 +44,14 @@ impl<'a> Pane<'a> {
             (pane.session, pane.name) = (session.to_owned(), name.to_owned());
             Some((pid.parse::<u32>().ok()?, pane))
         };
-        match socket.starts_with('/').then(describe).flatten() {
-            Some((pid, pane)) if place.lineage.is_empty() || place.lineage.contains(&pid) => Lookup::Found(pane),
+        if !socket.starts_with('/') {
+            return PaneLookup::Unreachable;
+        }
+        match describe() {
+            Some((pid, pane)) if clues.lineage.is_empty() || clues.lineage.contains(&pid) => PaneLookup::Found(pane),
             // An editor that was started from a pane hands that pane's variables on to its own terminals.
-            Some(_) => Lookup::Outside,
-            None => Lookup::Unreachable,
+            Some(_) => PaneLookup::Outside,
+            None => PaneLookup::Unreachable,
         }
     }
 
@@ -83,7 +86,7 @@ impl<'a> Pane<'a> {
 
     /// `-u` keeps names whole where the desktop gave us no locale.
     fn tmux(&self, command: &[&str]) -> Option<String> {
-        self.tools.run("tmux", &[&["-u", "-S", self.socket], command].concat())
+        self.programs.run("tmux", &[&["-u", "-S", self.socket], command].concat())
     }
 }
 

@@ -1,11 +1,11 @@
-//! What can lead to one process's terminal.
+//! What is known of a process that can lead to its terminal: its ancestors, its variables and its project's name.
 
 use codogotchi_core::session::{Liveness, Terminal};
 use codogotchi_engine::SessionStatus;
 use codogotchi_process::{environment, lineage};
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Place {
+pub struct TerminalClues {
     /// The process and then its ancestors. Empty if the process is unknown or has ended.
     pub lineage: Vec<u32>,
     pub terminal: Terminal,
@@ -13,11 +13,13 @@ pub struct Place {
     pub title_hint: Option<String>,
 }
 
-impl Place {
+impl TerminalClues {
     /// `None` for a session of another machine or container, whose numbers would name something else here.
     pub fn of_session(session: &SessionStatus) -> Option<Self> {
+        if session.host().is_some() {
+            return None;
+        }
         let lineage = match session.process.as_ref().map(|process| (process.liveness(), process.pid())) {
-            _ if session.host().is_some() => return None,
             Some((Liveness::Unknown, _)) => return None,
             Some((Liveness::Alive, pid)) => lineage(pid),
             Some((Liveness::Gone, _)) | None => Vec::new(),
@@ -33,7 +35,7 @@ impl Place {
         Self { lineage: lineage(pid), terminal: Terminal::from_environment(variable), title_hint: None }
     }
 
-    pub fn has_clues(&self) -> bool {
+    pub fn has_any(&self) -> bool {
         !self.lineage.is_empty() || self.terminal != Terminal::default()
     }
 }

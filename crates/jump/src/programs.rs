@@ -1,4 +1,4 @@
-//! Running the programs that steer terminals.
+//! Runs the programs that control terminals, such as `tmux`, with a time limit.
 
 use std::env;
 use std::io::Read;
@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 use codogotchi_process::Helper;
 
+/// For one jump, or one check of the focus.
+pub const TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_ANSWER: u64 = 4 << 20;
 /// A program that the desktop starts often lacks these on its `PATH`.
 const USUAL_FOLDERS: [&str; 6] = [
@@ -21,7 +23,7 @@ const USUAL_FOLDERS: [&str; 6] = [
     "/Applications/WezTerm.app/Contents/MacOS",
 ];
 
-pub trait Tools {
+pub trait Programs {
     /// What a program prints, if it succeeds in time.
     fn run_with(&self, variables: &[(&str, &str)], program: &'static str, arguments: &[&str]) -> Option<String>;
 
@@ -30,20 +32,22 @@ pub trait Tools {
     }
 }
 
-pub struct Programs {
+pub struct SystemPrograms {
     deadline: Instant,
 }
 
-impl Programs {
+impl SystemPrograms {
     /// All that is run shares this time.
-    pub fn within(patience: Duration) -> Self {
-        Self { deadline: Instant::now() + patience }
+    pub fn within(timeout: Duration) -> Self {
+        Self { deadline: Instant::now() + timeout }
     }
 }
 
-impl Tools for Programs {
+impl Programs for SystemPrograms {
     fn run_with(&self, variables: &[(&str, &str)], program: &'static str, arguments: &[&str]) -> Option<String> {
-        self.deadline.checked_duration_since(Instant::now())?;
+        if Instant::now() > self.deadline {
+            return None;
+        }
         let mut command = Command::new(locate(program));
         command.args(arguments).envs(variables.iter().copied());
         let started = Helper::start(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
@@ -60,6 +64,7 @@ impl Tools for Programs {
     }
 }
 
+/// Not the `which` crate: on Windows it also finds batch files, whose arguments a shell would read.
 fn locate(program: &str) -> PathBuf {
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&path).chain(USUAL_FOLDERS.iter().map(PathBuf::from));
@@ -70,13 +75,13 @@ fn locate(program: &str) -> PathBuf {
 /// Stands in for the programs: it answers each command line by the first of its patterns that the line contains.
 #[cfg(test)]
 #[derive(Default)]
-pub struct Scripted {
+pub struct ScriptedPrograms {
     pub answers: Vec<(&'static str, &'static str)>,
     pub calls: std::cell::RefCell<Vec<Vec<String>>>,
 }
 
 #[cfg(test)]
-impl Scripted {
+impl ScriptedPrograms {
     pub fn new(answers: &[(&'static str, &'static str)]) -> Self {
         Self { answers: answers.to_vec(), ..Self::default() }
     }
@@ -87,7 +92,7 @@ impl Scripted {
 }
 
 #[cfg(test)]
-impl Tools for Scripted {
+impl Programs for ScriptedPrograms {
     fn run_with(&self, variables: &[(&str, &str)], program: &'static str, arguments: &[&str]) -> Option<String> {
         let variables = variables.iter().map(|(name, value)| format!("{name}={value}"));
         let words: Vec<_> = variables.chain([program].iter().chain(arguments).map(|&word| word.to_owned())).collect();
@@ -103,10 +108,10 @@ mod tests {
 
     #[test]
     fn only_a_program_that_succeeds_in_time_has_an_answer() {
-        let patient = Programs::within(Duration::from_secs(60));
-        assert_eq!(patient.run("echo", &["$HOME;", "`id`"]).as_deref(), Some("$HOME; `id`\n"));
-        assert_eq!(patient.run("false", &[]), None);
-        assert_eq!(patient.run("no-such-program", &[]), None);
-        assert_eq!(Programs::within(Duration::from_millis(50)).run("sleep", &["1000"]), None);
+        let programs = SystemPrograms::within(Duration::from_secs(60));
+        assert_eq!(programs.run("echo", &["$HOME;", "`id`"]).as_deref(), Some("$HOME; `id`\n"));
+        assert_eq!(programs.run("false", &[]), None);
+        assert_eq!(programs.run("no-such-program", &[]), None);
+        assert_eq!(SystemPrograms::within(Duration::from_millis(50)).run("sleep", &["1000"]), None);
     }
 }

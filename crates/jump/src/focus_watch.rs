@@ -1,4 +1,4 @@
-//! Noticing that the user has come to a session's terminal.
+//! Watches the keyboard focus, and reports when it comes to a session's terminal.
 
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -8,20 +8,20 @@ use std::time::Duration;
 use codogotchi_engine::SessionStatus;
 use codogotchi_store::sessions::SessionKey;
 
-use crate::place::Place;
+use crate::clues::TerminalClues;
+use crate::desktop;
+use crate::programs::{SystemPrograms, TIMEOUT};
 use crate::route::{Focus, Route};
-use crate::tools::Programs;
-use crate::{PATIENCE, desktop};
 
-/// Where nothing announces a change, the pauses between looks double from the first to the last.
+/// Where nothing announces a change, the pauses between checks double from the first to the longest.
 const FIRST_PAUSE: Duration = Duration::from_millis(500);
-const LAST_PAUSE: Duration = Duration::from_secs(8);
+const LONGEST_PAUSE: Duration = Duration::from_secs(8);
 /// A terminal that the user only passes through has not been seen.
-const GLANCE: Duration = Duration::from_millis(250);
-/// A look can start programs for each session.
+const SHORTEST_VISIT: Duration = Duration::from_millis(250);
+/// A check can start programs for each session.
 const MOST_SESSIONS: usize = 32;
 
-type Seen = Arc<dyn Fn(SessionKey) + Send + Sync>;
+type OnSeen = Arc<dyn Fn(SessionKey) + Send + Sync>;
 
 enum Message {
     Sessions(Vec<SessionStatus>),
@@ -31,7 +31,7 @@ enum Message {
 
 /// It has a thread, and a connection to the desktop, only while there are sessions to follow.
 pub struct FocusWatch {
-    seen: Seen,
+    seen: OnSeen,
     sessions: Vec<SessionStatus>,
     worker: Option<Sender<Message>>,
 }
@@ -52,22 +52,17 @@ impl FocusWatch {
         }
         self.sessions = sessions.into_iter().cloned().collect();
         if self.sessions.is_empty() {
-            return self.stop();
+            self.stop();
+            return;
         }
-        let worker = self.worker.get_or_insert_with(|| {
-            let (sender, messages) = mpsc::channel();
-            let (bell, seen) = (sender.clone(), Arc::clone(&self.seen));
-            if let Err(error) = thread::Builder::new().name("focus".into()).spawn(move || watch(bell, &messages, &seen))
-            {
-                log::warn!("cannot follow the focus: {error}");
-            }
-            sender
-        });
+        let worker = self.worker.get_or_insert_with(|| start_worker(Arc::clone(&self.seen)));
         let _ = worker.send(Message::Sessions(self.sessions.clone()));
     }
 
     fn stop(&mut self) {
-        let _ = self.worker.take().map(|worker| worker.send(Message::Stop));
+        if let Some(worker) = self.worker.take() {
+            let _ = worker.send(Message::Stop);
+        }
     }
 }
 
@@ -77,36 +72,55 @@ impl Drop for FocusWatch {
     }
 }
 
-fn watch(bell: Sender<Message>, messages: &Receiver<Message>, seen: &Seen) {
+// The engine's thread owns the watch.
+const _: () = {
+    const fn assert_send<T: Send>() {}
+    assert_send::<FocusWatch>();
+};
+
+fn start_worker(seen: OnSeen) -> Sender<Message> {
+    let (sender, messages) = mpsc::channel();
+    let own_sender = sender.clone();
+    if let Err(error) = thread::Builder::new().name("focus".into()).spawn(move || watch(own_sender, &messages, &seen)) {
+        log::warn!("cannot follow the focus: {error}");
+    }
+    sender
+}
+
+fn watch(sender: Sender<Message>, messages: &Receiver<Message>, seen: &OnSeen) {
     let desktop = desktop::connect();
-    let ring = Box::new(move || _ = bell.send(Message::FocusMoved));
-    let subscription = desktop.as_ref().and_then(|desktop| desktop.subscribe(ring));
-    let is_unannounced = desktop.is_some() && subscription.is_none();
+    let on_focus_change = Box::new(move || _ = sender.send(Message::FocusMoved));
+    let subscription = desktop.as_ref().and_then(|desktop| desktop.subscribe(on_focus_change));
+    let needs_polling = desktop.is_some() && subscription.is_none();
     let mut sessions = Vec::new();
     let (mut wait, mut pause) = (None, FIRST_PAUSE);
     loop {
-        let message = wait.map_or_else(|| messages.recv().ok(), |wait| messages.recv_timeout(wait).ok());
+        let message = match wait {
+            Some(wait) => messages.recv_timeout(wait).ok(),
+            None => messages.recv().ok(),
+        };
         if let Some(message) = message {
             match message {
                 Message::Sessions(followed) => sessions = followed,
                 Message::FocusMoved => {}
                 Message::Stop => return,
             }
-            (wait, pause) = (Some(GLANCE), FIRST_PAUSE);
+            (wait, pause) = (Some(SHORTEST_VISIT), FIRST_PAUSE);
             continue;
         }
-        let route = Route { tools: &Programs::within(PATIENCE), desktop: desktop.as_deref() };
-        let mut must_look_again = false;
+        let route = Route { programs: &SystemPrograms::within(TIMEOUT), desktop: desktop.as_deref() };
+        let mut must_check_again = false;
         sessions.retain(|session| {
-            let Some(place) = Place::of_session(session).filter(Place::has_clues) else { return false };
-            let focus = route.focus(&place);
+            let Some(clues) = TerminalClues::of_session(session).filter(TerminalClues::has_any) else { return false };
+            let focus = route.focus(&clues);
             match focus {
                 Focus::Here => seen(session.key.clone()),
-                Focus::Near => must_look_again = true,
-                Focus::Away => must_look_again |= is_unannounced,
+                Focus::OtherPane => must_check_again = true,
+                Focus::Away => must_check_again |= needs_polling,
             }
             focus != Focus::Here
         });
-        (wait, pause) = (must_look_again.then_some(pause), (pause * 2).min(LAST_PAUSE));
+        wait = must_check_again.then_some(pause);
+        pause = (pause * 2).min(LONGEST_PAUSE);
     }
 }

@@ -1,0 +1,86 @@
+//! Chooses, among a desktop's windows, the one that shows a terminal.
+
+use super::WindowFocus;
+use crate::clues::TerminalClues;
+
+#[derive(Debug, Clone, Default)]
+pub struct Window {
+    /// The desktop's own handle.
+    pub id: u64,
+    pub pid: Option<u32>,
+    pub x11_id: Option<u32>,
+    pub title: String,
+    pub has_focus: bool,
+}
+
+/// The windows that it may be: those of its nearest ancestor that has any, narrowed by `WINDOWID`.
+///
+/// The variable alone is believed last, since a terminal passes it on to every other that is started from it.
+pub fn candidates<'a>(windows: &'a [Window], clues: &TerminalClues) -> Vec<&'a Window> {
+    let named = clues.terminal.x11_window.as_ref().and_then(|id| id.parse().ok());
+    let named = named.and_then(|id| windows.iter().find(|window| window.x11_id == Some(id)));
+    let owner = clues.lineage.iter().copied().find(|&pid| windows.iter().any(|window| window.pid == Some(pid)));
+    match named {
+        Some(window) if owner.is_none() || window.pid == owner => vec![window],
+        _ => windows.iter().filter(|window| owner.is_some() && window.pid == owner).collect(),
+    }
+}
+
+/// A title decides only if no other candidate has the same words.
+pub fn choose<'a>(windows: &'a [Window], clues: &TerminalClues) -> Option<&'a Window> {
+    let mut candidates = candidates(windows, clues);
+    if candidates.len() > 1
+        && let Some(hint) = &clues.title_hint
+    {
+        candidates.retain(|window| window.title.contains(hint));
+    }
+    match candidates[..] {
+        [only] => Some(only),
+        _ => None,
+    }
+}
+
+pub fn window_focus(windows: &[Window], clues: &TerminalClues, has_tabs: impl FnOnce(&Window) -> bool) -> WindowFocus {
+    match candidates(windows, clues).as_slice() {
+        [] => WindowFocus::Unknown,
+        [only] if only.has_focus && !has_tabs(only) => WindowFocus::Terminal,
+        some if some.iter().any(|window| window.has_focus) => WindowFocus::Program,
+        _ => WindowFocus::Elsewhere,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use codogotchi_core::session::Terminal;
+
+    use super::*;
+
+    #[test]
+    fn the_nearest_ancestor_decides_and_a_guess_is_never_made() {
+        let window = |id: u32, pid, title: &str| Window {
+            id: id.into(),
+            pid: Some(pid),
+            x11_id: Some(id),
+            title: title.into(),
+            has_focus: id == 2,
+        };
+        let windows = [window(1, 10, "xterm"), window(2, 20, "shop - Editor"), window(3, 20, "blog - Editor")];
+        let cases = [
+            (&[5, 10][..], "", "shop", Some(1), WindowFocus::Elsewhere),
+            (&[], "2", "", Some(2), WindowFocus::Terminal),
+            (&[5, 20], "3", "shop", Some(3), WindowFocus::Elsewhere),
+            // The editor was started from the xterm.
+            (&[5, 20, 10], "1", "blog", Some(3), WindowFocus::Program),
+            (&[5, 20], "", "Editor", None, WindowFocus::Program),
+            (&[5, 20], "", "other", None, WindowFocus::Program),
+            (&[5], "", "shop", None, WindowFocus::Unknown),
+            (&[], "99", "", None, WindowFocus::Unknown),
+        ];
+        for (lineage, window_id, hint, picked, seen) in cases {
+            let terminal = Terminal { x11_window: Some(window_id.into()), ..Terminal::default() };
+            let clues = TerminalClues { lineage: lineage.to_vec(), terminal, title_hint: Some(hint.into()) };
+            assert_eq!(choose(&windows, &clues).map(|window| window.id), picked, "{clues:?}");
+            assert_eq!(window_focus(&windows, &clues, |_| false), seen, "{clues:?}");
+        }
+    }
+}
