@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::time::Duration;
 
-use codogotchi_core::health::{FULL_HALF_HEARTS, Health, HealthRules};
+use codogotchi_core::health::{FULL_HALF_HEARTS, Health};
 use codogotchi_files::json::Object;
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use serde_json::Value;
 
-use crate::config::Config;
+pub(crate) use crate::deprecated::recorder::health::forgive;
+#[allow(deprecated)]
+pub use crate::deprecated::{pause, resume};
 use crate::document::{self, Fault, StoreError, stamp};
 use crate::home::{HEALTH, Home, OLD_STATE};
 use crate::lock;
@@ -25,39 +26,16 @@ pub fn read(home: &Home) -> Result<Option<Health>, StoreError> {
     Ok(current.or_else(|| parse(&from_old_state(home)?).ok()))
 }
 
-/// Stops decay until a moment, or until [`resume`].
-pub fn pause(home: &Home, now: Timestamp, until: Option<Timestamp>) -> Result<(), StoreError> {
-    let rules = rules(home);
-    change(home, |health| health.pause(now, until, &rules, &TimeZone::system))
-}
-
-pub fn resume(home: &Home, now: Timestamp) -> Result<(), StoreError> {
-    change(home, |health| health.resume(now))
-}
-
-pub(crate) fn forgive(home: &Home, now: Timestamp) -> Result<(), StoreError> {
-    change(home, |health| health.forgive(now))
-}
-
-/// `twin` is where the macOS app's hook would report the active session.
-pub(crate) fn count_activity(home: &Home, twin: Option<&Path>, now: Timestamp) -> Result<(), StoreError> {
-    // All but one call a minute end here.
-    if read(home).ok().flatten().is_some_and(|health| health.has_counted(now)) {
-        return Ok(());
-    }
+/// Whether the macOS app's hook is at work, and so counts the active minutes itself.
+///
+/// `session_file` is where that hook would report the active session.
+pub fn is_counted_by_macos_app(home: &Home, session_file: Option<&Path>, now: Timestamp) -> bool {
     let is_fresh = |path: &Path| document::age(path, now).is_some_and(|age| age < APP_HOOK_SILENCE);
-    let rules = rules(home);
-    if !rules.enabled || twin.is_some_and(is_fresh) || APP_HOOK_FILES.iter().any(|name| is_fresh(&home.join(name))) {
-        return Ok(());
-    }
-    change(home, |health| health.count_activity(now, &rules, &TimeZone::system))
+    session_file.is_some_and(is_fresh) || APP_HOOK_FILES.iter().any(|name| is_fresh(&home.join(name)))
 }
 
-fn rules(home: &Home) -> HealthRules {
-    Config::load(home).0.health
-}
-
-fn change(home: &Home, edit: impl FnOnce(&mut Health)) -> Result<(), StoreError> {
+/// Reads health under its lock, and writes it back if `edit` has changed it.
+pub fn update(home: &Home, edit: impl FnOnce(&mut Health)) -> Result<(), StoreError> {
     let path = home.join(HEALTH);
     let _turn = lock::take_turn(home, "health", &path);
     let saved = document::read_to_replace(&path, |object| parse(&object).map(|_| object))?;

@@ -1,7 +1,11 @@
 //! The home folder: its formats, locks and watcher.
 
+// For the source that `deprecated` takes from `recorder`.
+extern crate self as codogotchi_store;
+
 pub mod acknowledgements;
 pub mod config;
+mod deprecated;
 mod document;
 pub mod gates;
 pub mod health;
@@ -9,15 +13,17 @@ mod home;
 mod instance;
 pub mod links;
 mod lock;
+pub mod log_file;
 mod logger;
 mod requests;
 pub mod sessions;
 pub mod watcher;
 
 pub use config::Config;
+#[allow(deprecated)]
+pub use deprecated::record;
 pub use document::StoreError;
 pub use home::{Home, NoHome};
 pub use instance::{Instance, Window, WindowReport};
 pub use logger::Logger;
 pub use requests::{Request, Stopped, send, stop};
-pub use sessions::record;

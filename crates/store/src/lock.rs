@@ -40,8 +40,8 @@ pub(crate) fn take_turn(home: &Home, name: &str, guarded: &Path) -> Option<File>
     }
 }
 
-/// The turn, if nobody has it. For work that can be left for later.
-pub(crate) fn try_turn(home: &Home, name: &str) -> Option<File> {
+/// The lock, if nobody holds it. For work that can be left for later.
+pub(crate) fn try_acquire(home: &Home, name: &str) -> Option<File> {
     open(&path(home, name)).ok().filter(|file| file.try_lock().is_ok())
 }
 

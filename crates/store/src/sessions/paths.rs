@@ -18,7 +18,7 @@ pub(super) fn path(home: &Home, key: &SessionKey) -> PathBuf {
 }
 
 /// Where the macOS app's hook reports the same session.
-pub(super) fn twin_path(home: &Home, key: &SessionKey) -> Option<PathBuf> {
+pub fn macos_app_path(home: &Home, key: &SessionKey) -> Option<PathBuf> {
     let name = format!("{}:{}.json", key.origin(), key.id());
     (cfg!(unix) && !name.contains('/')).then(|| home.join(SESSIONS).join(name))
 }

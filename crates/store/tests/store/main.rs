@@ -1,7 +1,6 @@
 //! The home folder's files, as they are on disk.
 
 mod config;
-mod sessions;
 mod window;
 
 use std::fs;

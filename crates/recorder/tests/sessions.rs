@@ -1,14 +1,37 @@
+//! Session files as they are on disk after events.
+
 use std::fs::{self, File};
+use std::path::Path;
 
 use codogotchi_core::activity::Activity::{self, *};
 use codogotchi_core::agent::Agent;
 use codogotchi_core::event::{Event, EventKind};
+use codogotchi_recorder::{emit, record};
+use codogotchi_store::Home;
 use codogotchi_store::sessions::{self, SessionFile};
-use codogotchi_store::{Home, record};
 use jiff::{SignedDuration, Timestamp};
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
-use crate::{names_in, new_home, put};
+/// A home folder that does not exist yet.
+fn new_home() -> (TempDir, Home) {
+    let parent = tempfile::tempdir().unwrap();
+    let home = Home::at(parent.path().join("home"));
+    (parent, home)
+}
+
+fn put(home: &Home, name: &str, text: &str) {
+    let path = home.path().join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(path, text).unwrap();
+}
+
+fn names_in(folder: impl AsRef<Path>) -> Vec<String> {
+    let entries = fs::read_dir(folder).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
 
 fn activities(home: &Home) -> Vec<Activity> {
     let files = sessions::files(home).into_iter().filter_map(|path| SessionFile::read(&path).unwrap());
@@ -25,7 +48,7 @@ fn any_id_gets_a_file_of_its_own_that_is_legal_everywhere() {
     let (parent, home) = new_home();
     let (long, longer) = ("é".repeat(2000), "é".repeat(2001));
     let ids = ["a", "A", "%41", "../../a", r"..\a", "/a", "a:b", "CON", "a.gate", "a.tmp-1", "\0\n*?", &long, &longer];
-    ids.iter().for_each(|id| sessions::emit(&home, id, Testing, Timestamp::now()).unwrap());
+    ids.iter().for_each(|id| emit(&home, id, Testing, Timestamp::now()).unwrap());
     assert_eq!((activities(&home).len(), names_in(&parent)), (ids.len(), vec!["home".to_owned()]));
     for name in names_in(home.path().join("state.d")) {
         let is_plain = |byte: u8| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b"-_@%~".contains(&byte);

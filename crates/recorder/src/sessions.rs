@@ -1,4 +1,4 @@
-//! Events become changes to session files.
+//! Applies agents' events, and what scripts and commands report, to session files.
 
 use std::env;
 
@@ -7,13 +7,11 @@ use codogotchi_core::agent::Agent;
 use codogotchi_core::event::{Event, EventKind, Tool};
 use codogotchi_core::session::{Session, SessionKey, Source, Terminal, bounded_id};
 use codogotchi_process::ProcessId;
+use codogotchi_store::sessions::{self, LockedSession, SessionFile, macos_app_path};
+use codogotchi_store::{Home, StoreError};
 use jiff::Timestamp;
 
-use super::file::SessionFile;
-use super::{paths, prune};
-use crate::document::{self, StoreError};
-use crate::home::Home;
-use crate::{health, lock};
+use super::{health, prune};
 
 const LONGEST_FOLDER: usize = 4096;
 
@@ -25,14 +23,14 @@ pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Times
     // OpenCode's own events name neither a child's parent nor, at its exit, any session.
     if event.agent == Agent::OpenCode {
         let source = key.source();
-        let files = || super::files(home).into_iter().filter_map(|path| SessionFile::read(&path).ok()?);
+        let files = || sessions::files(home).into_iter().filter_map(|path| SessionFile::read(&path).ok()?);
         let mut siblings = std::iter::once_with(files).flatten().filter(|file| file.key.source() == source);
         if kind == EventKind::Closed && event.session.is_empty() {
             return siblings
                 .filter(|file| file.process == process)
                 .try_for_each(|file| close_key(home, &file.key, now));
         }
-        let is_stray = kind != EventKind::Opened && !paths::path(home, &key).exists();
+        let is_stray = kind != EventKind::Opened && !sessions::exists(home, &key);
         if is_stray && let Some(parent) = siblings.find(|file| file.session.has_subagent(key.id())) {
             subagent = subagent.or_else(|| Some(key.id().to_owned()));
             key = parent.key;
@@ -55,7 +53,7 @@ pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Times
     });
     let is_activity = !matches!(kind, EventKind::Alive | EventKind::Closed | EventKind::Settled);
     let counted =
-        if is_activity { health::count_activity(home, paths::twin_path(home, &key).as_deref(), now) } else { Ok(()) };
+        if is_activity { health::count_activity(home, macos_app_path(home, &key).as_deref(), now) } else { Ok(()) };
     saved.and(counted)
 }
 
@@ -114,29 +112,25 @@ fn change(
     now: Timestamp,
     edit: impl FnOnce(&mut SessionFile, bool),
 ) -> Result<(), StoreError> {
-    let path = paths::path(home, key);
-    if !may_begin && !path.exists() {
+    if !may_begin && !sessions::exists(home, key) {
         return Ok(());
     }
-    let turn = lock::take_turn(home, &paths::lock_name(key), &path);
-    let known = document::read_to_replace(&path, |object| Ok((SessionFile::parse(&path, &object)?, object)))?;
-    let is_new = known.is_none();
+    let mut locked = LockedSession::open(home, key, now)?;
+    let is_new = locked.is_new();
     if is_new && !may_begin {
         return Ok(());
     }
-    let (mut file, object) = known.unwrap_or_else(|| (SessionFile::new(key.clone(), now), Default::default()));
-    file.key = key.clone();
-    let was_busy = file.session.last_activity().is_busy();
-    edit(&mut file, is_new);
-    let comes_to_rest = was_busy && !file.session.last_activity().is_busy();
-    let is_over = file.session.is_closed() && prune::can_go(home, &file, now);
+    let was_busy = locked.file.session.last_activity().is_busy();
+    edit(&mut locked.file, is_new);
+    let has_stopped_working = was_busy && !locked.file.session.last_activity().is_busy();
+    let is_over = locked.file.session.is_closed() && prune::is_removable(home, &locked.file, now);
     if is_over {
-        super::heard::remember(home, &file);
+        locked.remove()?;
+    } else {
+        locked.save()?;
     }
-    if is_over { document::remove(&path) } else { file.write(&path, object) }?;
-    drop(turn);
-    if is_new || is_over || comes_to_rest {
-        prune::now_and_then(home, now);
+    if is_new || is_over || has_stopped_working {
+        prune::prune_all_if_due(home, now);
     }
     Ok(())
 }

@@ -1,0 +1,11 @@
+//! Applies events to the stored sessions and to health: `core`'s state machines, run against `store`'s files.
+//!
+//! `store/src/deprecated.rs` compiles this source as one of its modules, so paths here begin with `super::`, never
+//! with `crate::`.
+
+pub mod health;
+mod prune;
+mod sessions;
+
+pub use prune::prune_file;
+pub use sessions::{CommandSession, close, emit, record};
