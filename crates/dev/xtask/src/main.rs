@@ -81,7 +81,7 @@ fn lint() -> Result<()> {
 fn gtk_tray() -> Result<()> {
     system::ensure(&["libgtk-3-dev"])?;
     // Built as for a test, which shares most of its dependencies with those that `test` has compiled.
-    run(cargo().args(["test", "--locked", "--no-run", "--features", "codogotchi/gtk-tray", "--test", "window"]))
+    run(cargo().args(["test", "--locked", "--no-run", "--features", "codogotchi/gtk-tray", "--test", "programs"]))
 }
 
 /// A program of its own, so that the other tasks need not compile image code.

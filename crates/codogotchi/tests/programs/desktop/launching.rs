@@ -1,0 +1,76 @@
+//! `start`, the login entry, and the commands behind the menu.
+
+use std::fs;
+use std::os::unix::fs::symlink;
+
+use codogotchi_testkit::{Desk, Outcome, wait_for};
+
+use super::scene::{Scene, desk, pet_on};
+use crate::commands::docs::{MENU, in_backticks, rows};
+
+/// A detached pet ends with its display, but not before the home that it writes to has gone.
+struct Stopper<'a>(&'a Desk);
+
+impl Drop for Stopper<'_> {
+    fn drop(&mut self) {
+        self.0.run(&["stop"]);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn start_returns_with_the_pet_up_in_a_session_of_its_own() {
+    let desk = desk();
+    let _stopper = Stopper(&desk);
+    let outcome = desk.run(&["start", "--pet", "./.codogotchi/pets/probe", "--position", "300,150"]);
+    assert!(outcome.code == Some(0) && outcome.stdout.starts_with("The pet is running"), "{outcome:?}");
+    assert!(outcome.stderr.contains("No coding agent is connected"));
+    assert_eq!(desk.status()["running"], true);
+    assert_eq!(pet_on(&desk, 1.0).origin, (300, 150));
+
+    let window: serde_json::Value =
+        serde_json::from_slice(&fs::read(desk.data().join("window.json")).unwrap()).unwrap();
+    let pid = window["process"]["pid"].to_string();
+    assert_eq!(fs::read_to_string(format!("/proc/{pid}/stat")).unwrap().split(' ').nth(5), Some(&*pid));
+    assert!(desk.ok(&["start"]).contains("already running"));
+
+    let report = desk.ok(&["doctor"]);
+    for words in ["Display: X11", "Adapter: ", "Alpha mode: ", "The pet is running", "no session bus"] {
+        assert!(report.contains(words), "{words}: {report}");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and gio"]
+fn the_login_entry_launches_the_pet_from_awkward_folders() {
+    let mut desk = desk();
+    let [programs, data] = [r#"it's "a" $HOME \ `bin`"#, "100% pets"].map(|name| desk.home().join(name));
+    fs::create_dir(&programs).unwrap();
+    symlink(env!("CARGO_BIN_EXE_codogotchi"), programs.join("codogotchi")).unwrap();
+    fs::rename(desk.data(), &data).unwrap();
+    let mut turn_on = desk.codogotchi();
+    turn_on.args(["autostart", "on"]).env("PATH", &programs).env("CODOGOTCHI_HOME", &data);
+    assert_eq!(Outcome::of(&mut turn_on, b"").code, Some(0));
+
+    let entry = desk.home().join(".config/autostart/codogotchi.desktop");
+    assert!(fs::read_to_string(&entry).unwrap().contains("it's"));
+    let mut launch = desk.command("gio");
+    launch.arg("launch").arg(entry).stderr(std::process::Stdio::null());
+    desk.set_variable("CODOGOTCHI_HOME", data);
+    let _stopper = Stopper(&desk);
+    assert!(launch.status().unwrap().success());
+    pet_on(&desk, 1.0);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn every_command_in_the_menus_page_works() {
+    let mut scene = Scene::on(desk(), "300,150");
+    scene.ok(&["reset-position"]);
+    wait_for("the pet to go home", || (pet_on(&scene, 1.0).origin.0 > 700).then_some(()));
+    let table: Vec<_> = rows(MENU).filter(|row| row.len() == 2).collect();
+    for command in table.iter().flat_map(|row| in_backticks(&row[1])) {
+        scene.ok(&command.split(' ').collect::<Vec<_>>());
+    }
+    scene.has_quit();
+}

@@ -1,0 +1,13 @@
+//! Tests of the two programs as a user runs them. They are one binary, since each would link every dependency.
+
+mod agents;
+mod commands;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod pets;
+#[cfg(target_os = "linux")]
+mod sessions;
+#[cfg(target_os = "linux")]
+mod wayland;
+#[cfg(target_os = "linux")]
+mod x11;

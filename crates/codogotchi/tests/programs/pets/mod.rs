@@ -1,0 +1,9 @@
+//! `codogotchi pet` and `render`.
+
+mod accessories;
+mod adding;
+mod collection;
+mod download;
+mod fixtures;
+mod manual;
+mod render;

@@ -1,0 +1,249 @@
+//! Links to far sides that are other homes on this machine, or scripts.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use codogotchi_testkit::{Running, Sandbox, wait_for};
+use serde_json::{Value, json};
+
+use super::support::*;
+
+const GREETING: &str = r#"{"codogotchi_link":1,"heartbeat":60}"#;
+
+/// Each start of the command leaves a line in the far side's file `starts`.
+fn link(near: &Sandbox, name: &str, far: &Sandbox) -> String {
+    let script = format!("echo >> \"$0/starts\"; HOME=$0 exec '{PROGRAM}' link serve");
+    near.ok(&["link", "add", name, "--", "sh", "-c", &script, far.home().to_str().unwrap()])
+}
+
+/// A far side that prints this, and then nothing until we go.
+fn link_to_recording(near: &Sandbox, name: &str, stream: &str) {
+    let file = near.write(format!("streams/{name}"), stream);
+    near.ok(&[
+        "link",
+        "add",
+        name,
+        "--no-check",
+        "--",
+        "sh",
+        "-c",
+        "cat \"$0\"; cat > /dev/null",
+        file.to_str().unwrap(),
+    ]);
+}
+
+fn state(now: &str, sessions: Value) -> String {
+    format!("{}\n", json!({"type": "state", "now": now, "sessions": sessions}))
+}
+
+fn waiting(id: &str, since: &str) -> Value {
+    json!({"agent": "codex", "id": id, "activity": "waiting_for_input", "urgency": "waiting", "needs_you": true,
+        "quiet": false, "alert": since, "updated_at": since, "subagents": 0})
+}
+
+#[track_caller]
+fn is_lost_because(near: &Sandbox, name: &str, reason: &str) {
+    let matches = |link: &Value| link["name"] == name && link["reason"].as_str().is_some_and(|it| it.contains(reason));
+    wait_for(reason, || near.status()["links"].as_array().unwrap().iter().any(matches).then_some(()));
+}
+
+#[test]
+fn sessions_gates_and_deaths_cross_and_attention_stays_here() {
+    let (near, far) = (machine(), machine());
+    event(&near, "s", "local", WAITS);
+    let [shell, arguments @ ..] = agent(&far, "s", WAITS);
+    let far_agent = Running(far.command(shell).args(arguments).stdin(Stdio::piped()).spawn().unwrap());
+    shows(&far, "s:waiting_for_input!");
+    assert!(link(&near, "server", &far).starts_with("Linked server, which has 1 session.\n"));
+    assert!(near.ok(&["status"]).contains("Link:      server: not running"));
+
+    let _watch = watch(&near, "plain");
+    shows(&near, "s:waiting_for_input! s@server:waiting_for_input!");
+    assert_eq!(near.run(&["jump", "s@server"]).stderr, "codogotchi: It runs on server, in /work/shop\n");
+    assert_eq!(sessions(&near), "s:waiting_for_input! s@server:waiting_for_input");
+    assert_eq!(sessions(&far), "s:waiting_for_input!");
+
+    far.ok(&["gate", "open_pr", "--ttl", "600", "--ticket", "SHOP-7"]);
+    wait_for("the gate", || (near.status()["ticket"] == "SHOP-7").then_some(()));
+    far.ok(&["gate", "clear"]);
+    wait_for("the gate to go", || near.status()["gate"].is_null().then_some(()));
+    drop(far_agent);
+    shows(&near, "s:waiting_for_input!");
+
+    event(&far, "t", "blog", FAILED);
+    shows(&near, "s:waiting_for_input! t@server:errored!");
+    near.ok(&["dismiss", "blog@server"]);
+    assert_eq!(sessions(&near), "s:waiting_for_input!");
+    event(&far, "t", "blog", PROMPTED);
+    shows(&near, "s:waiting_for_input! t@server:thinking");
+
+    near.ok(&["link", "remove", "server"]);
+    has_printed(&near, "local waits");
+    wait_for("the mirror to go", || fs::read_dir(near.data().join("links")).unwrap().next().is_none().then_some(()));
+}
+
+#[test]
+fn one_process_runs_a_link_and_another_takes_over() {
+    let (near, far) = (machine(), machine());
+    event(&far, "s", "shop", WAITS);
+    link(&near, "server", &far);
+    let starts = || fs::read(far.home().join("starts")).unwrap().len();
+    let first = watch(&near, "plain");
+    has_printed(&near, "shop@server waits");
+    near.ok(&["ack"]);
+    has_printed(&near, "");
+    let second = watch(&near, "tmux");
+    event(&far, "t", "blog", PROMPTED);
+    let printed = || fs::read_to_string(near.home().join("watched")).unwrap();
+    wait_for("both to print it", || (printed().matches("1 working").count() == 2).then_some(()));
+    assert_eq!(starts(), 2, "one to try it, and one to run it");
+
+    drop(first);
+    wait_for("the takeover", || (starts() == 3).then_some(()));
+    event(&far, "t", "blog", FAILED);
+    shows(&near, "s@server:waiting_for_input t@server:errored!");
+    drop(second);
+    shows(&near, "");
+}
+
+#[test]
+fn a_link_follows_a_home_folder_that_is_replaced_by_a_copy() {
+    let (near, far) = (machine(), machine());
+    link(&near, "server", &far);
+    let _watch = watch(&near, "plain");
+    event(&far, "s", "shop", PROMPTED);
+    shows(&near, "s@server:thinking");
+    output(near.command("sh").args(["-ec", "cp -a .codogotchi copy; mv .codogotchi old; mv copy .codogotchi"]));
+    event(&far, "s", "shop", WAITS);
+    has_printed(&near, "shop@server waits");
+}
+
+#[test]
+fn machines_that_link_to_each_other_echo_nothing() {
+    let (near, far) = (machine(), machine());
+    link(&near, "far", &far);
+    link(&far, "near", &near);
+    let _watches = [watch(&near, "plain"), watch(&far, "plain")];
+    near.ok(&["gate", "open_pr", "--ttl", "600"]);
+    event(&near, "a", "shop", PROMPTED);
+    shows(&far, "a@near:thinking");
+    near.ok(&["gate", "clear"]);
+    event(&far, "b", "blog", PROMPTED);
+    shows(&near, "a:thinking b@far:thinking");
+    wait_for("the gate to go", || (near.status()["gate"].is_null() && far.status()["gate"].is_null()).then_some(()));
+}
+
+#[test]
+fn presenting_names_no_project_host_or_ticket() {
+    let (near, far) = (machine(), machine());
+    event(&far, "s", "secret", WAITS);
+    far.ok(&["gate", "open_pr", "--ttl", "600", "--ticket", "secret"]);
+    link(&near, "secret", &far);
+    near.ok(&["link", "add", "secret-2", "--no-check", "--", "secret"]);
+    near.ok(&["config", "set", "presenting", "true"]);
+    let _watch = watch(&near, "plain");
+    has_printed(&near, "claude_code waits · link lost");
+    let line = output(near.command("sh").args(["-c", "codogotchi watch | head -1"]));
+    let bars = ["tmux", "waybar"].map(|bar| near.ok(&["status", "--format", bar])).concat();
+    let all = [line, bars, near.ok(&["status"]), near.run(&["jump"]).stderr].concat();
+    assert!(!all.contains("secret") && all.contains("open_pr") && all.contains("on another machine"), "{all}");
+}
+
+#[test]
+fn a_clock_that_is_years_out_does_no_harm() {
+    let near = machine();
+    for (name, year) in [("early", 1999), ("late", 2999)] {
+        let sessions = json!([waiting("s", &format!("{year}-01-01T00:00:00Z"))]);
+        link_to_recording(&near, name, &format!("{GREETING}\n{}", state(&format!("{year}-01-01T00:05:00Z"), sessions)));
+    }
+    let _watch = watch(&near, "plain");
+    shows(&near, "s@early:waiting_for_input! s@late:waiting_for_input!");
+    assert_eq!(near.ok(&["status"]).matches("needs you, 5 min").count(), 2);
+}
+
+#[test]
+fn a_far_side_that_falls_silent_is_lost() {
+    let (near, now) = (machine(), "2027-01-01T00:00:00Z");
+    let greeting = GREETING.replace("60", "1");
+    link_to_recording(&near, "mute", &format!("{greeting}\n{}", state(now, json!([waiting("s", now)]))));
+    let _watch = watch(&near, "plain");
+    has_printed(&near, "mute: link lost");
+    is_lost_because(&near, "mute", "said nothing for 3 s");
+    shows(&near, "s@mute:idle?");
+}
+
+fn files_below(folder: &Path) -> BTreeSet<PathBuf> {
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { [path].into() }).collect()
+}
+
+#[test]
+fn a_hostile_far_side_writes_only_its_mirror_and_runs_nothing() {
+    let (near, now) = (machine(), "2027-01-01T00:00:00Z");
+    for program in ["tmux", "kitty", "wezterm"] {
+        install(&near, program, "touch \"$HOME/ran\"");
+    }
+    let sessions = ["../../escaped", "$(touch ran)", "\u{1b}]0;title\u{7}"].map(|text| {
+        let mut session = waiting(text, now);
+        for key in ["agent", "project_folder", "host"] {
+            session[key] = text.into();
+        }
+        session["process"] = json!({"pid": 1, "started": 0});
+        session["terminal"] = json!({"tmux_socket": near.home().join("socket"), "tmux_pane": "%1"});
+        session
+    });
+    let order = json!({"type": "run", "command": ["touch", "ran"]});
+    link_to_recording(&near, "sly", &format!("{GREETING}\n{order}\n{}", state(now, json!(sessions))));
+    let many: Value = (0..300).map(|id| waiting(&id.to_string(), now)).collect();
+    let broken = [
+        ("endless", format!("{GREETING}\n{}", "x".repeat(2 << 20)), "more than 1 MiB"),
+        ("many", format!("{GREETING}\n{}", state(now, many)), "more than 256 sessions"),
+        ("garbled", format!("{GREETING}\n\u{1b}[2J\n"), "cannot be read"),
+        ("newer", format!("{}\n", GREETING.replace(":1,", ":2,")), "speaks version 2"),
+        ("chatty", "y\n".repeat(100_000), "something other than"),
+    ];
+    broken.iter().for_each(|(name, stream, _)| link_to_recording(&near, name, stream));
+    let before = files_below(near.home());
+
+    let _watch = watch(&near, "plain");
+    broken.iter().for_each(|(name, _, reason)| is_lost_because(&near, name, reason));
+    wait_for("its sessions", || (near.status()["sessions"].as_array().unwrap().len() == 3).then_some(()));
+    let mut printed = near.ok(&["status"]) + &near.ok(&["link", "list"]);
+    for _ in sessions {
+        let said = near.run(&["jump"]).stderr;
+        assert!(said.contains("It runs on sly"), "{said}");
+        printed += &said;
+    }
+    assert_eq!(near.ok(&["jump"]), "Nothing needs you.\n");
+    assert!(!printed.contains(['\u{1b}', '\u{7}']), "{printed:?}");
+    let allowed = ["watched", ".codogotchi/links/from-", ".codogotchi/locks/", ".codogotchi/acknowledged.json"];
+    for path in files_below(near.home()).difference(&before) {
+        let name = path.strip_prefix(near.home()).unwrap().to_str().unwrap();
+        assert!(allowed.iter().any(|start| name.starts_with(start)), "{name}");
+    }
+}
+
+#[test]
+fn a_link_that_does_not_work_is_explained_and_not_saved() {
+    let near = machine();
+    let cases: [(&[&str], &str); 3] = [
+        (&["no-such-program"], "cannot start no-such-program"),
+        (&["sh", "-c", "echo noise >&2; echo 'Permission denied.' >&2; exit 255"], "linked: Permission denied\n"),
+        (&["sh", "-c", "exit 127"], "install codogotchi there"),
+    ];
+    for (command, reason) in cases {
+        let outcome = near.run(&[&["link", "add", "server", "--"], command].concat());
+        assert!(outcome.code == Some(1) && outcome.stderr.contains(reason), "{outcome:?}");
+    }
+    assert_eq!(near.run(&["link", "add", "../up", "--", "true"]).code, Some(2));
+    assert_eq!(near.run(&["link", "remove", "server"]).code, Some(1));
+    assert!(near.ok(&["link"]).starts_with("There are no links."));
+
+    let mistaken = r#"{"server": {"command": "ssh server"}}"#;
+    let file = near.write(".codogotchi/links.json", mistaken);
+    let complaint = near.run(&["link", "add", "other", "--no-check", "--", "true"]).stderr;
+    assert!(complaint.contains(r#"links.json: server must be like {"command": ["ssh", "HOST"]}"#), "{complaint}");
+    assert_eq!(fs::read_to_string(file).unwrap(), mistaken);
+}

@@ -1,0 +1,70 @@
+//! Status as text, and the samples in `examples/`.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use codogotchi_testkit::{Running, wait_for};
+use serde_json::{Value, json};
+
+use super::support::*;
+
+#[test]
+fn the_waybar_sample_gets_escaped_markup_and_ends_with_its_reader() {
+    let sandbox = machine();
+    event(&sandbox, "a", "<b>R&D\u{1b}\"", WAITS);
+    event(&sandbox, "b", "blog", FAILED);
+    event(&sandbox, "c", "a-project-with-a-very-long-name", PROMPTED);
+    let sample = fs::read_to_string(project_file("examples/waybar.jsonc")).unwrap();
+    let sample: String = sample.lines().filter(|line| !line.starts_with("//")).collect();
+    let module = serde_json::from_str::<Value>(&sample).unwrap()["custom/codogotchi"].take();
+    let shell = |key: &str| {
+        let mut command = sandbox.command("sh");
+        command.arg("-c").arg(format!("exec {}", module[key].as_str().unwrap()));
+        command
+    };
+    let mut bar = Running(shell("exec").stdout(Stdio::piped()).spawn().unwrap());
+    let mut lines = BufReader::new(bar.0.stdout.take().unwrap()).lines();
+    let mut next = || serde_json::from_str::<Value>(&lines.next().unwrap().unwrap()).unwrap();
+    let expected = json!({
+        "text": "&lt;b&gt;R&amp;D\u{fffd}\" waits (+1) · 1 working",
+        "alt": "waiting",
+        "class": ["waiting", "working"],
+        "tooltip": "&lt;b&gt;R&amp;D\u{fffd}\" waits\nblog failed\na-project-with-a-very-lo… is working",
+    });
+    assert_eq!(next(), expected);
+    shell("on-click").output().unwrap();
+    assert_eq!(next()["text"], "blog failed · 1 working");
+    drop(lines);
+    assert!(wait_for("watch to end", || bar.0.try_wait().unwrap()).success());
+}
+
+#[test]
+#[ignore = "needs tmux: cargo xtask test"]
+fn the_tmux_sample_shows_a_name_as_it_is_spelled_and_its_key_jumps() {
+    let sandbox = machine();
+    // The outer server is the terminal, whose screen can be read.
+    let (inner, outer) = (Tmux::new(&sandbox, "inner"), Tmux::new(&sandbox, "outer"));
+    inner.run("new-session -d -s work cat", &[]);
+    inner.run("source-file", &[project_file("examples/tmux.conf").display().to_string()]);
+    outer.run("new-session -d -x 140 -y 10 env -u TMUX", &inner.attach_command("work"));
+    let screen_has = |text: &str| wait_for(text, || outer.run("capture-pane -p", &[]).contains(text).then_some(()));
+    for name in ["#(touch ran)#{pid}#H%Y", "C# ##[a]#[fg=red]#", "商店"] {
+        event(&sandbox, name, name, WAITS);
+        screen_has(&format!("{name} waits"));
+        sandbox.ok(&["dismiss", "--all"]);
+    }
+    assert!(!sandbox.home().join("ran").exists());
+    event(&sandbox, "a", "shop", WAITS);
+    outer.run("send-keys C-b a", &[]);
+    screen_has("it runs in /work/shop");
+}
+
+#[test]
+#[ignore = "needs jq: cargo xtask test"]
+fn the_script_sample_lists_who_needs_you() {
+    let sandbox = machine();
+    event(&sandbox, "a", "shop", WAITS);
+    event(&sandbox, "b", "blog", PROMPTED);
+    assert_eq!(output(&mut sandbox.command(project_file("examples/waiting.sh"))), "here\tshop\twaiting_for_input\n");
+}

@@ -1,0 +1,11 @@
+//! The real window on a private X11 desktop, judged by the screen's pixels.
+
+mod faults;
+mod file_changes;
+mod lifecycle;
+mod manual;
+mod overlay;
+mod picture;
+mod play;
+mod pointer;
+mod scene;
