@@ -5,10 +5,8 @@ use codogotchi_core::scene::Scene;
 use codogotchi_render::{Api, Renderer};
 use serde::Serialize;
 
-use crate::app::Next;
-use crate::backend::{Backend, Limit, Program};
 use crate::error::DesktopError;
-use crate::platform::{Input, Platform, Role};
+use crate::platform::{Application, Backend, Input, Limit, Next, Platform, Role};
 
 const NO_COMPOSITOR: Limit = Limit {
     what: "No compositor runs, so the pet's edges are hard and nothing about it is translucent.",
@@ -37,7 +35,7 @@ pub fn diagnose() -> Diagnosis {
     #[cfg(target_os = "linux")]
     crate::other_gpus::leave_asleep();
     let mut diagnosis = Diagnosis::default();
-    let outcome = Backend::choose().and_then(|backend| {
+    let outcome = Backend::choose().map_err(DesktopError::from).and_then(|backend| {
         let description = backend.describe();
         diagnosis.backend = Some(description.name);
         diagnosis.reason = description.reason.into();
@@ -52,7 +50,9 @@ pub fn diagnose() -> Diagnosis {
 
 struct Probe<'a>(&'a mut Diagnosis);
 
-impl Program for Probe<'_> {
+impl Application for Probe<'_> {
+    type Error = DesktopError;
+
     fn input(&mut self, _: Input) {}
 
     /// Tries the graphics APIs in the order that the pet does.
@@ -60,7 +60,7 @@ impl Program for Probe<'_> {
         let mut passed_over: Vec<Api> = Vec::new();
         loop {
             let mut renderer = Renderer::open(Some(&platform.display()), &passed_over)?;
-            let surface = platform.open(Role::Pet, rect(0, 0, 64, 64), renderer.api())?;
+            let surface = platform.open(Role::Pet.spec(), rect(0, 0, 64, 64), renderer.api())?;
             let attached = renderer.attach(surface.handle()).and_then(|mut target| {
                 // DirectComposition fails only with the first frame, which elsewhere could show the surface.
                 if cfg!(windows) {

@@ -1,4 +1,5 @@
 use codogotchi_pets::PetError;
+use codogotchi_platform::PlatformError;
 use codogotchi_render::RenderError;
 
 #[derive(Debug, thiserror::Error)]
@@ -24,8 +25,12 @@ const LIBRARY_ADVICE: &str = if cfg!(any(windows, target_os = "macos")) {
     "; on Debian or Ubuntu, X11 needs libx11-xcb1, libxcursor1, libxi6 and libxkbcommon-x11-0"
 };
 
-impl DesktopError {
-    pub(crate) fn window(cause: impl std::fmt::Display) -> Self {
-        Self::Window(cause.to_string())
+impl From<PlatformError> for DesktopError {
+    fn from(error: PlatformError) -> Self {
+        match error {
+            PlatformError::NoDisplay(cause) => Self::NoDisplay(cause),
+            PlatformError::UnknownBackend(name) => Self::UnknownBackend(name),
+            PlatformError::Window(cause) => Self::Window(cause),
+        }
     }
 }

@@ -3,7 +3,6 @@
 mod access;
 mod app;
 mod autostart;
-mod backend;
 mod costume;
 mod diagnosis;
 mod error;
@@ -21,7 +20,7 @@ mod services;
 
 pub use app::Options;
 pub use autostart::{AtLogin, Autostart, AutostartError};
-pub use backend::Limit;
+pub use codogotchi_platform::Limit;
 pub use diagnosis::{Diagnosis, diagnose};
 pub use error::DesktopError;
 pub use file_manager::open_folder;
@@ -38,7 +37,7 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
     #[cfg(target_os = "linux")]
     other_gpus::leave_asleep();
     let launch = app::Launch::begin(home, instance, options);
-    let backend = backend::Backend::choose()?;
+    let backend = platform::Backend::choose()?;
     if let Some(Limit { what, remedy }) = backend.notice() {
         log::warn!("{what} {remedy}");
     }

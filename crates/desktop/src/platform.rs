@@ -1,127 +1,37 @@
-//! The one interface between the application and a desktop.
-//!
-//! A back end translates events into [`Input`], steps the application after each batch, and decides nothing.
+//! The platform's interface, and the application's surfaces in its terms.
 
-use std::sync::Arc;
+pub use codogotchi_platform::*;
 
-use codogotchi_core::geometry::{Desktop, Point, Rect};
-use codogotchi_core::placement::Monitors;
-use codogotchi_core::region::Region;
-use codogotchi_render::handles::{HasDisplayHandle, HasWindowHandle};
-use codogotchi_render::{Api, Display};
-
-use crate::error::DesktopError;
-
-/// Makes the back end step the application soon. Any thread may call it.
-pub type Waker = Arc<dyn Fn() + Send + Sync>;
-
-/// What a surface is for. There is at most one of each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Role {
     Pet,
-    /// Marks, bubbles, the card and labels.
     Overlay,
-    /// The right-click menu, where the OS has none. While it shows it lies above the rest, and a press anywhere else
-    /// must arrive, either as its own [`Input::Pointer`] or as [`Input::MenuDismissed`].
     Menu,
-    /// How something that was chosen from a menu turned out.
     Notice,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Button {
-    Primary,
-    Secondary,
-}
+pub const PET: SurfaceId = SurfaceId(Role::Pet as u64);
+pub const OVERLAY: SurfaceId = SurfaceId(Role::Overlay as u64);
+pub const MENU: SurfaceId = SurfaceId(Role::Menu as u64);
+pub const NOTICE: SurfaceId = SurfaceId(Role::Notice as u64);
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Input {
-    /// Positions are on the desktop, not in the surface, which moves under the pointer during a drag.
-    Pointer {
-        role: Role,
-        at: Point<f64, Desktop>,
-        action: PointerAction,
-    },
-    /// The pointer moved somewhere, after [`Platform::await_pointer`].
-    PointerStirred,
-    /// The surface lost its picture.
-    Exposed(Role),
-    Covered(Role, bool),
-    /// The monitors, the work area or the compositor changed, or an app entered or left full screen.
-    DesktopChanged,
-    /// The user turned away from the [`Role::Menu`] surface.
-    #[cfg(all(unix, not(target_os = "macos")))]
-    MenuDismissed,
-    CloseRequested,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum PointerAction {
-    Moved,
-    Pressed(Button),
-    Released(Button),
-    /// In notches of a wheel; away from the user is positive.
-    Scrolled(f64),
-    /// Off the clickable part of the surface. The position is the last one known.
-    Left,
-}
-
-pub trait Platform {
-    fn display(&self) -> Display;
-
-    /// `None` while no monitor is connected.
-    fn monitors(&self) -> Option<Monitors>;
-
-    /// Whether the desktop blends translucent windows.
-    fn composites(&self) -> bool;
-
-    /// `None` where the OS does not tell.
-    fn is_primary_button_down(&self) -> Option<bool>;
-
-    /// Where the pointer is now. `None` where the OS tells only while it is over one of our surfaces.
-    fn pointer(&self) -> Option<Point<f64, Desktop>>;
-
-    /// Asks for one [`Input::PointerStirred`] when the pointer next moves, so that a still one costs nothing.
-    fn await_pointer(&mut self);
-
-    /// The bounds of the app in front, if it is full screen.
-    fn full_screen_app(&self) -> Option<Rect<i32, Desktop>>;
-
-    /// Opens a hidden surface that is frameless, transparent, on top and on every workspace, and that takes neither
-    /// the keyboard nor a place in the taskbar. Some systems must know the API before the window exists.
-    fn open(&mut self, role: Role, frame: Rect<i32, Desktop>, api: Api) -> Result<Box<dyn Surface>, DesktopError>;
-}
-
-/// A window, which closes when this is dropped.
-pub trait Surface {
-    fn handle(&self) -> Box<dyn WindowHandle>;
-
-    fn set_frame(&mut self, frame: Rect<i32, Desktop>);
-
-    /// Clicks anywhere else reach the window beneath.
-    fn set_clickable(&mut self, region: &Region);
-
-    /// Cuts the window to a shape, for a desktop that cannot blend. `None` makes it whole again.
-    fn set_outline(&mut self, region: Option<&Region>);
-
-    fn set_visible(&mut self, visible: bool);
-
-    /// False where a surface is hidden by closing it.
-    fn can_hide(&self) -> bool {
-        true
+impl Role {
+    pub fn of(id: SurfaceId) -> Self {
+        match id {
+            PET => Self::Pet,
+            OVERLAY => Self::Overlay,
+            MENU => Self::Menu,
+            _ => Self::Notice,
+        }
     }
 
-    /// False if another must be opened in its place, as where a surface belongs to one monitor.
-    fn can_move_to(&self, _frame: Rect<i32, Desktop>) -> bool {
-        true
-    }
-
-    /// Asks to draw one frame. After a refusal it counts as covered, until [`Input::Covered`] says otherwise.
-    fn take_turn(&mut self) -> bool {
-        true
+    pub fn spec(self) -> SurfaceSpec {
+        let (kind, name) = match self {
+            Self::Pet => (SurfaceKind::Draggable, "pet"),
+            Self::Overlay => (SurfaceKind::Attached { parent: PET }, "overlay"),
+            Self::Menu => (SurfaceKind::Popup { parent: PET }, "menu"),
+            Self::Notice => (SurfaceKind::Attached { parent: PET }, "notice"),
+        };
+        SurfaceSpec { id: SurfaceId(self as u64), kind, name }
     }
 }
-
-pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
-
-impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}

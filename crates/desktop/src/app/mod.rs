@@ -32,7 +32,7 @@ use self::touring::Touring;
 use self::wardrobe::Wardrobe;
 use self::world::World;
 use crate::error::DesktopError;
-use crate::platform::{Button, Input, Platform, PointerAction, Role, Waker};
+use crate::platform::{Application, Button, Input, Next, OVERLAY, PET, Platform, PointerAction, Role, Waker};
 
 const PLACES_FILE: &str = "place.json";
 
@@ -65,10 +65,16 @@ impl Launch {
     }
 }
 
-pub enum Next {
-    Wait,
-    WaitUntil(Instant),
-    Exit,
+impl Application for App {
+    type Error = DesktopError;
+
+    fn input(&mut self, input: Input) {
+        App::input(self, input);
+    }
+
+    fn step(&mut self, platform: &mut dyn Platform) -> Result<Next, DesktopError> {
+        App::step(self, platform)
+    }
 }
 
 /// Everything that lives on the graphics device, and is rebuilt when that is lost.
@@ -122,13 +128,13 @@ impl App {
             return;
         }
         match (input, &mut self.scenery) {
-            (Input::Pointer { role: Role::Pet, at, action }, _) => self.handle(now, at, action),
-            (Input::Pointer { role: Role::Overlay, at, action }, Some(scenery)) => {
+            (Input::Pointer { surface: PET, at, action }, _) => self.handle(now, at, action),
+            (Input::Pointer { surface: OVERLAY, at, action }, Some(scenery)) => {
                 self.companion.pointer_on_board(now, at, action, &scenery.board, &self.world);
             }
-            (Input::PointerStirred, _) => self.senses.pointer_stirred(),
-            (Input::Exposed(role), Some(scenery)) => scenery.stage.expose(role),
-            (Input::Covered(role, covered), Some(scenery)) => scenery.stage.set_covered(role, covered),
+            (Input::PointerMovedElsewhere, _) => self.senses.pointer_stirred(),
+            (Input::Exposed(role), Some(scenery)) => scenery.stage.expose(Role::of(role)),
+            (Input::Covered(role, covered), Some(scenery)) => scenery.stage.set_covered(Role::of(role), covered),
             (Input::DesktopChanged, _) => self.senses.desktop_changed(),
             (Input::CloseRequested, _) => self.is_closing = true,
             _ => {}

@@ -117,8 +117,7 @@ mod tests {
     use codogotchi_render::{Api, Display};
 
     use super::*;
-    use crate::error::DesktopError;
-    use crate::platform::{Role, Surface};
+    use crate::platform::{PlatformError, Surface, SurfaceSpec};
 
     #[derive(Default)]
     struct Mouse {
@@ -157,7 +156,7 @@ mod tests {
             None
         }
 
-        fn open(&mut self, _: Role, _: Rect<i32, Desktop>, _: Api) -> Result<Box<dyn Surface>, DesktopError> {
+        fn open(&mut self, _: SurfaceSpec, _: Rect<i32, Desktop>, _: Api) -> Result<Box<dyn Surface>, PlatformError> {
             unreachable!("the senses draw nothing")
         }
     }

@@ -71,7 +71,7 @@ impl Stage {
         let panel = match self.panels.entry(role) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                let surface = platform.open(role, view.frame, self.renderer.api())?;
+                let surface = platform.open(role.spec(), view.frame, self.renderer.api())?;
                 let target = self.renderer.attach(surface.handle())?;
                 log::debug!("{role:?} draws with {}, alpha mode {}", self.renderer.describe(), target.alpha_mode());
                 entry.insert(Panel {
@@ -87,7 +87,7 @@ impl Stage {
         };
         panel.arrange(&view);
         if !panel.is_drawn && !panel.is_covered {
-            panel.is_covered = !(panel.has_turn || panel.surface.take_turn());
+            panel.is_covered = !(panel.has_turn || panel.surface.request_frame());
         }
         if !panel.is_drawn && !panel.is_covered {
             panel.is_drawn = self.renderer.present(&mut panel.target, &view.scene)? == Presented::Shown;

@@ -20,7 +20,7 @@ use super::stage::Stage;
 use crate::access::{Description, Herald};
 use crate::error::DesktopError;
 use crate::menu::{self, Action, Facts, Item, Notice, Popup, Reaction, errand};
-use crate::platform::{Button, Input, Platform, PointerAction, Role, Waker};
+use crate::platform::{Button, Input, MENU, NOTICE, PET, Platform, PointerAction, Waker};
 use crate::services::{Event, Face, Post, Services};
 
 /// How things stand at one step.
@@ -105,9 +105,8 @@ impl Shell {
     pub fn input(&mut self, input: Input, now: Duration) -> bool {
         use PointerAction::{Pressed, Released};
         match input {
-            #[cfg(all(unix, not(target_os = "macos")))]
-            Input::MenuDismissed => self.popup = None,
-            Input::Pointer { role: Role::Menu, at, action } => {
+            Input::PopupDismissed => self.popup = None,
+            Input::Pointer { surface: MENU, at, action } => {
                 match self.popup.as_mut().map_or(Reaction::Stay, |popup| popup.pointer(at, action, now)) {
                     Reaction::Stay => return true,
                     Reaction::Close => {}
@@ -115,14 +114,14 @@ impl Shell {
                 }
                 self.popup = None;
             }
-            Input::Pointer { role: Role::Notice, action, .. } => {
+            Input::Pointer { surface: NOTICE, action, .. } => {
                 self.notice.take_if(|_| matches!(action, Released(_)));
             }
-            Input::Pointer { role: Role::Pet, action: Pressed(Button::Secondary), .. } => {
+            Input::Pointer { surface: PET, action: Pressed(Button::Secondary), .. } => {
                 (self.opening, self.popup) = (Some(Opening::Pressed), None);
                 self.stock.refresh();
             }
-            Input::Pointer { role: Role::Pet, action: Released(Button::Secondary), at } => {
+            Input::Pointer { surface: PET, action: Released(Button::Secondary), at } => {
                 self.opening = self.opening.map(|_| Opening::Released(at));
             }
             Input::Pointer { action: Pressed(_), .. } => {
@@ -245,7 +244,7 @@ impl Shell {
         let Some(Opening::Released(at)) = self.opening.filter(|_| self.stock.is_current()) else { return };
         self.opening = None;
         let (Some(items), Some(pet), Some(services)) =
-            (self.items(standing), stage.handle(Role::Pet), &mut self.services)
+            (self.items(standing), stage.handle(crate::platform::Role::Pet), &mut self.services)
         else {
             return;
         };

@@ -18,21 +18,21 @@ use windows_sys::Win32::Foundation::POINT;
 use windows_sys::Win32::UI::Input::KeyboardAndMouse::{GetAsyncKeyState, VK_LBUTTON, VK_RBUTTON};
 use windows_sys::Win32::UI::WindowsAndMessaging::{GetCursorPos, GetSystemMetrics, SM_SWAPBUTTON};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::platform::windows::WindowAttributesWindows;
 use winit::window::{Window, WindowAttributes};
 
 use self::listener::Listener;
 use self::surface::WindowsSurface;
-use super::Description;
-use super::winit_loop::{Native, in_physical_frame};
-use crate::error::DesktopError;
-use crate::platform::{Input, Role, Surface, Waker};
+use crate::backend::{Description, Limit};
+use crate::error::PlatformError;
+use crate::interface::{Input, Surface, SurfaceId, SurfaceSpec, Waker};
+use crate::winit_loop::{Native, in_physical_frame};
 
 pub const DESCRIPTION: Description = Description {
     name: "Windows",
     reason: "it is this system's only one",
-    limits: &[super::Limit {
+    limits: &[Limit {
         what: "A game in exclusive full screen covers the pet, even when a session needs you.",
         remedy: "Choose the game's borderless mode.",
     }],
@@ -48,9 +48,9 @@ impl Native for Os {
     /// winit makes the process aware of each monitor's scale, so every coordinate here is a physical pixel.
     fn configure(_: &mut EventLoopBuilder) {}
 
-    fn connect(waker: Waker) -> Result<Self, DesktopError> {
+    fn connect(_: &EventLoop, waker: Waker) -> Result<Self, PlatformError> {
         inbox::open(waker);
-        Ok(Self { listener: Listener::start().map_err(DesktopError::window)? })
+        Ok(Self { listener: Listener::start().map_err(PlatformError::window)? })
     }
 
     fn monitors(&self, _: &dyn ActiveEventLoop) -> Option<Monitors> {
@@ -93,11 +93,11 @@ impl Native for Os {
         in_physical_frame(common, frame).with_platform_attributes(Box::new(windows))
     }
 
-    fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError> {
-        Ok(Box::new(WindowsSurface::new(window, role)?))
+    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
+        Ok(Box::new(WindowsSurface::new(window, spec)?))
     }
 
-    fn translate(&mut self, _: Role, _: &WindowEvent) -> Option<Input> {
+    fn translate(&mut self, _: SurfaceId, _: &WindowEvent) -> Option<Input> {
         None
     }
 

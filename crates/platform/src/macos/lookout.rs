@@ -11,7 +11,7 @@ use objc2_app_kit::{NSEvent, NSEventMask};
 
 use super::panel::Panel;
 use super::rules::{Watch, rest};
-use crate::platform::{Input, PointerAction, Waker};
+use crate::interface::{Input, PointerAction, Waker};
 
 pub struct Lookout {
     epoch: Instant,
@@ -48,13 +48,13 @@ impl Lookout {
     /// Runs after every step, so it also notices a pet that moves under a still pointer. Returns when to run again.
     pub fn look(&mut self, panels: &[Rc<Panel>], pointer: Point<f64, Desktop>) -> Option<Instant> {
         if self.awaited_from.take_if(|from| *from != pointer).is_some() {
-            self.inputs.push(Input::PointerStirred);
+            self.inputs.push(Input::PointerMovedElsewhere);
         }
         // A press stays with the window that it began on, ours or another's.
         if NSEvent::pressedMouseButtons() == 0 {
             for panel in panels.iter().filter(|panel| panel.follow(pointer)) {
                 let action = if panel.takes_pointer() { PointerAction::Moved } else { PointerAction::Left };
-                self.inputs.push(Input::Pointer { role: panel.role, at: pointer, action });
+                self.inputs.push(Input::Pointer { surface: panel.id, at: pointer, action });
             }
         }
         if !self.inputs.is_empty() {

@@ -23,10 +23,8 @@ use smithay_client_toolkit::reexports::client::{Connection, EventQueue};
 
 use self::client::Client;
 use self::handle::Connected;
-use super::Program;
-use crate::app::Next;
-use crate::error::DesktopError;
-use crate::platform::{Platform, Role, Surface, Waker};
+use crate::error::PlatformError;
+use crate::interface::{Application, Next, Platform, Surface, SurfaceSpec, Waker};
 
 /// The name that compositors' rules match.
 const APP_ID: &str = "codogotchi";
@@ -46,8 +44,8 @@ pub struct Compositor {
     queue: EventQueue<Client>,
 }
 
-pub fn connect() -> Result<Compositor, DesktopError> {
-    let refused = |cause: &dyn std::fmt::Display| DesktopError::NoDisplay(format!("Wayland: {cause}"));
+pub fn connect() -> Result<Compositor, PlatformError> {
+    let refused = |cause: &dyn std::fmt::Display| PlatformError::NoDisplay(format!("Wayland: {cause}"));
     let connection = Connection::connect_to_env().map_err(|error| refused(&error))?;
     let (globals, queue) = registry_queue_init(&connection).map_err(|error| refused(&error))?;
     Ok(Compositor { connection, globals, queue })
@@ -67,12 +65,12 @@ impl Compositor {
     }
 }
 
-pub fn run<P: Program>(
+pub fn run<A: Application>(
     Compositor { connection, globals, queue }: Compositor,
     style: Style,
-    start: impl FnOnce(Waker) -> P,
-) -> Result<(), DesktopError> {
-    let (bell, waker) = doorbell().map_err(DesktopError::window)?;
+    start: impl FnOnce(Waker) -> A,
+) -> Result<(), A::Error> {
+    let (bell, waker) = doorbell().map_err(PlatformError::window)?;
     let mut host = Host { client: Client::new(connection, &globals, queue.handle(), style)?, queue, bell };
     // The outputs describe themselves, and then the room that panels leave on each.
     host.catch_up()?;
@@ -85,7 +83,7 @@ pub fn run<P: Program>(
             Next::Wait => None,
             Next::WaitUntil(deadline) => Some(deadline),
         };
-        host.wait(deadline).map_err(|error| DesktopError::Window(format!("the compositor is gone: {error}")))?;
+        host.wait(deadline).map_err(|error| PlatformError::Window(format!("the compositor is gone: {error}")))?;
     }
 }
 
@@ -105,8 +103,8 @@ struct Host {
 }
 
 impl Host {
-    fn catch_up(&mut self) -> Result<(), DesktopError> {
-        self.queue.roundtrip(&mut self.client).map_err(DesktopError::window)?;
+    fn catch_up(&mut self) -> Result<(), PlatformError> {
+        self.queue.roundtrip(&mut self.client).map_err(PlatformError::window)?;
         self.client.survey();
         Ok(())
     }
@@ -180,12 +178,17 @@ impl Platform for Host {
         self.client.full_screen_app
     }
 
-    fn open(&mut self, role: Role, frame: Rect<i32, Desktop>, _: Api) -> Result<Box<dyn Surface>, DesktopError> {
-        let surface = pane::open(&mut self.client, role, frame)?;
+    fn open(
+        &mut self,
+        spec: SurfaceSpec,
+        frame: Rect<i32, Desktop>,
+        _: Api,
+    ) -> Result<Box<dyn Surface>, PlatformError> {
+        let surface = pane::open(&mut self.client, spec, frame)?;
         // Nothing may be drawn before the compositor's first answer.
         self.catch_up()?;
         if surface.was_refused() {
-            return Err(DesktopError::window("the compositor closed a new surface"));
+            return Err(PlatformError::window("the compositor closed a new surface"));
         }
         Ok(Box::new(surface))
     }

@@ -13,7 +13,7 @@ use objc2_app_kit::{
 };
 use objc2_foundation::NSNotificationCenter;
 
-use crate::platform::Waker;
+use crate::interface::Waker;
 
 /// Entering full screen is an animation, which ends after the news of it.
 const SECOND_LOOK: Duration = Duration::from_secs(1);

@@ -8,13 +8,12 @@ mod server;
 mod surface;
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use codogotchi_core::geometry::{Desktop, Point, Rect, point2};
 use codogotchi_core::placement::Monitors;
 use codogotchi_render::{Api, WindowSystem};
 use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::platform::x11::{EventLoopBuilderExtX11, WindowAttributesX11, WindowType};
 use winit::window::{Window, WindowAttributes};
 use x11rb::protocol::xproto::{ConnectionExt, KeyButMask};
@@ -22,9 +21,9 @@ use x11rb::protocol::xproto::{ConnectionExt, KeyButMask};
 use self::events::Listener;
 use self::server::Server;
 use self::surface::X11Surface;
-use super::winit_loop::{Native, in_physical_frame};
-use crate::error::DesktopError;
-use crate::platform::{Input, Role, Surface, Waker};
+use crate::error::PlatformError;
+use crate::interface::{Input, Surface, SurfaceId, SurfaceSpec, Waker};
+use crate::winit_loop::{Native, in_physical_frame};
 
 pub struct X11 {
     server: Arc<Server>,
@@ -38,14 +37,18 @@ impl Native for X11 {
         builder.with_x11();
     }
 
-    fn connect(waker: Waker) -> Result<Self, DesktopError> {
+    fn connect(event_loop: &EventLoop, waker: Waker) -> Result<Self, PlatformError> {
         let server = Arc::new(Server::connect()?);
-        let listener = Listener::start(Arc::clone(&server), waker).map_err(DesktopError::window)?;
+        if raw_input::unsubscribe(event_loop, server.root).is_none() {
+            log::debug!("every move of the pointer will wake the pet");
+        }
+        let listener = Listener::start(Arc::clone(&server), waker).map_err(PlatformError::window)?;
+        // After the subscription, so that no change falls between the two.
+        server.set_full_screen_app(monitors::full_screen_app(&server).ok().flatten());
         Ok(Self { server, listener })
     }
 
     fn monitors(&self, event_loop: &dyn ActiveEventLoop) -> Option<Monitors> {
-        self.server.has_full_screen_app.store(self.full_screen_app().is_some(), Ordering::Relaxed);
         monitors::query(&self.server, event_loop).ok().and_then(Monitors::new)
     }
 
@@ -78,7 +81,7 @@ impl Native for X11 {
     }
 
     fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
-        monitors::full_screen_app(&self.server).ok()?
+        self.server.full_screen_app()
     }
 
     fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {
@@ -89,20 +92,21 @@ impl Native for X11 {
         in_physical_frame(common, frame).with_platform_attributes(Box::new(x11))
     }
 
-    fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError> {
-        if role == Role::Pet && raw_input::unsubscribe(&window, self.server.root).is_none() {
-            log::debug!("every move of the pointer will wake the pet");
-        }
-        let surface = X11Surface::new(Arc::clone(&self.server), window, role).map_err(DesktopError::window)?;
+    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
+        let surface = X11Surface::new(Arc::clone(&self.server), window, spec).map_err(PlatformError::window)?;
         self.listener.follow(surface.state());
         Ok(Box::new(surface))
     }
 
-    fn translate(&mut self, _: Role, event: &WindowEvent) -> Option<Input> {
+    fn translate(&mut self, _: SurfaceId, event: &WindowEvent) -> Option<Input> {
         matches!(event, WindowEvent::ScaleFactorChanged { .. }).then_some(Input::DesktopChanged)
     }
 
     fn take_input(&mut self) -> Vec<Input> {
-        self.listener.take_input()
+        let inputs = self.listener.take_input();
+        if inputs.contains(&Input::DesktopChanged) {
+            self.server.set_full_screen_app(monitors::full_screen_app(&self.server).ok().flatten());
+        }
+        inputs
     }
 }

@@ -2,10 +2,11 @@
 
 use std::env;
 
-use super::wayland::{self, Style};
-use super::{Description, Limit, Program, winit_loop, x11};
-use crate::error::DesktopError;
-use crate::platform::Waker;
+use super::{Description, Limit};
+use crate::error::PlatformError;
+use crate::interface::{Application, Waker};
+use crate::wayland::{self, Style};
+use crate::{winit_loop, x11};
 
 const OVERRIDE: &str = "CODOGOTCHI_BACKEND";
 
@@ -40,7 +41,7 @@ enum Kind {
 }
 
 impl Backend {
-    pub fn choose() -> Result<Self, DesktopError> {
+    pub fn choose() -> Result<Self, PlatformError> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
         let wanted = variable(OVERRIDE).map(|name| parse(&name.to_string_lossy())).transpose()?;
         let compositor = variable("WAYLAND_DISPLAY").or(variable("WAYLAND_SOCKET")).map(|_| wayland::connect());
@@ -53,9 +54,9 @@ impl Backend {
             }
             (None, Some(Err(error))) => Err(error),
             (None, _) if wanted.is_some() => {
-                Err(DesktopError::NoDisplay(format!("{OVERRIDE} names one that is absent")))
+                Err(PlatformError::NoDisplay(format!("{OVERRIDE} names one that is absent")))
             }
-            (None, _) => Err(DesktopError::NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into())),
+            (None, _) => Err(PlatformError::NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into())),
         }
     }
 
@@ -77,24 +78,24 @@ impl Backend {
         (self.kind == Kind::Wayland(Style::Window)).then_some(PLAIN_WINDOW)
     }
 
-    pub fn run<P: Program>(self, start: impl FnOnce(Waker) -> P) -> Result<(), DesktopError> {
+    pub fn run<A: Application>(self, start: impl FnOnce(Waker) -> A) -> Result<(), A::Error> {
         match (self.kind, self.compositor) {
             (Kind::Wayland(style), Some(compositor)) => wayland::run(compositor, style, start),
             (_, unused) => {
                 // A compositor drops a client that never reads its events, and says so in its log.
                 drop(unused);
-                winit_loop::run::<x11::X11, P>(start)
+                winit_loop::run::<x11::X11, A>(start)
             }
         }
     }
 }
 
-fn parse(name: &str) -> Result<Kind, DesktopError> {
+fn parse(name: &str) -> Result<Kind, PlatformError> {
     match name {
         "layer-shell" => Ok(Kind::Wayland(Style::Layer)),
         "window" => Ok(Kind::Wayland(Style::Window)),
         "x11" => Ok(Kind::X11),
-        _ => Err(DesktopError::UnknownBackend(name.to_owned())),
+        _ => Err(PlatformError::UnknownBackend(name.to_owned())),
     }
 }
 

@@ -18,7 +18,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use super::pad::Pad;
 use super::server::Server;
-use crate::platform::{Role, Surface, WindowHandle};
+use crate::interface::{Surface, SurfaceSpec, WindowHandle};
 
 const EVERY_WORKSPACE: u32 = u32::MAX;
 
@@ -31,7 +31,7 @@ pub struct X11Surface {
 /// What the event listener needs of a window.
 pub struct WindowState {
     server: Arc<Server>,
-    pub role: Role,
+    pub spec: SurfaceSpec,
     pub id: Window,
     /// An invisible child that takes the pointer's events for our connection. They carry the pointer's place on the
     /// screen, which winit leaves out and which cannot be worked out while the window moves.
@@ -45,19 +45,19 @@ impl X11Surface {
     pub fn new(
         server: Arc<Server>,
         window: Arc<dyn winit::window::Window>,
-        role: Role,
+        spec: SurfaceSpec,
     ) -> Result<Self, ReplyOrIdError> {
         let (connection, id) = (&server.connection, window.id().into_raw() as Window);
-        let pad = (server.is_xwayland && role == Role::Pet).then(|| Pad::new(Arc::clone(&server), id)).transpose()?;
+        let pad = (server.is_xwayland && spec.is_draggable()).then(|| Pad::new(Arc::clone(&server), id)).transpose()?;
         let (sensor, parent) = (connection.generate_id()?, pad.as_ref().map_or(id, |pad| pad.id));
         let (listening, side) = (CreateWindowAux::new().event_mask(pointer_events()), i16::MAX as u16);
         connection.create_window(0, sensor, parent, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
         connection.map_window(sensor)?;
         // Clear, and not whatever was in memory, until the first frame.
         let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
-        let is_unmanaged = server.must_bypass_manager(role);
+        let is_unmanaged = server.must_bypass_manager(spec);
         connection.change_window_attributes(id, &attributes.override_redirect(u32::from(is_unmanaged)))?;
-        let state = WindowState { server, role, id, sensor, pad, clickable: RefCell::default() };
+        let state = WindowState { server, spec, id, sensor, pad, clickable: RefCell::default() };
         Ok(Self { window, state: Rc::new(state), is_unmanaged })
     }
 
@@ -74,7 +74,7 @@ impl WindowState {
     /// Openbox ignores an input shape that was set before the window was mapped.
     pub fn mapped(&self) {
         self.send(self.shape(SK::INPUT, &self.clickable.borrow()));
-        if self.role == Role::Menu {
+        if self.spec.is_popup() {
             self.send(self.take_the_pointer());
         }
     }
@@ -157,7 +157,7 @@ impl Surface for X11Surface {
     }
 
     fn can_move_to(&self, _: Rect<i32, Desktop>) -> bool {
-        self.is_unmanaged == self.state.server.must_bypass_manager(self.state.role)
+        self.is_unmanaged == self.state.server.must_bypass_manager(self.state.spec)
     }
 
     fn set_clickable(&mut self, region: &Region) {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use crate::platform::{Input, Waker};
+use crate::interface::{Input, Waker};
 
 thread_local! {
     static INPUTS: RefCell<Vec<Input>> = const { RefCell::new(Vec::new()) };

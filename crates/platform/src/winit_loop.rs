@@ -1,7 +1,7 @@
 //! The event loop of every desktop that winit serves.
 
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Instant;
 
 use codogotchi_core::geometry::{Desktop, Point, Rect};
@@ -13,10 +13,8 @@ use winit::event_loop::run_on_demand::EventLoopExtRunOnDemand;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, DeviceEvents, EventLoop, EventLoopBuilder};
 use winit::window::{Window, WindowAttributes, WindowId, WindowLevel};
 
-use super::Program;
-use crate::app::Next;
-use crate::error::DesktopError;
-use crate::platform::{Input, Platform, Role, Surface, Waker};
+use crate::error::PlatformError;
+use crate::interface::{Application, Input, Next, Platform, Surface, SurfaceId, SurfaceSpec, Waker};
 
 /// What an OS adds to winit.
 pub trait Native: Sized {
@@ -24,7 +22,7 @@ pub trait Native: Sized {
 
     fn configure(builder: &mut EventLoopBuilder);
 
-    fn connect(waker: Waker) -> Result<Self, DesktopError>;
+    fn connect(event_loop: &EventLoop, waker: Waker) -> Result<Self, PlatformError>;
 
     fn monitors(&self, event_loop: &dyn ActiveEventLoop) -> Option<Monitors>;
 
@@ -42,10 +40,10 @@ pub trait Native: Sized {
     fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, api: Api) -> WindowAttributes;
 
     /// Finishes a window that is still hidden.
-    fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError>;
+    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError>;
 
     /// Translates the events that differ by OS, such as the pointer's.
-    fn translate(&mut self, role: Role, event: &WindowEvent) -> Option<Input>;
+    fn translate(&mut self, surface: SurfaceId, event: &WindowEvent) -> Option<Input>;
 
     /// Input that reached this back end some other way than through winit.
     fn take_input(&mut self) -> Vec<Input>;
@@ -56,17 +54,17 @@ pub trait Native: Sized {
     }
 }
 
-pub fn run<N: Native, P: Program>(start: impl FnOnce(Waker) -> P) -> Result<(), DesktopError> {
+pub fn run<N: Native, A: Application>(start: impl FnOnce(Waker) -> A) -> Result<(), A::Error> {
     let mut builder = EventLoop::builder();
     N::configure(&mut builder);
-    let mut event_loop = builder.build().map_err(|error| DesktopError::NoDisplay(error.to_string()))?;
+    let mut event_loop = builder.build().map_err(|error| PlatformError::NoDisplay(error.to_string()))?;
     // Otherwise every move of the mouse, anywhere, could wake us.
     event_loop.listen_device_events(DeviceEvents::Never);
     let proxy = event_loop.create_proxy();
     let waker: Waker = Arc::new(move || proxy.wake_up());
-    let native = N::connect(Arc::clone(&waker))?;
-    let mut driver = Driver { app: Some(start(waker)), native, roles: HashMap::new(), outcome: Ok(()) };
-    event_loop.run_app_on_demand(&mut driver).map_err(DesktopError::window)?;
+    let native = N::connect(&event_loop, Arc::clone(&waker))?;
+    let mut driver = Driver { app: Some(start(waker)), native, windows: HashMap::new(), outcome: Ok(()) };
+    event_loop.run_app_on_demand(&mut driver).map_err(PlatformError::window)?;
     driver.outcome
 }
 
@@ -78,25 +76,31 @@ pub fn in_physical_frame(attributes: WindowAttributes, frame: Rect<i32, Desktop>
         .with_surface_size(PhysicalSize::new(frame.width(), frame.height()))
 }
 
-struct Driver<N, P> {
+struct Driver<N, A: Application> {
     /// Dropped on exit, while its windows' loop still runs.
-    app: Option<P>,
+    app: Option<A>,
     native: N,
-    roles: HashMap<WindowId, Role>,
-    outcome: Result<(), DesktopError>,
+    windows: HashMap<WindowId, OpenWindow>,
+    outcome: Result<(), A::Error>,
 }
 
-impl<N: Native, P: Program> ApplicationHandler for Driver<N, P> {
-    /// The first step, which follows at once, opens the windows.
+struct OpenWindow {
+    spec: SurfaceSpec,
+    /// Only tells whether the application still holds it.
+    window: Weak<dyn Window>,
+}
+
+impl<N: Native, A: Application> ApplicationHandler for Driver<N, A> {
+    /// The first step follows at once, and any step may open windows.
     fn can_create_surfaces(&mut self, _: &dyn ActiveEventLoop) {}
 
     fn window_event(&mut self, _: &dyn ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        let (Some(app), Some(&role)) = (&mut self.app, self.roles.get(&window)) else { return };
+        let (Some(app), Some(&OpenWindow { spec, .. })) = (&mut self.app, self.windows.get(&window)) else { return };
         let input = match event {
-            WindowEvent::RedrawRequested => Some(Input::Exposed(role)),
-            WindowEvent::Occluded(covered) => Some(Input::Covered(role, covered)),
-            WindowEvent::CloseRequested if role == Role::Pet => Some(Input::CloseRequested),
-            _ => self.native.translate(role, &event),
+            WindowEvent::RedrawRequested => Some(Input::Exposed(spec.id)),
+            WindowEvent::Occluded(covered) => Some(Input::Covered(spec.id, covered)),
+            WindowEvent::CloseRequested if spec.is_draggable() => Some(Input::CloseRequested),
+            _ => self.native.translate(spec.id, &event),
         };
         if let Some(input) = input {
             app.input(input);
@@ -106,7 +110,7 @@ impl<N: Native, P: Program> ApplicationHandler for Driver<N, P> {
     fn about_to_wait(&mut self, event_loop: &dyn ActiveEventLoop) {
         let Some(app) = &mut self.app else { return };
         self.native.take_input().into_iter().for_each(|input| app.input(input));
-        let deadline = match app.step(&mut Host { event_loop, native: &mut self.native, roles: &mut self.roles }) {
+        let deadline = match app.step(&mut Host { event_loop, native: &mut self.native, windows: &mut self.windows }) {
             Ok(Next::WaitUntil(deadline)) => Some(deadline),
             Ok(Next::Wait) => None,
             outcome @ (Ok(Next::Exit) | Err(_)) => {
@@ -123,7 +127,7 @@ impl<N: Native, P: Program> ApplicationHandler for Driver<N, P> {
 struct Host<'a, N> {
     event_loop: &'a dyn ActiveEventLoop,
     native: &'a mut N,
-    roles: &'a mut HashMap<WindowId, Role>,
+    windows: &'a mut HashMap<WindowId, OpenWindow>,
 }
 
 impl<N: Native> Platform for Host<'_, N> {
@@ -155,7 +159,12 @@ impl<N: Native> Platform for Host<'_, N> {
         self.native.full_screen_app()
     }
 
-    fn open(&mut self, role: Role, frame: Rect<i32, Desktop>, api: Api) -> Result<Box<dyn Surface>, DesktopError> {
+    fn open(
+        &mut self,
+        spec: SurfaceSpec,
+        frame: Rect<i32, Desktop>,
+        api: Api,
+    ) -> Result<Box<dyn Surface>, PlatformError> {
         let common = WindowAttributes::default()
             .with_title("codogotchi")
             .with_visible(false)
@@ -165,9 +174,9 @@ impl<N: Native> Platform for Host<'_, N> {
             .with_resizable(false)
             .with_window_level(WindowLevel::AlwaysOnTop);
         let attributes = self.native.attributes(common, frame, api);
-        let window: Arc<dyn Window> = self.event_loop.create_window(attributes).map_err(DesktopError::window)?.into();
-        self.roles.retain(|_, earlier| *earlier != role);
-        self.roles.insert(window.id(), role);
-        self.native.adopt(window, role)
+        let window: Arc<dyn Window> = self.event_loop.create_window(attributes).map_err(PlatformError::window)?.into();
+        self.windows.retain(|_, earlier| earlier.spec.id != spec.id && earlier.window.strong_count() > 0);
+        self.windows.insert(window.id(), OpenWindow { spec, window: Arc::downgrade(&window) });
+        self.native.adopt(window, spec)
     }
 }

@@ -19,7 +19,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 
 use super::helper::Helper;
 use super::{inbox, surface};
-use crate::platform::{Input, Role};
+use crate::interface::Input;
 
 /// What the shell sends a registered bar when an app enters or leaves full screen, or the taskbar moves.
 const SHELL_NEWS: u32 = WM_APP;
@@ -99,13 +99,19 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, lo
     match (message, word as u32) {
         (WM_INPUT, _) if IS_AWAITING_POINTER.replace(false) => {
             register_mouse(RIDEV_REMOVE, null_mut());
-            inbox::post(Input::PointerStirred);
+            inbox::post(Input::PointerMovedElsewhere);
         }
         (WM_DISPLAYCHANGE | WM_SETTINGCHANGE | WM_POWERBROADCAST | SHELL_NEWS, _) => desktop_changed(),
-        (WM_WTSSESSION_CHANGE, WTS_SESSION_LOCK) => inbox::post(Input::Covered(Role::Pet, true)),
+        (WM_WTSSESSION_CHANGE, WTS_SESSION_LOCK) => {
+            for id in surface::draggable_ids() {
+                inbox::post(Input::Covered(id, true));
+            }
+        }
         (WM_WTSSESSION_CHANGE, WTS_SESSION_UNLOCK) => {
-            inbox::post(Input::Covered(Role::Pet, false));
-            inbox::post(Input::Exposed(Role::Pet));
+            for id in surface::draggable_ids() {
+                inbox::post(Input::Covered(id, false));
+                inbox::post(Input::Exposed(id));
+            }
             desktop_changed();
         }
         (WM_TIMER, _) => {

@@ -18,17 +18,17 @@ use objc2::MainThreadMarker;
 use objc2_app_kit::{NSEvent, NSEventModifierFlags};
 use winit::dpi::{LogicalPosition, LogicalSize};
 use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
-use winit::event_loop::{ActiveEventLoop, EventLoopBuilder};
+use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::platform::macos::{ActivationPolicy, EventLoopBuilderExtMacOS, WindowAttributesMacOS};
 use winit::window::{Window, WindowAttributes};
 
 use self::lookout::Lookout;
 use self::news::News;
 use self::panel::{MacSurface, Panel};
-use super::Description;
-use super::winit_loop::Native;
-use crate::error::DesktopError;
-use crate::platform::{Button, Input, PointerAction, Role, Surface, Waker};
+use crate::backend::Description;
+use crate::error::PlatformError;
+use crate::interface::{Button, Input, PointerAction, Surface, SurfaceId, SurfaceSpec, Waker};
+use crate::winit_loop::Native;
 
 pub const DESCRIPTION: Description = Description { name: "macOS", reason: "it is this system's only one", limits: &[] };
 
@@ -73,9 +73,9 @@ impl Native for Os {
             .with_default_menu(false);
     }
 
-    fn connect(waker: Waker) -> Result<Self, DesktopError> {
+    fn connect(_: &EventLoop, waker: Waker) -> Result<Self, PlatformError> {
         Ok(Self {
-            main: MainThreadMarker::new().ok_or_else(|| DesktopError::window("this is not the main thread"))?,
+            main: MainThreadMarker::new().ok_or_else(|| PlatformError::window("this is not the main thread"))?,
             panels: Vec::new(),
             lookout: Lookout::new(Arc::clone(&waker)),
             news: News::subscribe(waker),
@@ -116,15 +116,15 @@ impl Native for Os {
             .with_platform_attributes(Box::new(panel))
     }
 
-    fn adopt(&mut self, window: Arc<dyn Window>, role: Role) -> Result<Box<dyn Surface>, DesktopError> {
-        let panel = Rc::new(Panel::new(window, role, self.main)?);
+    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
+        let panel = Rc::new(Panel::new(window, spec.id, self.main)?);
         self.panels.retain(|panel| panel.strong_count() > 0);
         self.panels.push(Rc::downgrade(&panel));
         Ok(Box::new(MacSurface(panel)))
     }
 
-    fn translate(&mut self, role: Role, event: &WindowEvent) -> Option<Input> {
-        let panel = self.panels().into_iter().find(|panel| panel.role == role)?;
+    fn translate(&mut self, surface: SurfaceId, event: &WindowEvent) -> Option<Input> {
+        let panel = self.panels().into_iter().find(|panel| panel.id == surface)?;
         // An event's own position is within the panel, which moves during a drag.
         let mut at = screens::pointer(self.main);
         let action = match event {
@@ -145,7 +145,7 @@ impl Native for Os {
             }
             _ => return None,
         };
-        Some(Input::Pointer { role, at, action })
+        Some(Input::Pointer { surface, at, action })
     }
 
     fn take_input(&mut self) -> Vec<Input> {

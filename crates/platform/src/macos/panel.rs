@@ -14,11 +14,11 @@ use winit::window::Window;
 
 use super::rules::is_hit;
 use super::screens::to_cocoa;
-use crate::error::DesktopError;
-use crate::platform::{Role, Surface, WindowHandle};
+use crate::error::PlatformError;
+use crate::interface::{Surface, SurfaceId, WindowHandle};
 
 pub struct Panel {
-    pub role: Role,
+    pub id: SurfaceId,
     main: MainThreadMarker,
     panel: Retained<NSPanel>,
     window: Arc<dyn Window>,
@@ -29,8 +29,8 @@ pub struct Panel {
 }
 
 impl Panel {
-    pub fn new(window: Arc<dyn Window>, role: Role, main: MainThreadMarker) -> Result<Self, DesktopError> {
-        let panel = panel_of(&window).ok_or_else(|| DesktopError::window("the window is not a panel"))?;
+    pub fn new(window: Arc<dyn Window>, id: SurfaceId, main: MainThreadMarker) -> Result<Self, PlatformError> {
+        let panel = panel_of(&window).ok_or_else(|| PlatformError::window("the window is not a panel"))?;
         panel.setBecomesKeyOnlyIfNeeded(true);
         panel.setHidesOnDeactivate(false);
         panel.setCanHide(false);
@@ -46,7 +46,7 @@ impl Panel {
         panel.setIgnoresMouseEvents(true);
         panel.unregisterDraggedTypes();
         Ok(Self {
-            role,
+            id,
             main,
             panel,
             window,

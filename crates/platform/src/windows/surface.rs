@@ -20,8 +20,8 @@ use winit::window::Window;
 
 use super::sensor::Sensor;
 use super::{inbox, rules};
-use crate::error::DesktopError;
-use crate::platform::{Input, Role, Surface, WindowHandle};
+use crate::error::PlatformError;
+use crate::interface::{Input, Surface, SurfaceId, SurfaceSpec, WindowHandle};
 
 /// The rules spell these out so that they compile anywhere.
 macro_rules! same_as_windows {
@@ -38,6 +38,7 @@ thread_local! {
 
 #[derive(Clone, Copy, PartialEq)]
 struct Pair {
+    spec: SurfaceSpec,
     picture: HWND,
     sensor: HWND,
 }
@@ -56,6 +57,10 @@ pub fn raise_all() {
     PAIRS.with_borrow(Vec::clone).into_iter().filter(is_shown).for_each(|pair| pair.raise(0));
 }
 
+pub fn draggable_ids() -> Vec<SurfaceId> {
+    PAIRS.with_borrow(|pairs| pairs.iter().filter(|pair| pair.spec.is_draggable()).map(|pair| pair.spec.id).collect())
+}
+
 pub struct WindowsSurface {
     window: Arc<dyn Window>,
     pair: Pair,
@@ -63,11 +68,11 @@ pub struct WindowsSurface {
 }
 
 impl WindowsSurface {
-    pub fn new(window: Arc<dyn Window>, role: Role) -> Result<Self, DesktopError> {
-        let RawWindowHandle::Win32(handle) = window.window_handle().map_err(DesktopError::window)?.as_raw() else {
-            return Err(DesktopError::window("the window is not one of Windows"));
+    pub fn new(window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Self, PlatformError> {
+        let RawWindowHandle::Win32(handle) = window.window_handle().map_err(PlatformError::window)?.as_raw() else {
+            return Err(PlatformError::window("the window is not one of Windows"));
         };
-        let (picture, sensor) = (handle.hwnd.get() as HWND, Sensor::new(role).map_err(DesktopError::window)?);
+        let (picture, sensor) = (handle.hwnd.get() as HWND, Sensor::new(spec.id).map_err(PlatformError::window)?);
         // SAFETY: the window is alive and belongs to this thread. The procedure needs no data and removes itself.
         unsafe {
             SetWindowSubclass(picture, Some(guard), 0, 0);
@@ -80,7 +85,7 @@ impl WindowsSurface {
         }
         position(picture, null_mut(), Rect::zero(), IN_PLACE | SWP_NOZORDER | SWP_FRAMECHANGED);
         shape(sensor.handle(), Some(&Region::default()));
-        let pair = Pair { picture, sensor: sensor.handle() };
+        let pair = Pair { spec, picture, sensor: sensor.handle() };
         PAIRS.with_borrow_mut(|pairs| pairs.push(pair));
         Ok(Self { window, pair, _sensor: sensor })
     }

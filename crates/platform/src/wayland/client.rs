@@ -30,8 +30,8 @@ use super::screens::Screens;
 use super::sensors::Sensors;
 use super::toplevels::Toplevels;
 use super::{APP_ID, Style};
-use crate::error::DesktopError;
-use crate::platform::{Input, Role};
+use crate::error::PlatformError;
+use crate::interface::{Input, SurfaceId, SurfaceSpec};
 
 pub struct Client {
     registry: RegistryState,
@@ -106,15 +106,15 @@ impl Client {
         globals: &GlobalList,
         queue: QueueHandle<Self>,
         style: Style,
-    ) -> Result<Self, DesktopError> {
-        let compositor = CompositorState::bind(globals, &queue).map_err(DesktopError::window)?;
-        let shm = Shm::bind(globals, &queue).map_err(DesktopError::window)?;
+    ) -> Result<Self, PlatformError> {
+        let compositor = CompositorState::bind(globals, &queue).map_err(PlatformError::window)?;
+        let shm = Shm::bind(globals, &queue).map_err(PlatformError::window)?;
         let shell = match style {
             Style::Layer => LayerShell::bind(globals, &queue).map(Shell::Layer),
             Style::Window => SubcompositorState::bind(compositor.wl_compositor().clone(), globals, &queue)
                 .and_then(|children| Ok(Shell::Window(XdgShell::bind(globals, &queue)?.into(), children))),
         };
-        let (shell, viewporter) = (shell.map_err(DesktopError::window)?, globals.bind(&queue, 1..=1, Silent).ok());
+        let (shell, viewporter) = (shell.map_err(PlatformError::window)?, globals.bind(&queue, 1..=1, Silent).ok());
         let sensors = (style == Style::Layer).then(|| Sensors::new(&shm, &queue)).transpose()?;
         Ok(Self {
             registry: RegistryState::new(globals),
@@ -134,8 +134,13 @@ impl Client {
         self.panes.iter().filter_map(Weak::upgrade)
     }
 
-    pub fn pane(&self, role: Role) -> Option<Rc<Pane>> {
-        self.panes().find(|pane| pane.role == role)
+    pub fn pane(&self, id: SurfaceId) -> Option<Rc<Pane>> {
+        self.panes().find(|pane| pane.spec.id == id)
+    }
+
+    /// The oldest first.
+    pub fn visible_popups(&self) -> impl Iterator<Item = Rc<Pane>> + use<'_> {
+        self.panes().filter(|pane| pane.spec.is_popup() && pane.is_visible.get())
     }
 
     pub fn pane_of(&self, surface: &WlSurface) -> Option<Rc<Pane>> {
@@ -143,8 +148,8 @@ impl Client {
     }
 
     /// Only the top layer lies under launchers and old screen lockers, but it lies under a full-screen app too.
-    pub fn layer_for(&self, role: Role) -> Layer {
-        if role == Role::Menu || self.full_screen_app.is_some() { Layer::Overlay } else { Layer::Top }
+    pub fn layer_for(&self, spec: SurfaceSpec) -> Layer {
+        if spec.is_popup() || self.full_screen_app.is_some() { Layer::Overlay } else { Layer::Top }
     }
 
     /// Works out what a batch of events means together.
@@ -162,8 +167,10 @@ impl Client {
     /// Sends what a step of the application changed.
     pub fn settle(&mut self) {
         self.panes.retain(|pane| pane.strong_count() > 0);
-        let pet = self.pane(Role::Pet);
-        self.panes().for_each(|pane| pane.commit(pet.as_deref()));
+        for pane in self.panes() {
+            let parent = pane.spec.parent().and_then(|id| self.pane(id));
+            pane.commit(parent.as_deref());
+        }
         if let Some(mut sensors) = self.sensors.take() {
             sensors.follow(self);
             self.sensors = Some(sensors);
@@ -176,7 +183,7 @@ impl LayerShellHandler for Client {
     fn closed(&mut self, _: &Connection, _: &QueueHandle<Self>, layer: &LayerSurface) {
         if let Some(pane) = self.pane_of(layer.wl_surface()) {
             pane.retire();
-            self.inputs.push(Input::Exposed(pane.role));
+            self.inputs.push(Input::Exposed(pane.spec.id));
         }
         self.sensors.iter_mut().for_each(|sensors| sensors.closed(layer));
     }
@@ -203,13 +210,13 @@ impl WindowHandler for Client {
     }
 
     fn configure(&mut self, _: &Connection, _: &QueueHandle<Self>, window: &Window, news: WindowConfigure, _: u32) {
-        if let Some(pane) = self.pane_of(window.wl_surface()) {
-            // The answer counts only with a commit, which the next frame brings.
-            self.inputs.extend(pane.configured().into_iter().chain([Input::Exposed(pane.role)]));
-        }
+        let Some(pane) = self.pane_of(window.wl_surface()) else { return };
+        self.inputs.extend(pane.configured());
+        // The answer counts only with a commit, which the next frame brings.
+        self.inputs.push(Input::Exposed(pane.spec.id));
         // A window hears of a click elsewhere only by losing the keyboard.
-        if !news.is_activated() && self.pane(Role::Menu).is_some() {
-            self.inputs.push(Input::MenuDismissed);
+        if !news.is_activated() && self.visible_popups().any(|popup| popup.spec.parent() == Some(pane.spec.id)) {
+            self.inputs.push(Input::PopupDismissed);
         }
     }
 }

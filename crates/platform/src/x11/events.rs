@@ -17,7 +17,7 @@ use x11rb::protocol::xproto::{
 
 use super::server::Server;
 use super::surface::WindowState;
-use crate::platform::{Button, Input, PointerAction, Waker};
+use crate::interface::{Button, Input, PointerAction, Waker};
 
 pub struct Listener {
     news: mpsc::Receiver<News>,
@@ -68,12 +68,12 @@ impl Listener {
                 if let PointerAction::Pressed(Button::Primary) | PointerAction::Released(Button::Primary) = action {
                     window.set_held(matches!(action, PointerAction::Pressed(_)));
                 }
-                Some(Input::Pointer { role: window.role, at: point2(x.into(), y.into()), action })
+                Some(Input::Pointer { surface: window.spec.id, at: point2(x.into(), y.into()), action })
             }
             News::Mapped(id) => {
                 let window = self.window(id)?;
                 window.mapped();
-                Some(Input::Exposed(window.role))
+                Some(Input::Exposed(window.spec.id))
             }
             News::Other(input) => Some(input),
         }
@@ -140,7 +140,7 @@ fn sift(server: &Server, event: Event) -> Option<News> {
         }
         Event::XinputRawMotion(_) => {
             report_motion(server, false);
-            Some(News::Other(Input::PointerStirred))
+            Some(News::Other(Input::PointerMovedElsewhere))
         }
         Event::MapNotify(event) => Some(News::Mapped(event.window)),
         Event::PropertyNotify(event) if watched.contains(&event.atom) => Some(News::Other(Input::DesktopChanged)),

@@ -1,14 +1,15 @@
 //! Our connection to the X server.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
+use codogotchi_core::geometry::{Desktop, Rect};
 use x11rb::connection::Connection;
 use x11rb::errors::ReplyError;
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, Window};
 use x11rb::rust_connection::RustConnection;
 
-use crate::error::DesktopError;
-use crate::platform::Role;
+use crate::error::PlatformError;
+use crate::interface::SurfaceSpec;
 
 x11rb::atom_manager! {
     pub Atoms: AtomsCookie {
@@ -35,14 +36,14 @@ pub struct Server {
     pub compositor_selection: Atom,
     /// XWayland loses sight of the pointer over native windows.
     pub is_xwayland: bool,
-    /// Whether the app in front was full screen when the desktop last changed.
-    pub has_full_screen_app: AtomicBool,
+    /// The bounds of the app in front, if it was full screen when the desktop last changed.
+    full_screen_app: Mutex<Option<Rect<i32, Desktop>>>,
 }
 
 impl Server {
-    pub fn connect() -> Result<Self, DesktopError> {
-        let (connection, screen) = x11rb::connect(None).map_err(|error| DesktopError::NoDisplay(error.to_string()))?;
-        Self::on(connection, screen).map_err(DesktopError::window)
+    pub fn connect() -> Result<Self, PlatformError> {
+        let (connection, screen) = x11rb::connect(None).map_err(|error| PlatformError::NoDisplay(error.to_string()))?;
+        Self::on(connection, screen).map_err(PlatformError::window)
     }
 
     fn on(connection: RustConnection, screen: usize) -> Result<Self, ReplyError> {
@@ -56,14 +57,22 @@ impl Server {
             atoms,
             compositor_selection,
             is_xwayland,
-            has_full_screen_app: false.into(),
+            full_screen_app: Mutex::new(None),
         })
+    }
+
+    pub fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
+        *self.full_screen_app.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn set_full_screen_app(&self, bounds: Option<Rect<i32, Desktop>>) {
+        *self.full_screen_app.lock().unwrap_or_else(PoisonError::into_inner) = bounds;
     }
 
     /// No window manager may place, frame or focus a menu. Mutter would keep the pet on screen, away from its pad.
     /// And a full-screen app lies above every managed window.
-    pub fn must_bypass_manager(&self, role: Role) -> bool {
-        role == Role::Menu || self.is_xwayland || self.has_full_screen_app.load(Ordering::Relaxed)
+    pub fn must_bypass_manager(&self, spec: SurfaceSpec) -> bool {
+        spec.is_popup() || self.is_xwayland || self.full_screen_app().is_some()
     }
 
     /// A property of 32-bit values; empty if it is not set.

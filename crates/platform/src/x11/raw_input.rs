@@ -8,7 +8,7 @@ use codogotchi_render::handles::{HasDisplayHandle, RawDisplayHandle};
 use x11_dl::xinput2::{XIAllMasterDevices, XIEventMask, XInput2};
 use x11rb::protocol::xproto::Window;
 
-/// It takes effect when winit next flushes its connection.
+/// It takes effect when winit next flushes its connection, which it does before each wait.
 pub fn unsubscribe(winit: &impl HasDisplayHandle, root: Window) -> Option<()> {
     let RawDisplayHandle::Xlib(handle) = winit.display_handle().ok()?.as_raw() else { return None };
     let (display, library, mut no_events) = (handle.display?, XInput2::open().ok()?, [0_u8; 4]);

@@ -13,7 +13,7 @@ use smithay_client_toolkit::seat::{Capability, SeatHandler, SeatState};
 
 use super::client::Client;
 use super::pane::Canvas;
-use crate::platform::{Button, Input, PointerAction, Role};
+use crate::interface::{Button, Input, PointerAction, SurfaceId};
 
 /// How far a touchpad scrolls for what a wheel calls a notch.
 const DISTANCE_PER_NOTCH: f64 = 15.0;
@@ -26,12 +26,12 @@ pub struct Mouse {
     over: Option<WlSurface>,
     /// A press brings no position, and the last one is stale if the surface has moved since.
     at: Point<f64, Desktop>,
-    hovered: Option<Role>,
+    hovered: Option<SurfaceId>,
     press: Option<Press>,
 }
 
 struct Press {
-    role: Role,
+    surface: SurfaceId,
     at: Point<f64, Desktop>,
     serial: u32,
 }
@@ -42,8 +42,8 @@ impl Mouse {
     }
 
     /// What the primary button went down on, until it comes up.
-    pub fn held(&self) -> Option<Role> {
-        self.press.as_ref().map(|press| press.role)
+    pub fn held(&self) -> Option<SurfaceId> {
+        self.press.as_ref().map(|press| press.surface)
     }
 
     /// Waits for the end of a batch, since the pointer leaves one of our surfaces in order to enter another.
@@ -54,9 +54,9 @@ impl Mouse {
         }
     }
 
-    fn hover(&mut self, role: Option<Role>, inputs: &mut Vec<Input>) {
-        let left = std::mem::replace(&mut self.hovered, role).filter(|&before| Some(before) != role);
-        inputs.extend(left.map(|role| Input::Pointer { role, at: self.at, action: PointerAction::Left }));
+    fn hover(&mut self, surface: Option<SurfaceId>, inputs: &mut Vec<Input>) {
+        let left = std::mem::replace(&mut self.hovered, surface).filter(|&before| Some(before) != surface);
+        inputs.extend(left.map(|surface| Input::Pointer { surface, at: self.at, action: PointerAction::Left }));
     }
 }
 
@@ -64,7 +64,7 @@ impl Client {
     fn pointer_event(&mut self, pointer: &WlPointer, event: &PointerEvent) {
         let found = match &self.sensors {
             Some(sensors) => sensors.find(&event.surface),
-            None => self.pane_of(&event.surface).map(|pane| (Some(pane.role), pane.frame.get().origin)),
+            None => self.pane_of(&event.surface).map(|pane| (Some(pane.spec.id), pane.frame.get().origin)),
         };
         let Some((owner, origin)) = found else { return };
         if let PointerEventKind::Enter { .. } | PointerEventKind::Motion { .. } = event.kind {
@@ -72,11 +72,14 @@ impl Client {
             self.mouse.at = origin.to_f64() + vec2(event.position.0, event.position.1);
         }
         let at = self.mouse.at;
-        let menu = self.pane(Role::Menu).filter(|menu| menu.is_visible.get());
-        let role = self.mouse.held().or(match &menu {
-            Some(menu) => menu.frame.get().to_f64().contains(at).then_some(Role::Menu),
-            None => owner,
-        });
+        let has_popup = self.visible_popups().next().is_some();
+        let under_pointer = if has_popup {
+            let popups_here = self.visible_popups().filter(|popup| popup.frame.get().to_f64().contains(at));
+            popups_here.last().map(|popup| popup.spec.id)
+        } else {
+            owner
+        };
+        let surface = self.mouse.held().or(under_pointer);
         let action = match event.kind {
             PointerEventKind::Enter { .. } => {
                 self.show_cursor(pointer);
@@ -85,11 +88,11 @@ impl Client {
             PointerEventKind::Leave { .. } => return self.mouse.over = None,
             PointerEventKind::Motion { .. } if self.hand_over_drag(pointer) => return,
             PointerEventKind::Motion { .. } => Some(PointerAction::Moved),
-            PointerEventKind::Press { .. } if menu.is_some() && role.is_none() => {
-                return self.inputs.push(Input::MenuDismissed);
+            PointerEventKind::Press { .. } if has_popup && surface.is_none() => {
+                return self.inputs.push(Input::PopupDismissed);
             }
             PointerEventKind::Press { button: BTN_LEFT, serial, .. } => {
-                self.mouse.press = role.map(|role| Press { role, at, serial });
+                self.mouse.press = surface.map(|surface| Press { surface, at, serial });
                 Some(PointerAction::Pressed(Button::Primary))
             }
             PointerEventKind::Release { button: BTN_LEFT, .. } => {
@@ -100,8 +103,8 @@ impl Client {
             PointerEventKind::Press { .. } | PointerEventKind::Release { .. } => None,
             PointerEventKind::Axis { vertical, .. } => notches(vertical).map(PointerAction::Scrolled),
         };
-        self.mouse.hover(role, &mut self.inputs);
-        self.inputs.extend(role.zip(action).map(|(role, action)| Input::Pointer { role, at, action }));
+        self.mouse.hover(surface, &mut self.inputs);
+        self.inputs.extend(surface.zip(action).map(|(surface, action)| Input::Pointer { surface, at, action }));
     }
 
     /// Over a surface the cursor is whatever its owner sets.
@@ -115,8 +118,9 @@ impl Client {
     /// Only the compositor can move a window, and it keeps the release, which the application then finds lost.
     /// True while the pet is held as a window, whose motion is none of the application's business.
     fn hand_over_drag(&mut self, pointer: &WlPointer) -> bool {
-        let (Some(press), Some(pet)) = (&self.mouse.press, self.pane(Role::Pet)) else { return false };
-        let (Role::Pet, Canvas::Window(window)) = (press.role, &*pet.canvas) else { return false };
+        let Some(press) = &self.mouse.press else { return false };
+        let Some(pane) = self.pane(press.surface) else { return false };
+        let Canvas::Window(window) = &*pane.canvas else { return false };
         let seat = self.mouse.pointers.iter().find(|(_, themed)| themed.pointer() == pointer);
         if let Some((seat, _)) = seat.filter(|_| self.mouse.at.distance_to(press.at) > MOVE_THRESHOLD) {
             window.move_(seat, press.serial);

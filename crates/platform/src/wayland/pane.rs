@@ -22,8 +22,8 @@ use super::APP_ID;
 use super::client::{Client, Kit, Shell, place};
 use super::handle::{Connected, Drawable};
 use super::screens::host_bounds;
-use crate::error::DesktopError;
-use crate::platform::{Input, Role, Surface, WindowHandle};
+use crate::error::PlatformError;
+use crate::interface::{Input, Surface, SurfaceSpec, WindowHandle};
 
 /// A `wl_surface` with its role, shared with the swapchain that must not outlive it.
 pub enum Canvas {
@@ -60,14 +60,14 @@ pub struct Berth {
 }
 
 impl Berth {
-    fn of(client: &Client, role: Role, frame: Rect<i32, Desktop>) -> Option<Self> {
+    fn of(client: &Client, spec: SurfaceSpec, frame: Rect<i32, Desktop>) -> Option<Self> {
         let (output, bounds) = client.screens.host(frame)?;
-        Some(Self { output: output.clone(), bounds, layer: client.layer_for(role) })
+        Some(Self { output: output.clone(), bounds, layer: client.layer_for(spec) })
     }
 }
 
 pub struct Pane {
-    pub role: Role,
+    pub spec: SurfaceSpec,
     pub berth: Option<Berth>,
     pub frame: Cell<Rect<i32, Desktop>>,
     pub clickable: RefCell<Rc<Region>>,
@@ -93,36 +93,41 @@ enum Turn {
     Theirs { is_wanted: bool },
 }
 
-pub fn open(client: &mut Client, role: Role, frame: Rect<i32, Desktop>) -> Result<Opened, DesktopError> {
+pub fn open(client: &mut Client, spec: SurfaceSpec, frame: Rect<i32, Desktop>) -> Result<Opened, PlatformError> {
     let kit = Rc::clone(&client.kit);
-    let (canvas, berth) = match (&kit.shell, role) {
+    let (canvas, berth) = match (&kit.shell, spec.parent()) {
         (Shell::Layer(shell), _) => {
-            let berth = Berth::of(client, role, frame).ok_or_else(|| DesktopError::window("there is no output"))?;
+            let berth = Berth::of(client, spec, frame).ok_or_else(|| PlatformError::window("there is no output"))?;
             (Canvas::Layer(kit.layer_surface(shell, berth.layer, &berth.output)), Some(berth))
         }
-        (Shell::Window(shell, _), Role::Pet) => {
-            client.panes().for_each(|child| child.retire());
+        (Shell::Window(shell, _), None) => {
             let surface = kit.compositor.create_surface(&kit.queue);
             let window = shell.create_window(surface, WindowDecorations::RequestClient, &kit.queue);
             window.set_title(APP_ID);
             window.set_app_id(APP_ID);
             (Canvas::Window(window), None)
         }
-        (Shell::Window(_, children), _) => {
-            // While the pet is hidden, a parent that is never shown keeps the child out of sight.
-            let parent = client.pane(Role::Pet).map(|pet| pet.canvas.surface().clone());
+        (Shell::Window(_, children), Some(parent)) => {
+            // While its parent is closed, one that is never shown keeps the child out of sight.
+            let parent = client.pane(parent).map(|parent| parent.canvas.surface().clone());
             let nobody = parent.is_none().then(|| kit.compositor.create_surface(&kit.queue));
-            let parent = parent.or(nobody.clone()).ok_or_else(|| DesktopError::window("there is no parent"))?;
+            let parent = parent.or(nobody.clone()).ok_or_else(|| PlatformError::window("there is no parent"))?;
             let (child, surface) = children.create_subsurface(parent, &kit.queue);
             child.set_desync();
             nobody.iter().for_each(WlSurface::destroy);
             (Canvas::Child(child, surface), None)
         }
     };
+    if let Shell::Window(..) = kit.shell {
+        // These hang from an earlier surface of this id.
+        for child in client.panes().filter(|other| other.spec.parent() == Some(spec.id)) {
+            child.retire();
+        }
+    }
     kit.set_input_region(canvas.surface(), &[]);
     let is_child = matches!(canvas, Canvas::Child(..));
     let pane = Rc::new(Pane {
-        role,
+        spec,
         berth,
         frame: frame.into(),
         clickable: RefCell::default(),
@@ -150,7 +155,7 @@ impl Pane {
 
     pub fn desktop_changed(&self, client: &Client) {
         self.monitors.replace(client.screens.monitors());
-        if self.berth.is_some() && self.berth != Berth::of(client, self.role, self.frame.get()) {
+        if self.berth.is_some() && self.berth != Berth::of(client, self.spec, self.frame.get()) {
             self.retire();
         }
     }
@@ -162,16 +167,16 @@ impl Pane {
     pub fn frame_used(&self) -> Option<Input> {
         let before = self.turn.replace(Turn::Ours);
         matches!(before, Turn::Unconfigured { is_wanted: true } | Turn::Theirs { is_wanted: true })
-            .then_some(Input::Covered(self.role, false))
+            .then_some(Input::Covered(self.spec.id, false))
     }
 
     /// Applies a move that came without a frame. A new size waits for its picture, or the old one would be stretched.
-    pub fn commit(&self, pet: Option<&Self>) {
-        if let (Canvas::Child(child, _), Some(pet)) = (&*self.canvas, pet) {
-            let (x, y) = (self.frame.get().origin - pet.frame.get().origin).to_tuple();
+    pub fn commit(&self, parent: Option<&Self>) {
+        if let (Canvas::Child(child, _), Some(parent)) = (&*self.canvas, parent) {
+            let (x, y) = (self.frame.get().origin - parent.frame.get().origin).to_tuple();
             if self.offset.replace(Some((x, y))) != Some((x, y)) {
                 child.set_position(x, y);
-                pet.canvas.surface().commit();
+                parent.canvas.surface().commit();
             }
         }
         if self.drawn_size.get() == Some(self.frame.get().size) && self.needs_commit.take() {
@@ -265,7 +270,7 @@ impl Surface for Opened {
         !self.0.is_retired.get() && self.0.berth.as_ref().is_none_or(stays_on)
     }
 
-    fn take_turn(&mut self) -> bool {
+    fn request_frame(&mut self) -> bool {
         let Pane { turn, canvas, kit, frame, drawn_size, needs_commit, .. } = &*self.0;
         let before = turn.get();
         turn.set(match before {

@@ -22,11 +22,11 @@ use smithay_client_toolkit::shm::raw::RawPool;
 
 use super::client::{Client, Kit, Shell, Silent, place};
 use super::pane::{Berth, Pane};
-use crate::error::DesktopError;
-use crate::platform::Role;
+use crate::error::PlatformError;
+use crate::interface::SurfaceId;
 
 pub struct Sensors {
-    by_role: HashMap<Role, Sensor>,
+    by_id: HashMap<SurfaceId, Sensor>,
     /// One over each whole output, while the menu is open or a drag goes on. Not every compositor keeps a pressed
     /// pointer with the surface that it has left.
     nets: Vec<Sensor>,
@@ -45,22 +45,22 @@ struct Sensor {
 }
 
 impl Sensors {
-    pub fn new(shm: &Shm, queue: &QueueHandle<Client>) -> Result<Self, DesktopError> {
+    pub fn new(shm: &Shm, queue: &QueueHandle<Client>) -> Result<Self, PlatformError> {
         // New shared memory is all zeros, and a buffer outlives its pool.
-        let mut pool = RawPool::new(4, shm).map_err(DesktopError::window)?;
+        let mut pool = RawPool::new(4, shm).map_err(PlatformError::window)?;
         let clear_pixel = pool.create_buffer(0, 1, 1, 4, Format::Argb8888, Silent, queue);
-        Ok(Self { by_role: HashMap::new(), nets: Vec::new(), clear_pixel })
+        Ok(Self { by_id: HashMap::new(), nets: Vec::new(), clear_pixel })
     }
 
-    /// The role that a surface senses for, which a net lacks, and its corner.
-    pub fn find(&self, surface: &WlSurface) -> Option<(Option<Role>, Point<i32, Desktop>)> {
-        let own = self.by_role.iter().map(|(role, sensor)| (Some(*role), sensor));
+    /// The id that a surface senses for, which a net lacks, and its corner.
+    pub fn find(&self, surface: &WlSurface) -> Option<(Option<SurfaceId>, Point<i32, Desktop>)> {
+        let own = self.by_id.iter().map(|(id, sensor)| (Some(*id), sensor));
         let mut all = own.chain(self.nets.iter().map(|net| (None, net)));
-        all.find(|(_, sensor)| sensor.surface.wl_surface() == surface).map(|(role, sensor)| (role, sensor.origin))
+        all.find(|(_, sensor)| sensor.surface.wl_surface() == surface).map(|(id, sensor)| (id, sensor.origin))
     }
 
     pub fn configured(&mut self, surface: &LayerSurface) {
-        let mut all = self.by_role.values_mut().chain(&mut self.nets);
+        let mut all = self.by_id.values_mut().chain(&mut self.nets);
         if let Some(sensor) = all.find(|sensor| sensor.surface == *surface && !sensor.is_mapped) {
             sensor.is_mapped = true;
             surface.attach(Some(&self.clear_pixel), 0, 0);
@@ -70,7 +70,7 @@ impl Sensors {
     }
 
     pub fn closed(&mut self, surface: &LayerSurface) {
-        self.by_role.retain(|_, sensor| sensor.surface != *surface);
+        self.by_id.retain(|_, sensor| sensor.surface != *surface);
         self.nets.retain(|net| net.surface != *surface);
     }
 
@@ -78,24 +78,25 @@ impl Sensors {
         let (kit, held) = (&*client.kit, client.mouse.held());
         let Shell::Layer(shell) = &kit.shell else { return };
         let takes_clicks = |pane: &Pane| {
-            pane.role != Role::Menu && pane.is_visible.get() && !pane.clickable.borrow().rectangles().is_empty()
+            !pane.spec.is_popup() && pane.is_visible.get() && !pane.clickable.borrow().rectangles().is_empty()
         };
-        self.by_role.retain(|&role, sensor| {
+        self.by_id.retain(|&id, sensor| {
             let is_its_own = |pane: Rc<Pane>| takes_clicks(&pane) && pane.berth.as_ref() == Some(&sensor.berth);
-            client.pane(role).is_some_and(|pane| held == Some(role) || is_its_own(pane))
+            client.pane(id).is_some_and(|pane| held == Some(id) || is_its_own(pane))
         });
         let mut is_dragging = false;
         for pane in client.panes().filter(|pane| takes_clicks(pane)) {
             let (Some(berth), frame) = (&pane.berth, pane.frame.get()) else { continue };
-            let sensor = self.by_role.entry(pane.role).or_insert_with(|| Sensor::new(kit, shell, berth.clone(), frame));
-            if held == Some(pane.role) {
+            let sensor =
+                self.by_id.entry(pane.spec.id).or_insert_with(|| Sensor::new(kit, shell, berth.clone(), frame));
+            if held == Some(pane.spec.id) {
                 is_dragging = sensor.frame != frame || !self.nets.is_empty();
             } else {
                 sensor.follow(kit, frame, &pane.clickable.borrow());
             }
         }
         // The nets go last, which makes the compositor look again at what lies under the pointer.
-        if !is_dragging && !client.pane(Role::Menu).is_some_and(|menu| menu.is_visible.get()) {
+        if !is_dragging && client.visible_popups().next().is_none() {
             self.nets.clear();
         } else if self.nets.is_empty() {
             for (output, bounds) in client.screens.outputs() {
@@ -113,12 +114,12 @@ impl Sensor {
         let surface = kit.layer_surface(shell, berth.layer, &berth.output);
         let viewport = kit.viewport(surface.wl_surface());
         let sensor = Self { viewport, surface, berth, frame, clickable: None, origin: frame.origin, is_mapped: false };
-        sensor.request_frame();
+        sensor.request_geometry();
         sensor.surface.commit();
         sensor
     }
 
-    fn request_frame(&self) {
+    fn request_geometry(&self) {
         place(&self.surface, self.frame, self.berth.bounds);
         self.viewport.iter().for_each(|it| it.set_destination(self.frame.width().max(1), self.frame.height().max(1)));
     }
@@ -127,7 +128,7 @@ impl Sensor {
         let has_moved = std::mem::replace(&mut self.frame, frame) != frame;
         let is_reshaped = self.clickable.replace(Rc::clone(clickable)).is_none_or(|it| !Rc::ptr_eq(&it, clickable));
         if has_moved {
-            self.request_frame();
+            self.request_geometry();
         }
         if is_reshaped {
             kit.set_input_region(self.surface.wl_surface(), clickable.rectangles());
@@ -159,7 +160,7 @@ impl Dispatch2<WlCallback, Client> for Arrival {
         _: &Connection,
         _: &QueueHandle<Client>,
     ) {
-        let sensors = client.sensors.iter_mut().flat_map(|sensors| sensors.by_role.values_mut());
+        let sensors = client.sensors.iter_mut().flat_map(|sensors| sensors.by_id.values_mut());
         sensors.filter(|sensor| *sensor.surface.wl_surface() == self.0).for_each(|sensor| sensor.origin = self.1);
     }
 }

@@ -21,7 +21,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 use super::helper::Helper;
 use super::inbox;
 use super::rules::{SENSOR_EXTENDED_STYLE, unpack_point, wheel_notches};
-use crate::platform::{Button, Input, PointerAction, Role};
+use crate::interface::{Button, Input, PointerAction, SurfaceId};
 
 /// At 0 it would take no clicks.
 const LEAST_OPACITY: u8 = 1;
@@ -32,7 +32,7 @@ thread_local! {
 
 struct State {
     window: HWND,
-    role: Role,
+    surface: SurfaceId,
     /// Where the pointer is, while it is over this.
     pointer: Option<Point<f64, Desktop>>,
 }
@@ -40,11 +40,11 @@ struct State {
 pub struct Sensor(Helper);
 
 impl Sensor {
-    pub fn new(role: Role) -> io::Result<Self> {
+    pub fn new(surface: SurfaceId) -> io::Result<Self> {
         let window = Helper::new("codogotchi sensor", procedure, SENSOR_EXTENDED_STYLE)?;
         // SAFETY: the window is alive and layered.
         unsafe { SetLayeredWindowAttributes(window.handle(), 0, LEAST_OPACITY, LWA_ALPHA) };
-        SENSORS.with_borrow_mut(|sensors| sensors.push(State { window: window.handle(), role, pointer: None }));
+        SENSORS.with_borrow_mut(|sensors| sensors.push(State { window: window.handle(), surface, pointer: None }));
         Ok(Self(window))
     }
 
@@ -70,7 +70,7 @@ fn report(window: HWND, action: PointerAction) {
             PointerAction::Moved if sensor.pointer == Some(now) => return None,
             _ => *sensor.pointer.insert(now),
         };
-        Some(Input::Pointer { role: sensor.role, at, action })
+        Some(Input::Pointer { surface: sensor.surface, at, action })
     });
     input.into_iter().for_each(inbox::post);
 }
