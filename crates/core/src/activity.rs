@@ -1,4 +1,4 @@
-//! What an agent is doing.
+//! The activities that an agent can be at, such as reading or testing.
 
 crate::named_enum! {
     #[derive(Default)]

@@ -1,4 +1,4 @@
-//! The state machine: which frame of which row shows now, and when that next changes.
+//! Plays the chosen row: which of its frames shows now, and when that next changes.
 //!
 //! Times are monotonic, counted from any fixed moment.
 
@@ -12,7 +12,7 @@ use crate::situation::{IdleRules, Mood, Situation};
 /// Fast tools would flicker if one busy row could replace another at once.
 const SHORTEST_BUSY_ROW: Duration = Duration::from_millis(400);
 
-/// What the animator acts on.
+/// The input of the animator.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Cue {
     pub situation: Situation,
@@ -21,6 +21,7 @@ pub struct Cue {
     pub mood: Option<Mood>,
 }
 
+/// The output of the animator: a frame of a row, before any play.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Pose {
     pub choice: Choice,
@@ -34,16 +35,16 @@ pub struct Pose {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Pace {
+enum RowKind {
     Busy,
-    Resting,
+    Idle,
     Other,
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Playing {
     choice: Choice,
-    pace: Pace,
+    kind: RowKind,
     since: Duration,
 }
 
@@ -58,14 +59,14 @@ impl Animator {
         let (mood, mood_changes) = self.mood(now, &cue.situation, rules);
         let mood = cue.mood.unwrap_or(mood);
         let choice = choose(&cue.situation, mood, cue.hand, art);
-        let wanted = Playing { choice, pace: pace(choice, cue.situation.activity), since: now };
+        let wanted = Playing { choice, kind: row_kind(choice, cue.situation.activity), since: now };
         let (playing, held_until) = self.next_row(wanted, art);
         self.playing = Some(playing);
 
-        let tempo = Tempo::of(playing.pace, rules);
-        let clip_time = tempo.clip_time(now.saturating_sub(playing.since));
+        let slowdown = Slowdown::of(playing.kind, rules);
+        let clip_time = slowdown.clip_time(now.saturating_sub(playing.since));
         let shown = art.clip(playing.choice.row).map(|clip| clip.at(clip_time));
-        let frame_changes = shown.and_then(|shown| shown.changes_in).map(|wait| tempo.real_time(clip_time + wait));
+        let frame_changes = shown.and_then(|shown| shown.changes_in).map(|wait| slowdown.real_time(clip_time + wait));
         let frame_changes = frame_changes.map(|elapsed| playing.since.saturating_add(elapsed));
         Pose {
             choice: playing.choice,
@@ -79,7 +80,7 @@ impl Animator {
     /// Idleness counts from the next frame again.
     pub fn calm(&mut self) {
         self.idle_since = None;
-        self.playing.take_if(|playing| playing.pace == Pace::Resting);
+        self.playing.take_if(|playing| playing.kind == RowKind::Idle);
     }
 
     /// The mood, and when it next changes.
@@ -96,7 +97,7 @@ impl Animator {
     /// The row to play, and until when it keeps the wanted one waiting.
     fn next_row(&self, wanted: Playing, art: &impl Art) -> (Playing, Option<Duration>) {
         let Some(playing) = self.playing.filter(|playing| art.has(playing.choice.row)) else { return (wanted, None) };
-        if playing.pace != wanted.pace {
+        if playing.kind != wanted.kind {
             return (wanted, None);
         }
         if playing.choice.row == wanted.choice.row {
@@ -104,39 +105,42 @@ impl Animator {
         }
         let free_at = playing.since + SHORTEST_BUSY_ROW;
         let must_wait =
-            wanted.pace == Pace::Busy && wanted.choice.pale == playing.choice.pale && wanted.since < free_at;
+            wanted.kind == RowKind::Busy && wanted.choice.pale == playing.choice.pale && wanted.since < free_at;
         if must_wait { (playing, Some(free_at)) } else { (wanted, None) }
     }
 }
 
-fn pace(choice: Choice, activity: Activity) -> Pace {
+fn row_kind(choice: Choice, activity: Activity) -> RowKind {
     match choice.rule {
-        Rule::Hand | Rule::Gate | Rule::Revive => Pace::Other,
-        _ if activity == Activity::Idle => Pace::Resting,
-        Rule::Ghost if !choice.pale => Pace::Other,
-        _ if activity.is_busy() => Pace::Busy,
-        _ => Pace::Other,
+        Rule::Hand | Rule::Gate | Rule::Revive => RowKind::Other,
+        _ if activity == Activity::Idle => RowKind::Idle,
+        Rule::Ghost if !choice.pale => RowKind::Other,
+        _ if activity.is_busy() => RowKind::Busy,
+        _ => RowKind::Other,
     }
 }
 
 /// Maps the time since a row began to the time within its clip, with no jump where it slows.
-struct Tempo {
+struct Slowdown {
     slow_after: Duration,
-    slowdown: u32,
+    factor: u32,
 }
 
-impl Tempo {
-    fn of(pace: Pace, rules: &IdleRules) -> Self {
-        let slow_after = rules.slow_after.filter(|_| pace == Pace::Resting).unwrap_or(Duration::MAX);
-        Self { slow_after, slowdown: rules.slowdown.max(1) }
+impl Slowdown {
+    fn of(kind: RowKind, rules: &IdleRules) -> Self {
+        let slow_after = match rules.slow_after {
+            Some(after) if kind == RowKind::Idle => after,
+            _ => Duration::MAX,
+        };
+        Self { slow_after, factor: rules.slowdown.max(1) }
     }
 
     fn clip_time(&self, elapsed: Duration) -> Duration {
-        elapsed.min(self.slow_after) + elapsed.saturating_sub(self.slow_after) / self.slowdown
+        elapsed.min(self.slow_after) + elapsed.saturating_sub(self.slow_after) / self.factor
     }
 
     fn real_time(&self, clip_time: Duration) -> Duration {
-        let slowed = clip_time.saturating_sub(self.slow_after).saturating_mul(self.slowdown);
+        let slowed = clip_time.saturating_sub(self.slow_after).saturating_mul(self.factor);
         clip_time.min(self.slow_after).saturating_add(slowed)
     }
 }

@@ -80,7 +80,10 @@ impl Clip {
     pub fn at(&self, elapsed: Duration) -> Shown {
         let (index, left) = self.locate(elapsed);
         let sprite = self.frames[index].sprite;
-        let repeated = self.loop_start.map_or(&[][..], |start| &self.frames[start..]);
+        let repeated = match self.loop_start {
+            Some(start) => &self.frames[start..],
+            None => &[],
+        };
         let mut wait = left;
         // Frames that repeat a sprite are one hold, which needs no wake-up.
         for frame in self.frames[index + 1..].iter().chain(repeated) {

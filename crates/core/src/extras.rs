@@ -1,4 +1,4 @@
-//! What a pet may offer beyond its rows, and how one frame of it is to be drawn.
+//! The `Art` trait, which gives a pet's clips and what it offers beyond its rows, and `Look`, one frame to draw.
 
 use crate::clip::Clip;
 use crate::rows::{AvailableRows, Row};

@@ -1,4 +1,4 @@
-//! Sheet, logical and physical pixels as different types.
+//! Points, sizes and rectangles, with a different type for each kind of pixel.
 
 pub use euclid::{Point2D as Point, Rect, Size2D as Size, Vector2D as Vector, point2, rect, size2, vec2};
 

@@ -1,4 +1,4 @@
-//! What the pointer means: a click or a drag, a fling, a shake or a stroke.
+//! Recognises the pointer's gestures: a click or a drag, a fling, a shake or a stroke.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -78,7 +78,7 @@ impl Grip {
     }
 }
 
-/// The end of a drag.
+/// The last positions of a drag, which give the speed of a throw.
 #[derive(Debug, Clone, Default)]
 pub struct Trail(VecDeque<(Duration, Point<f64, Desktop>)>);
 
@@ -133,8 +133,8 @@ impl Swings {
     /// Whether this move makes the last of enough turns in a short enough time.
     pub fn add(&mut self, now: Duration, pointer: Point<f64, Desktop>, units_per_logical: f64) -> bool {
         let travel = pointer - *self.farthest.get_or_insert(pointer);
-        let (is_onward, is_far) =
-            (travel.dot(self.heading) >= 0.0, travel.length() >= self.shortest * units_per_logical);
+        let is_onward = travel.dot(self.heading) >= 0.0;
+        let is_far = travel.length() >= self.shortest * units_per_logical;
         if !is_far {
             return false;
         }

@@ -1,4 +1,4 @@
-//! Which pixels of a picture are solid enough to click.
+//! A bit mask of the pixels of a picture that are solid enough to click.
 
 use crate::geometry::{Sheet, Size};
 
@@ -28,7 +28,9 @@ impl Mask {
     pub fn of_lines<'a>(size: Size<u32, Sheet>, lines: impl Iterator<Item = &'a [[u8; 4]]>, floor: u8) -> Self {
         let word = |pixels: &[[u8; 4]]| {
             let mut flags = [0; 64];
-            flags.iter_mut().zip(pixels).for_each(|(flag, pixel)| *flag = u8::from(pixel[3] > floor));
+            for (flag, pixel) in flags.iter_mut().zip(pixels) {
+                *flag = u8::from(pixel[3] > floor);
+            }
             // The product gathers the lowest bits of eight bytes in its top byte.
             let gather = |flags: [u8; 8]| (u64::from_le_bytes(flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
             u64::from_le_bytes(std::array::from_fn(|byte| gather(flags.as_chunks().0[byte])))

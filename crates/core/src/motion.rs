@@ -1,4 +1,4 @@
-//! How much the pet may move.
+//! The `motion` setting: full, reduced, or as the system asks.
 
 crate::named_enum! {
     #[derive(Default)]

@@ -1,4 +1,4 @@
-//! Where the pet is, on monitors that come and go.
+//! The monitors, the pet's place on them, where its panels go, and the places that are remembered.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,17 +6,18 @@ use crate::geometry::{Desktop, Logical, Overhang, Physical, Point, Rect, Size, p
 
 /// The gap, in logical pixels, between a newly placed pet and the corner of the work area.
 const HOME_MARGIN: f64 = 24.0;
-/// In logical pixels: between the things that stand beside the pet, and the room that keeps them above it.
+/// In logical pixels, between the panels beside the pet.
 const STACK_GAP: f64 = 3.0;
+/// With this many logical pixels above the pet, its panels go there however much room is below.
 const AMPLE_HEADROOM: f64 = 260.0;
 const ARRANGEMENTS_KEPT: usize = 16;
 /// No desktop is this large, and sums of such coordinates cannot overflow.
-const FARTHEST: i32 = 1 << 24;
+const LARGEST_COORDINATE: i32 = 1 << 24;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Monitor {
     pub bounds: Rect<i32, Desktop>,
-    /// The bounds without panels and docks.
+    /// The bounds without task bars and docks.
     pub work_area: Rect<i32, Desktop>,
     /// The scale factor where desktop units are physical pixels, else 1.
     pub units_per_logical: f64,
@@ -97,7 +98,8 @@ impl Monitors {
 
     /// The place whose top left corner is `origin`, or the nearest one on screen.
     pub fn at(&self, origin: Point<i32, Desktop>, size: Size<f64, Logical>) -> Place {
-        let origin = origin.clamp(point2(-FARTHEST, -FARTHEST), point2(FARTHEST, FARTHEST));
+        let origin = origin
+            .clamp(point2(-LARGEST_COORDINATE, -LARGEST_COORDINATE), point2(LARGEST_COORDINATE, LARGEST_COORDINATE));
         let monitor = self.nearest(origin.to_f64());
         self.settle(Place { cell: Rect::new(origin, monitor.units(size)), monitor })
     }
@@ -132,9 +134,10 @@ impl Place {
         Self { cell: room.confine(Rect::new(origin, size)), ..self }
     }
 
-    /// The window for frames that reach beyond the cell.
+    /// The surface for frames that reach beyond the cell.
     pub fn with_overhang(&self, overhang: Overhang) -> Rect<i32, Desktop> {
-        let (size, units) = (self.cell.size.to_f32(), |length: f32| length.ceil() as i32);
+        let size = self.cell.size.to_f32();
+        let units = |length: f32| length.ceil() as i32;
         let [top, bottom] = [overhang.top, overhang.bottom].map(|share| units(share * size.height));
         let [left, right] = [overhang.left, overhang.right].map(|share| units(share * size.width));
         self.cell.outer_rect(euclid::SideOffsets2D::new(top, right, bottom, left))
@@ -155,7 +158,8 @@ impl Place {
 
     /// The logical pixels that a stack has.
     pub fn headroom(&self) -> f64 {
-        self.room_above_and_below()[usize::from(!self.stacks_upwards())]
+        let [above, below] = self.room_above_and_below();
+        if self.stacks_upwards() { above } else { below }
     }
 
     /// How far the pet's middle is from the left edge of something this wide in its stack, both in logical pixels.
@@ -173,7 +177,8 @@ impl Place {
     /// Rectangles of these sizes from the pet outwards: above or below it, or at its side if neither has room.
     /// None enters the cell.
     pub fn stack(&self, sizes: &[Size<i32, Desktop>]) -> Vec<Rect<i32, Desktop>> {
-        let (gap, work_area) = ((STACK_GAP * self.monitor.units_per_logical) as i32, self.monitor.work_area);
+        let gap = (STACK_GAP * self.monitor.units_per_logical) as i32;
+        let work_area = self.monitor.work_area;
         let whole = sizes.iter().fold(Size::zero(), |whole: Size<i32, Desktop>, size| {
             size2(whole.width.max(size.width), whole.height + size.height + gap)
         });
@@ -187,7 +192,7 @@ impl Place {
             column.origin = point2(x, self.monitor.confine(column).min_y());
         }
         let mut used = 0;
-        let place_next = |&size: &Size<i32, Desktop>| {
+        let next_rectangle = |&size: &Size<i32, Desktop>| {
             used += gap + size.height;
             let y = if is_upwards { column.max_y() - used } else { column.min_y() + used - size.height };
             if is_at_side {
@@ -196,7 +201,7 @@ impl Place {
                 self.centred(size, y)
             }
         };
-        sizes.iter().map(place_next).collect()
+        sizes.iter().map(next_rectangle).collect()
     }
 }
 
@@ -218,7 +223,9 @@ struct SavedPlace {
 
 impl Places {
     pub fn remember(&mut self, monitors: &Monitors, Place { cell, .. }: Place) {
-        let (monitors, (x, y), (width, height)) = (monitors.arrangement(), cell.origin.into(), cell.size.into());
+        let monitors = monitors.arrangement();
+        let (x, y) = cell.origin.into();
+        let (width, height) = cell.size.into();
         self.places.retain(|place| place.monitors != monitors);
         self.places.insert(0, SavedPlace { monitors, x, y, width, height });
         self.places.truncate(ARRANGEMENTS_KEPT);
@@ -230,8 +237,8 @@ impl Places {
         let Some(saved) = self.places.iter().find(|place| place.monitors == arrangement) else {
             return monitors.home(size);
         };
-        let [x, y] = [saved.x, saved.y].map(|value| value.clamp(-FARTHEST, FARTHEST));
-        let [width, height] = [saved.width, saved.height].map(|value| value.clamp(1, FARTHEST));
+        let [x, y] = [saved.x, saved.y].map(|value| value.clamp(-LARGEST_COORDINATE, LARGEST_COORDINATE));
+        let [width, height] = [saved.width, saved.height].map(|value| value.clamp(1, LARGEST_COORDINATE));
         let cell = rect(x, y, width, height);
         monitors.settle(Place { cell, monitor: monitors.nearest(cell.center().to_f64()) }.resized(size))
     }

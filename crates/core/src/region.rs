@@ -1,4 +1,4 @@
-//! The part of a window that takes clicks or is seen, as rectangles.
+//! Turns masks into the rectangles of a surface that take clicks or are seen.
 
 use std::ops::Range;
 
@@ -8,7 +8,7 @@ use crate::mask::Mask;
 /// Decides a pixel centre that lies on a texel's edge. The renderer uses the same value.
 pub const TIE_BREAK: f32 = 1.0 / 256.0;
 
-/// A mask as it lies in a window.
+/// A mask as it lies in a surface.
 #[derive(Debug, Clone, Copy)]
 pub struct Cutout<'a> {
     pub mask: &'a Mask,
@@ -17,7 +17,7 @@ pub struct Cutout<'a> {
 }
 
 impl Cutout<'_> {
-    /// Marks the pixels of one line of the window that this covers.
+    /// Marks the pixels of one line of the surface that this covers.
     fn mark(&self, y: i32, line: &mut [bool]) {
         let size = self.mask.size();
         let texel = |pixel: i32, start: f32, length: f32, texels: u32| {
@@ -33,21 +33,25 @@ impl Cutout<'_> {
     }
 }
 
-/// Rectangles that do not overlap, relative to the window's corner, sorted by y and then x.
+/// Rectangles that do not overlap, relative to the surface's corner, sorted by y and then x.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Region(Vec<Rect<i32, Desktop>>);
 
 impl Region {
-    /// Every pixel of a window that shows a solid texel of one of the cutouts.
-    pub fn covering(window: Size<i32, Desktop>, cutouts: &[Cutout]) -> Self {
+    /// Every pixel of a surface that shows a solid texel of one of the cutouts.
+    pub fn covering(surface: Size<i32, Desktop>, cutouts: &[Cutout]) -> Self {
         let mut rectangles: Vec<Rect<i32, Desktop>> = Vec::new();
-        let mut line = vec![false; window.width.max(0) as usize];
+        let mut line = vec![false; surface.width.max(0) as usize];
         let (mut previous, mut band_start) = (line.clone(), 0);
-        for y in 0..window.height {
+        for y in 0..surface.height {
             line.fill(false);
-            cutouts.iter().for_each(|cutout| cutout.mark(y, &mut line));
+            for cutout in cutouts {
+                cutout.mark(y, &mut line);
+            }
             if line == previous {
-                rectangles[band_start..].iter_mut().for_each(|rectangle| rectangle.size.height += 1);
+                for rectangle in &mut rectangles[band_start..] {
+                    rectangle.size.height += 1;
+                }
             } else {
                 band_start = rectangles.len();
                 rectangles.extend(runs(&line).map(|run| rect(run.start, y, run.end - run.start, 1)));

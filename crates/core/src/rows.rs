@@ -1,4 +1,4 @@
-//! Which row of which sheet plays.
+//! The rows of each tier of sheet, and the rules that choose the row to play.
 
 use crate::activity::Activity;
 pub use crate::deprecated::Repertoire;
@@ -104,21 +104,20 @@ pub trait AvailableRows {
 pub struct Choice {
     pub rule: Rule,
     pub row: Row,
-    /// Drawn pale and translucent: a ghost playing a row of the living.
+    /// Drawn pale and translucent: a ghost that has no row of its own.
     pub pale: bool,
 }
 
 /// The row for a situation. The first rule that holds, and that the pet has art for, wins.
 pub fn choose(situation: &Situation, mood: Mood, hand: Option<Hand>, pet: &impl AvailableRows) -> Choice {
-    let offer = |rule, row| pet.has(row).then_some(Choice { rule, row, pale: false });
+    let if_available = |rule, row| pet.has(row).then_some(Choice { rule, row, pale: false });
     // Without the row asked for, a base sheet's idle row always serves.
-    let base =
-        |rule, codex: u8, pi_sprite: u8| {
-            let idle = if pet.has(Tier::PiSprite.row(0)) { Tier::PiSprite.row(0) } else { Tier::Codex.row(0) };
-            offer(rule, Tier::Codex.row(codex))
-                .or_else(|| offer(rule, Tier::PiSprite.row(pi_sprite)))
-                .unwrap_or(Choice { rule, row: idle, pale: false })
-        };
+    let base_row = |rule, codex: u8, pi_sprite: u8| {
+        let idle = if pet.has(Tier::PiSprite.row(0)) { Tier::PiSprite.row(0) } else { Tier::Codex.row(0) };
+        if_available(rule, Tier::Codex.row(codex))
+            .or_else(|| if_available(rule, Tier::PiSprite.row(pi_sprite)))
+            .unwrap_or(Choice { rule, row: idle, pale: false })
+    };
 
     if let Some(hand) = hand {
         let codex = match hand {
@@ -126,27 +125,33 @@ pub fn choose(situation: &Situation, mood: Mood, hand: Option<Hand>, pet: &impl 
             Hand::DraggingRight => 1,
             Hand::DraggingLeft => 2,
         };
-        return Choice { pale: situation.ghost, ..base(Rule::Hand, codex, 0) };
+        return Choice { pale: situation.ghost, ..base_row(Rule::Hand, codex, 0) };
     }
-    if let Some(choice) = situation.gate.and_then(|gate| offer(Rule::Gate, Tier::Soa.row(pet.soa_order().row(gate)))) {
+    if let Some(gate) = situation.gate
+        && let Some(choice) = if_available(Rule::Gate, Tier::Soa.row(pet.soa_order().row(gate)))
+    {
         return choice;
     }
     if situation.reviving {
-        return offer(Rule::Revive, Tier::Basic.row(0)).unwrap_or_else(|| base(Rule::Revive, 4, 3));
+        return if_available(Rule::Revive, Tier::Basic.row(0)).unwrap_or_else(|| base_row(Rule::Revive, 4, 3));
     }
 
     let (enhanced, basic, codex, pi_sprite) = activity_rows(situation.activity, mood);
-    let living = enhanced
-        .and_then(|index| offer(Rule::Enhanced, Tier::Enhanced.row(index)))
-        .or_else(|| offer(Rule::Basic, Tier::Basic.row(basic?)))
-        .unwrap_or_else(|| base(Rule::Codex, codex, pi_sprite));
+    let for_activity = enhanced
+        .and_then(|index| if_available(Rule::Enhanced, Tier::Enhanced.row(index)))
+        .or_else(|| if_available(Rule::Basic, Tier::Basic.row(basic?)))
+        .unwrap_or_else(|| base_row(Rule::Codex, codex, pi_sprite));
     if situation.ghost {
-        return offer(Rule::Ghost, Tier::Basic.row(8)).unwrap_or(Choice { rule: Rule::Ghost, pale: true, ..living });
+        return if_available(Rule::Ghost, Tier::Basic.row(8)).unwrap_or(Choice {
+            rule: Rule::Ghost,
+            pale: true,
+            ..for_activity
+        });
     }
-    living
+    for_activity
 }
 
-/// An activity's row in the Enhanced, Basic, Codex and pi-sprite tiers.
+/// A table of each activity's row in the Enhanced, Basic, Codex and pi-sprite tiers.
 const fn activity_rows(activity: Activity, mood: Mood) -> (Option<u8>, Option<u8>, u8, u8) {
     match activity {
         Activity::Idle => match mood {

@@ -1,4 +1,4 @@
-//! What a surface shows, with no meaning attached.
+//! What the renderer draws on a surface: a list of rectangles of images.
 
 use crate::geometry::{Physical, Rect, Sheet, Size};
 

@@ -18,17 +18,26 @@ pub struct State {
 }
 
 static STATES: LazyLock<Vec<State>> = LazyLock::new(|| {
-    let (quiet, calm) = (Cue::default(), Situation::default());
-    let during = |name, situation| State { name, cue: Cue { situation, ..quiet } };
-    let activities = Activity::ALL.iter().map(|&activity| during(activity.name(), Situation { activity, ..calm }));
-    let moods = [("idle-impatient", Mood::Impatient), ("idle-frustrated", Mood::Frustrated)]
-        .map(|(name, mood)| State { name, cue: Cue { mood: Some(mood), ..quiet } });
-    let hands = [("hold", Hand::Holding), ("drag-left", Hand::DraggingLeft), ("drag-right", Hand::DraggingRight)]
-        .map(|(name, hand)| State { name, cue: Cue { hand: Some(hand), ..quiet } });
-    let health =
-        [during("ghost", Situation { ghost: true, ..calm }), during("revive", Situation { reviving: true, ..calm })];
-    let gates = Gate::ALL.iter().map(|&gate| during(gate.name(), Situation { gate: Some(gate), ..calm }));
-    activities.chain(moods).chain(hands).chain(health).chain(gates).collect()
+    let of_situation = |name, situation| State { name, cue: Cue { situation, ..Cue::default() } };
+    let idle = Situation::default();
+    let mut states = Vec::new();
+    for &activity in Activity::ALL {
+        states.push(of_situation(activity.name(), Situation { activity, ..idle }));
+    }
+    for (name, mood) in [("idle-impatient", Mood::Impatient), ("idle-frustrated", Mood::Frustrated)] {
+        states.push(State { name, cue: Cue { mood: Some(mood), ..Cue::default() } });
+    }
+    for (name, hand) in
+        [("hold", Hand::Holding), ("drag-left", Hand::DraggingLeft), ("drag-right", Hand::DraggingRight)]
+    {
+        states.push(State { name, cue: Cue { hand: Some(hand), ..Cue::default() } });
+    }
+    states.push(of_situation("ghost", Situation { ghost: true, ..idle }));
+    states.push(of_situation("revive", Situation { reviving: true, ..idle }));
+    for &gate in Gate::ALL {
+        states.push(of_situation(gate.name(), Situation { gate: Some(gate), ..idle }));
+    }
+    states
 });
 
 static NAMES: LazyLock<Vec<&str>> = LazyLock::new(|| STATES.iter().map(|state| state.name).collect());

@@ -1,11 +1,11 @@
-//! Everything outside the window that decides which row plays.
+//! What decides which row plays: the sessions' activity, a gate, health, and the mood of an idle pet.
 
 use std::time::Duration;
 
 use crate::activity::Activity;
 use crate::gate::Gate;
 
-/// The world at one moment, with every expiry already applied.
+/// The state of things at one moment, with every expiry already applied.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Situation {
     /// Of the most urgent session.
@@ -16,7 +16,7 @@ pub struct Situation {
 }
 
 crate::named_enum! {
-    /// How long idleness has worn on the pet.
+    /// It changes the longer the pet is idle.
     #[derive(Default)]
     pub enum Mood as "mood" {
         #[default]

@@ -1,4 +1,4 @@
-//! Which row plays, and when, against a set clock.
+//! Tests of which row plays, and when, against a set clock.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -26,7 +26,10 @@ fn clip(times: impl IntoIterator<Item = Duration>, playback: Playback) -> Clip {
 }
 
 /// A pet whose sprites are numbered by column.
-struct Pet(BTreeMap<Row, Clip>, SoaOrder);
+struct Pet {
+    clips: BTreeMap<Row, Clip>,
+    soa_order: SoaOrder,
+}
 
 fn pet(tiers: &[Tier]) -> Pet {
     let rows = tiers.iter().flat_map(|&tier| (0..tier.row_names().len() as u8).map(move |index| tier.row(index)));
@@ -34,22 +37,22 @@ fn pet(tiers: &[Tier]) -> Pet {
         Some(&count) if row.tier == Codex => codex_frame_times(row.index, count),
         _ => vec![TIER_FRAME_TIME; 8],
     };
-    Pet(rows.map(|row| (row, clip(times(row), Playback::Loop))).collect(), SoaOrder::Published)
+    Pet { clips: rows.map(|row| (row, clip(times(row), Playback::Loop))).collect(), soa_order: SoaOrder::Published }
 }
 
 impl AvailableRows for Pet {
     fn has(&self, row: Row) -> bool {
-        self.0.contains_key(&row)
+        self.clips.contains_key(&row)
     }
 
     fn soa_order(&self) -> SoaOrder {
-        self.1
+        self.soa_order
     }
 }
 
 impl Art for Pet {
     fn clip(&self, row: Row) -> Option<&Clip> {
-        self.0.get(&row)
+        self.clips.get(&row)
     }
 }
 
@@ -62,15 +65,18 @@ fn row_for(state: &str, pet: &Pet) -> Row {
     choose(&situation, mood.unwrap_or_default(), hand, pet).row
 }
 
-struct Player(Animator, Pet);
+struct Player {
+    animator: Animator,
+    pet: Pet,
+}
 
 impl Player {
     fn new(tiers: &[Tier]) -> Self {
-        Self(Animator::default(), pet(tiers))
+        Self { animator: Animator::default(), pet: pet(tiers) }
     }
 
     fn at(&mut self, milliseconds: u64, state: &str) -> Pose {
-        self.0.advance(ms(milliseconds), &cue(state), &IdleRules::default(), &self.1)
+        self.animator.advance(ms(milliseconds), &cue(state), &IdleRules::default(), &self.pet)
     }
 
     /// How long each of the next frames lasts, sleeping from deadline to deadline.
@@ -148,7 +154,7 @@ fn a_blank_row_falls_through() {
     let mut pet = pet(EVERY_TIER);
     for (blank, wanted) in [(Enhanced.row(3), Basic.row(4)), (Basic.row(4), Codex.row(7)), (Codex.row(7), Codex.row(0))]
     {
-        pet.0.remove(&blank);
+        pet.clips.remove(&blank);
         assert_eq!(row_for("editing", &pet), wanted);
     }
 }
@@ -160,7 +166,7 @@ fn gates_have_a_row_in_both_orders() {
     let app = "ticket_started red_tdd green_tdd adversarial_review open_pr poll_review review_clean record_review \
                advance ticket_completed";
     for (order, names) in [(SoaOrder::Published, published), (SoaOrder::App, app)] {
-        let pet = Pet(pet(EVERY_TIER).0, order);
+        let pet = Pet { soa_order: order, ..pet(EVERY_TIER) };
         let rows: Vec<_> = names.split(' ').map(|name| row_for(name, &pet)).collect();
         assert_eq!(rows, (0..10).map(|index| Soa.row(index)).collect::<Vec<_>>(), "{order}");
     }
@@ -223,7 +229,7 @@ fn idle_slows_sixfold_after_thirty_seconds_without_a_jump() {
 #[test]
 fn work_never_slows_even_on_the_idle_row() {
     let mut player = Player::new(&[Codex]);
-    player.1.0.remove(&Codex.row(7));
+    player.pet.clips.remove(&Codex.row(7));
     player.at(0, "idle");
     player.at(40_000, "testing");
     assert_eq!(player.holds(40_000 + 1100 * 3000, "testing", 2), [280, 110]);
@@ -256,7 +262,7 @@ fn everything_else_shows_at_once() {
     for state in ["idle", "standby", "errored", "waiting_for_input", "revive", "ghost", "red_tdd", "hold"] {
         let mut player = Player::new(EVERY_TIER);
         player.at(0, "reading");
-        assert_eq!(player.at(1, state).choice.row, row_for(state, &player.1), "into {state}");
+        assert_eq!(player.at(1, state).choice.row, row_for(state, &player.pet), "into {state}");
         assert_eq!(player.at(2, "editing").choice.row, Enhanced.row(3), "out of {state}");
     }
 }
@@ -275,7 +281,7 @@ fn the_tour_visits_every_row_of_a_full_pet() {
     let mut rows: Vec<_> = stops.map(|stop| row_for(stop.state.name, &pet)).collect();
     rows.sort();
     let behind_basic = |row: &&Row| row.tier == Codex && ![0, 1, 2, 4].contains(&row.index);
-    assert_eq!(rows, pet.0.keys().filter(|row| !behind_basic(row)).copied().collect::<Vec<_>>());
+    assert_eq!(rows, pet.clips.keys().filter(|row| !behind_basic(row)).copied().collect::<Vec<_>>());
 }
 
 proptest! {

@@ -1,4 +1,4 @@
-//! Where the pet is, and the hand that moves it.
+//! The pet's place and size, and how dragging, throwing and changes of monitor move it.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use crate::placement::{Monitors, Place, Places};
 use crate::rows::Hand;
 
 /// A release this soon after a shake is the end of the shake, and no throw.
-const SHAKE_LINGERS: Duration = Duration::from_millis(1500);
+const NO_THROW_AFTER_SHAKE: Duration = Duration::from_millis(1500);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Release {
@@ -25,6 +25,7 @@ struct Hold {
     trail: Trail,
     swings: Swings,
     shaken_at: Option<Duration>,
+    /// The press stopped a flight.
     is_catch: bool,
 }
 
@@ -34,7 +35,7 @@ pub struct Body {
     has_unsaved_places: bool,
     size: Size<f64, Logical>,
     /// Where the command line put it, until it is first placed.
-    asked_for: Option<Point<i32, Desktop>>,
+    requested_origin: Option<Point<i32, Desktop>>,
     monitors: Option<Monitors>,
     place: Option<Place>,
     /// Each size is reached from here, so one that an edge pushed aside does not move the pet for good.
@@ -44,8 +45,8 @@ pub struct Body {
 }
 
 impl Body {
-    pub fn new(places: Places, asked_for: Option<Point<i32, Desktop>>) -> Self {
-        Self { places, asked_for, ..Self::default() }
+    pub fn new(places: Places, requested_origin: Option<Point<i32, Desktop>>) -> Self {
+        Self { places, requested_origin, ..Self::default() }
     }
 
     /// `None` while there is no monitor.
@@ -72,9 +73,11 @@ impl Body {
     }
 
     pub fn resize(&mut self, size: Size<f64, Logical>) {
-        if std::mem::replace(&mut self.size, size) != size
-            && let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place)
-        {
+        if size == self.size {
+            return;
+        }
+        self.size = size;
+        if let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place) {
             let is_at_rest = self.hold.is_none() && self.flight.is_none();
             let from = if is_at_rest { *self.before_resizing.get_or_insert(*place) } else { *place };
             *place = monitors.settle(from.resized(size));
@@ -88,22 +91,26 @@ impl Body {
         self.let_go();
         self.before_resizing = None;
         let before = std::mem::replace(&mut self.monitors, monitors);
-        let Some(monitors) = &self.monitors else { return (self.place, self.flight) = (None, None) };
-        // When only a panel or a scale changed it stays, unless it was in the home corner.
-        let stays = |place: &Place| {
-            self.flight.is_some()
-                || before
-                    .as_ref()
-                    .is_some_and(|before| before.is_arranged_like(monitors) && *place != before.home(self.size))
+        let Some(monitors) = &self.monitors else {
+            self.place = None;
+            self.flight = None;
+            return;
         };
-        self.place = Some(match (self.asked_for.take(), self.place.filter(stays)) {
-            (Some(origin), _) => monitors.at(origin, self.size),
-            (_, Some(place)) => {
-                let monitor = monitors.nearest(place.cell.center().to_f64());
-                monitors.settle(Place { monitor, ..place }.resized(self.size))
-            }
-            _ => self.places.recall(monitors, self.size),
-        });
+        // When only a work area or a scale changed it stays, unless it was in the home corner.
+        let stays = |place: Place| {
+            before.is_some_and(|before| before.is_arranged_like(monitors) && place != before.home(self.size))
+        };
+        let place = if let Some(origin) = self.requested_origin.take() {
+            monitors.at(origin, self.size)
+        } else if let Some(place) = self.place
+            && (self.flight.is_some() || stays(place))
+        {
+            let monitor = monitors.nearest(place.cell.center().to_f64());
+            monitors.settle(Place { monitor, ..place }.resized(self.size))
+        } else {
+            self.places.recall(monitors, self.size)
+        };
+        self.place = Some(place);
     }
 
     pub fn go_home(&mut self) {
@@ -144,12 +151,12 @@ impl Body {
         if !hold.grip.is_drag() && !hold.is_catch {
             return Some(Release::Click);
         }
-        if hold.shaken_at.is_some_and(|shaken_at| now < shaken_at + SHAKE_LINGERS) {
+        if hold.shaken_at.is_some_and(|shaken_at| now < shaken_at + NO_THROW_AFTER_SHAKE) {
             self.put_down();
             return Some(Release::Shaken);
         }
         let velocity = (hold.trail.velocity(now) / place.monitor.units_per_logical).cast_unit();
-        self.flight = Flight::begin(now, place.cell.origin, velocity).filter(|_| may_fly);
+        self.flight = if may_fly { Flight::begin(now, place.cell.origin, velocity) } else { None };
         if self.flight.is_some() {
             return Some(Release::Thrown);
         }

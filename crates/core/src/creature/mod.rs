@@ -1,21 +1,25 @@
-//! The whole pet: its work, the hand on it, and its play. Play never hides work: only an idle pet plays.
+//! One pet's behaviour: from the situation, the pointer and the time to the frame to draw.
+//!
+//! Play never hides work: only an idle pet plays.
 //!
 //! Times are monotonic, counted from any fixed moment.
 
-mod act;
+mod blink;
 mod body;
 mod flight;
 mod gaze;
-mod presence;
+mod play;
+mod visibility;
 
 use std::time::Duration;
 
-use self::act::{Act, IDLE, Reactions};
+use self::blink::Blink;
 pub use self::body::Body;
 use self::body::Release;
 use self::gaze::Gaze;
 pub use self::gaze::next_glance;
-use self::presence::{Effect, Presence};
+use self::play::{IDLE, PlayClip, PlayFrame, ReactionPicker};
+use self::visibility::{Effect, Visibility};
 use crate::animator::{Animator, Cue, Pose};
 #[allow(deprecated)]
 pub use crate::deprecated::{Manners, Stance};
@@ -25,11 +29,8 @@ use crate::gesture::Swings;
 use crate::rows::{Hand, Row, Tier};
 use crate::situation::{IdleRules, Mood, Situation};
 
-/// Between two pictures of a movement.
-const FRAME: Duration = Duration::from_micros(16_667);
-/// Uneven, as a real animal's are. Each ends with a blink.
-const BLINK_GAPS_MS: [u64; 4] = [3900, 5200, 380, 4400];
-const BLINK_MS: u64 = 120;
+/// Between two frames of a flight, or of growing.
+const MOTION_FRAME_TIME: Duration = Duration::from_micros(16_667);
 
 /// The settings that bear on behaviour.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -58,7 +59,7 @@ pub struct FrameState {
 
 /// Something done to the pet since the last frame.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Touch {
+enum Interaction {
     Clicked,
     Woken,
     Petted,
@@ -70,16 +71,15 @@ enum Touch {
 pub struct Creature {
     pub body: Body,
     animator: Animator,
-    reactions: Reactions,
-    presence: Presence,
+    reactions: ReactionPicker,
+    visibility: Visibility,
     gaze: Gaze,
     strokes: Swings,
     facing: Facing,
     mood: Mood,
     mood_when_pressed: Mood,
-    touch: Option<Touch>,
-    act: Option<Act>,
-
+    interaction: Option<Interaction>,
+    play: Option<PlayClip>,
     thrown_at: Duration,
     asleep_since: Option<Duration>,
     wants_hiding: bool,
@@ -90,15 +90,15 @@ impl Creature {
         Self {
             body,
             animator: Animator::default(),
-            reactions: Reactions::new(seed),
-            presence: Presence::default(),
+            reactions: ReactionPicker::new(seed),
+            visibility: Visibility::default(),
             gaze: Gaze::default(),
             strokes: Swings::of_a_stroke(),
             facing: Facing::default(),
             mood: Mood::Calm,
             mood_when_pressed: Mood::Calm,
-            touch: None,
-            act: None,
+            interaction: None,
+            play: None,
             thrown_at: Duration::ZERO,
             asleep_since: None,
             wants_hiding: false,
@@ -119,7 +119,7 @@ impl Creature {
 
     /// Play in progress belongs to the old art.
     pub fn change_art(&mut self) {
-        self.act = None;
+        self.play = None;
         self.animator.calm();
     }
 
@@ -129,15 +129,18 @@ impl Creature {
         self.animator.calm();
     }
 
-    pub fn release(&mut self, now: Duration, pointer: Point<f64, Desktop>, manners: &BehaviourSettings) {
-        self.touch = match self.body.release(now, pointer, manners.throws && !manners.reduced_motion) {
+    pub fn release(&mut self, now: Duration, pointer: Point<f64, Desktop>, settings: &BehaviourSettings) {
+        self.interaction = match self.body.release(now, pointer, settings.throws && !settings.reduced_motion) {
             Some(Release::Click) => Some(match self.mood_when_pressed {
-                Mood::Asleep => Touch::Woken,
-                Mood::Frustrated => Touch::Petted,
-                Mood::Calm | Mood::Impatient => Touch::Clicked,
+                Mood::Asleep => Interaction::Woken,
+                Mood::Frustrated => Interaction::Petted,
+                Mood::Calm | Mood::Impatient => Interaction::Clicked,
             }),
-            Some(Release::Shaken) => Some(Touch::Shaken),
-            Some(Release::Thrown) => return self.thrown_at = now,
+            Some(Release::Shaken) => Some(Interaction::Shaken),
+            Some(Release::Thrown) => {
+                self.thrown_at = now;
+                return;
+            }
             Some(Release::PutDown) | None => None,
         };
     }
@@ -146,13 +149,16 @@ impl Creature {
     pub fn touch(&mut self, now: Duration, pointer: Point<f64, Desktop>) {
         let Some(place) = self.body.place() else { return };
         if self.body.hand().is_some() {
-            return self.body.drag(now, pointer);
+            self.body.drag(now, pointer);
+            return;
         }
         self.see(now, pointer);
         if self.mood != Mood::Asleep && self.strokes.add(now, pointer, place.monitor.units_per_logical) {
             self.strokes = Swings::of_a_stroke();
             self.animator.calm();
-            self.touch = self.touch.or(self.act.is_none().then_some(Touch::Petted));
+            if self.interaction.is_none() && self.play.is_none() {
+                self.interaction = Some(Interaction::Petted);
+            }
         }
     }
 
@@ -163,48 +169,51 @@ impl Creature {
         }
     }
 
-    pub fn advance(&mut self, now: Duration, cue: &Cue, manners: &BehaviourSettings, art: &impl Art) -> FrameState {
-        self.presence.set_hidden(now, self.wants_hiding, art);
-        if self.body.fly(now, manners.throws && !manners.reduced_motion && !self.wants_hiding) {
-            self.touch = Some(Touch::Landed);
+    pub fn advance(&mut self, now: Duration, cue: &Cue, settings: &BehaviourSettings, art: &impl Art) -> FrameState {
+        self.visibility.set_hidden(now, self.wants_hiding, art);
+        if self.body.fly(now, settings.throws && !settings.reduced_motion && !self.wants_hiding) {
+            self.interaction = Some(Interaction::Landed);
         }
         let cue = Cue { hand: self.body.hand().or(cue.hand), ..*cue };
-        let pose = self.animator.advance(now, &cue, &manners.idle, art);
+        let pose = self.animator.advance(now, &cue, &settings.idle, art);
         self.mood = pose.mood;
         self.asleep_since = (pose.mood == Mood::Asleep).then(|| self.asleep_since.unwrap_or(now));
-        self.turn(self.body.hand());
+        self.update_facing(self.body.hand());
 
         let is_idle = cue.situation == Situation::default() && cue.hand.is_none();
-        let may_play = is_idle && !manners.reduced_motion;
-        let touch = self.touch.take();
+        let may_play = is_idle && !settings.reduced_motion;
+        let interaction = self.interaction.take();
         if !may_play {
-            (self.act, self.gaze) = (None, Gaze::default());
-            self.presence.skip_effect();
-        } else if let Some(touch) = touch {
-            self.act = self.answer(touch, now, art);
+            (self.play, self.gaze) = (None, Gaze::default());
+            self.visibility.skip_effect();
+        } else if let Some(interaction) = interaction {
+            self.play = self.play_for(interaction, now, art);
         }
 
-        let mut stance = self.plain_stance(&pose, is_idle, manners, art);
+        let mut frame = self.frame_without_play(&pose, is_idle, settings, art);
         if may_play {
-            self.play(&mut stance, now, manners, art);
+            self.add_play(&mut frame, now, settings, art);
         }
-        let is_awake_and_moving = !manners.reduced_motion && pose.mood != Mood::Asleep;
-        if let Some(look) =
-            stance.look.as_mut().filter(|look| is_awake_and_moving && art.has_live_eyes(look.row, look.sprite))
+        let is_awake_and_moving = !settings.reduced_motion && pose.mood != Mood::Asleep;
+        if is_awake_and_moving
+            && let Some(look) = &mut frame.look
+            && art.has_live_eyes(look.row, look.sprite)
         {
-            let (closed, until) = blink(now);
+            let Blink { closed, until } = Blink::at(now);
             look.eyes.closed = closed;
-            stance.next_change = earliest([stance.next_change, Some(until)]);
+            frame.next_change = earliest([frame.next_change, Some(until)]);
         }
-        stance.next_change = earliest([stance.next_change, self.body.flight().map(|_| now + FRAME)]);
-        if stance.is_visible {
-            stance
+        if self.body.flight().is_some() {
+            frame.next_change = earliest([frame.next_change, Some(now + MOTION_FRAME_TIME)]);
+        }
+        if frame.is_visible {
+            frame
         } else {
-            FrameState { look: None, watches_pointer: false, next_change: None, ..stance }
+            FrameState { look: None, watches_pointer: false, next_change: None, ..frame }
         }
     }
 
-    fn turn(&mut self, hand: Option<Hand>) {
+    fn update_facing(&mut self, hand: Option<Hand>) {
         self.facing = match (hand, self.body.flight().map(flight::Flight::is_going_left)) {
             (Some(Hand::DraggingLeft), _) | (_, Some(true)) => Facing::Left,
             (Some(Hand::DraggingRight), _) | (_, Some(false)) => Facing::Right,
@@ -212,69 +221,96 @@ impl Creature {
         };
     }
 
-    fn answer(&mut self, touch: Touch, now: Duration, art: &impl Art) -> Option<Act> {
-        let special = match touch {
-            Touch::Clicked => return self.reactions.deal(art, now),
-            Touch::Woken => Special::Wake,
-            Touch::Petted => Special::Petted,
-            Touch::Shaken => Special::Dizzy,
-            Touch::Landed => Special::Landing,
+    fn play_for(&mut self, interaction: Interaction, now: Duration, art: &impl Art) -> Option<PlayClip> {
+        let special = match interaction {
+            Interaction::Clicked => return self.reactions.pick(art, now),
+            Interaction::Woken => Special::Wake,
+            Interaction::Petted => Special::Petted,
+            Interaction::Shaken => Special::Dizzy,
+            Interaction::Landed => Special::Landing,
         };
-        Act::special(art, special, now)
+        PlayClip::special(art, special, now)
     }
 
-    /// The row that the contract asks for, with no play.
-    fn plain_stance(&self, pose: &Pose, is_idle: bool, manners: &BehaviourSettings, art: &impl Art) -> FrameState {
+    /// The row that the situation asks for, with no play.
+    fn frame_without_play(
+        &self,
+        pose: &Pose,
+        is_idle: bool,
+        settings: &BehaviourSettings,
+        art: &impl Art,
+    ) -> FrameState {
         let is_asleep = pose.mood == Mood::Asleep;
-        let row = art.special(Special::Sleep).filter(|_| is_asleep).unwrap_or(pose.choice.row);
-        let (sprite, next_change) = match is_asleep || manners.reduced_motion {
-            true => (art.still(row), pose.next_row_change),
-            false => (pose.sprite, pose.next_change),
+        let sleep_row = if is_asleep { art.special(Special::Sleep) } else { None };
+        let row = sleep_row.unwrap_or(pose.choice.row);
+        let (sprite, next_change) = if is_asleep || settings.reduced_motion {
+            (art.still(row), pose.next_row_change)
+        } else {
+            (pose.sprite, pose.next_change)
         };
         let look = sprite.map(|sprite| self.look(row, sprite));
         FrameState {
             look: look.map(|look| if is_idle { look } else { Look { facing: Facing::Right, ..look } }),
             pale: pose.choice.pale,
             grown: 1.0,
-            is_visible: !self.presence.is_hidden(),
+            is_visible: !self.visibility.is_hidden(),
             mood: pose.mood,
             watches_pointer: false,
             next_change,
         }
     }
 
-    fn play(&mut self, stance: &mut FrameState, now: Duration, manners: &BehaviourSettings, art: &impl Art) {
-        self.act.take_if(|act| act.at(now).is_none());
-        let act = match (self.presence.effect(now, art), self.body.flight(), self.asleep_since) {
-            (Some(Effect::Growing { share, next_change }), ..) => {
-                let next_change = earliest([stance.next_change, Some(next_change)]);
-                return *stance = FrameState { grown: share, is_visible: true, next_change, ..*stance };
+    /// Puts play in place of the idle row. An effect of showing comes first, then flight, sleep and a reaction.
+    fn add_play(&mut self, frame: &mut FrameState, now: Duration, settings: &BehaviourSettings, art: &impl Art) {
+        self.play.take_if(|play| play.at(now).is_none());
+        let play = match self.visibility.effect(now, art) {
+            Some(Effect::Growing { scale, next_change }) => {
+                frame.grown = scale;
+                frame.is_visible = true;
+                frame.next_change = earliest([frame.next_change, Some(next_change)]);
+                return;
             }
-            (Some(Effect::Acting(act)), ..) => {
-                stance.is_visible = true;
-                Some(act)
+            Some(Effect::Playing(play)) => {
+                frame.is_visible = true;
+                Some(play)
             }
-            (_, Some(flight), _) => Act::airborne(art, flight.is_going_left(), self.thrown_at),
-            (.., Some(since)) => Act::special(art, Special::Sleep, since),
-            _ => self.act.clone(),
+            None => self.current_play(art),
         };
-        let gaze = self.gaze.at(now).filter(|_| manners.gaze && self.asleep_since.is_none());
-        if let Some((act, (sprite, next_change))) = act.and_then(|act| act.at(now).map(|shown| (act, shown))) {
-            (stance.look, stance.next_change) = (Some(self.look(act.row, sprite)), next_change);
-        } else if let Some(looks) = art.looks().filter(|_| stance.look.is_some_and(|look| look.row == IDLE)) {
-            stance.watches_pointer = true;
-            if let Some((direction, until)) = gaze {
+        let may_gaze = settings.gaze && self.asleep_since.is_none();
+        let gaze = if may_gaze { self.gaze.at(now) } else { None };
+        if let Some(play) = play
+            && let Some(PlayFrame { sprite, next_change }) = play.at(now)
+        {
+            frame.look = Some(self.look(play.row, sprite));
+            frame.next_change = next_change;
+        } else if frame.look.is_some_and(|look| look.row == IDLE)
+            && let Some(looks) = art.looks()
+        {
+            frame.watches_pointer = may_gaze;
+            if let Some(gaze) = gaze {
                 // The look cells are drawn for the screen's directions.
                 self.facing = Facing::Right;
-                (stance.look, stance.next_change) = (Some(self.look(IDLE, looks[usize::from(direction)])), Some(until));
+                frame.look = Some(self.look(IDLE, looks[usize::from(gaze.direction)]));
+                frame.next_change = Some(gaze.until);
             }
         }
-        if let Some(look) = stance.look.as_mut().filter(|look| art.has_live_eyes(look.row, look.sprite)) {
-            look.eyes.toward = gaze.map(|(direction, _)| direction);
-            stance.watches_pointer = true;
-            stance.next_change = earliest([stance.next_change, gaze.map(|(_, until)| until)]);
+        if let Some(look) = &mut frame.look
+            && art.has_live_eyes(look.row, look.sprite)
+        {
+            look.eyes.toward = gaze.map(|gaze| gaze.direction);
+            frame.watches_pointer = may_gaze;
+            frame.next_change = earliest([frame.next_change, gaze.map(|gaze| gaze.until)]);
         }
-        stance.watches_pointer &= manners.gaze && self.asleep_since.is_none();
+    }
+
+    fn current_play(&self, art: &impl Art) -> Option<PlayClip> {
+        if let Some(flight) = self.body.flight() {
+            PlayClip::airborne(art, flight.is_going_left(), self.thrown_at)
+        } else if let Some(since) = self.asleep_since {
+            PlayClip::special(art, Special::Sleep, since)
+        } else {
+            self.play.clone()
+        }
     }
 
     /// Other rows may hold writing, or already face a way of their own.
@@ -284,20 +320,7 @@ impl Creature {
     }
 }
 
-/// Whether the eyes are shut, and until when that holds.
-fn blink(now: Duration) -> (bool, Duration) {
-    let milliseconds = now.as_millis() as u64;
-    let mut gap_ends = milliseconds - milliseconds % BLINK_GAPS_MS.iter().sum::<u64>();
-    for gap in BLINK_GAPS_MS {
-        gap_ends += gap;
-        if milliseconds < gap_ends {
-            break;
-        }
-    }
-    let closed = milliseconds + BLINK_MS >= gap_ends;
-    (closed, Duration::from_millis(if closed { gap_ends } else { gap_ends - BLINK_MS }))
-}
-
+/// The first of the deadlines that are set.
 pub fn earliest<const N: usize>(deadlines: [Option<Duration>; N]) -> Option<Duration> {
     deadlines.into_iter().flatten().min()
 }

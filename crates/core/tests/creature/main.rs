@@ -1,6 +1,6 @@
 //! The whole pet against a set clock: gaze, throws, reactions, sleep, and that play never hides work.
 
-mod any_sequence;
-mod hand;
+mod dragging;
+mod harness;
 mod play;
-mod rig;
+mod properties;

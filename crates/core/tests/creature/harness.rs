@@ -1,4 +1,4 @@
-//! A creature on a desk, with a clock that the test moves.
+//! A test pet on one monitor, with a clock and a pointer that the test moves.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -87,36 +87,38 @@ pub fn ms(milliseconds: u64) -> Duration {
     Duration::from_millis(milliseconds)
 }
 
-/// With a panel of 40 along the bottom.
+/// With a task bar of 40 along the bottom.
 pub fn monitor(bounds: Rect<i32, Desktop>, scale: f64) -> Monitor {
     let work_area = Rect::new(bounds.origin, bounds.size - size2(0, 40));
     Monitor { bounds, work_area, units_per_logical: scale, pixels_per_unit: 1.0 }
 }
 
-pub struct Rig {
+pub struct Harness {
     pub creature: Creature,
     pub pet: Pet,
     pub now: Duration,
     pub cue: Cue,
-    pub manners: BehaviourSettings,
+    pub settings: BehaviourSettings,
     pub pointer: Point<f64, Desktop>,
 }
 
-impl Rig {
+impl Harness {
     pub fn new(pet: Pet) -> Self {
         let mut body = Body::new(Places::default(), Some(START.origin));
         body.resize(size2(192.0, 208.0));
         body.set_monitors(Monitors::new(vec![monitor(rect(0, 0, 1920, 1080), 1.0)]));
-        let manners = BehaviourSettings { idle: IdleRules::default(), reduced_motion: false, gaze: true, throws: true };
+        let settings =
+            BehaviourSettings { idle: IdleRules::default(), reduced_motion: false, gaze: true, throws: true };
         let creature = Creature::new(body, 7);
-        let mut rig = Self { creature, pet, now: ms(1000), cue: Cue::default(), manners, pointer: point2(0.0, 0.0) };
-        rig.wait(0);
-        rig
+        let mut harness =
+            Self { creature, pet, now: ms(1000), cue: Cue::default(), settings, pointer: point2(0.0, 0.0) };
+        harness.wait(0);
+        harness
     }
 
     pub fn wait(&mut self, milliseconds: u64) -> FrameState {
         self.now += ms(milliseconds);
-        self.creature.advance(self.now, &self.cue, &self.manners, &self.pet)
+        self.creature.advance(self.now, &self.cue, &self.settings, &self.pet)
     }
 
     pub fn look(&mut self, after_milliseconds: u64) -> Look {
@@ -143,7 +145,7 @@ impl Rig {
     }
 
     pub fn release(&mut self) -> FrameState {
-        self.creature.release(self.now, self.pointer, &self.manners);
+        self.creature.release(self.now, self.pointer, &self.settings);
         self.wait(0)
     }
 

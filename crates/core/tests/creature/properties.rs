@@ -1,4 +1,4 @@
-//! What holds after any sequence of pointer, clock, monitor and session events.
+//! Property tests: what holds after any sequence of pointer, clock, monitor and session events.
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::extras::Art;
@@ -10,7 +10,7 @@ use codogotchi_core::situation::{Mood, Situation};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::rig::{FIRST_LOOK, IDLE, Pet, Rig, monitor, ms};
+use crate::harness::{FIRST_LOOK, Harness, IDLE, Pet, monitor, ms};
 
 #[derive(Debug, Clone)]
 enum Op {
@@ -23,7 +23,7 @@ enum Op {
     See(f64, f64),
     Monitors(usize),
     Scale(f64),
-    World(Situation),
+    Situation(Situation),
     Hide(bool),
     Reduce(bool),
     GoHome,
@@ -41,8 +41,8 @@ fn op() -> impl Strategy<Value = Op> {
         1 => (-500.0..2500.0, -500.0..1500.0).prop_map(|(x, y)| Op::See(x, y)),
         2 => (0..4_usize).prop_map(Op::Monitors),
         1 => (0.25..1.5).prop_map(Op::Scale),
-        1 => Just(Op::World(Situation::default())),
-        2 => prop::sample::select(State::all()).prop_map(|state| Op::World(state.cue.situation)),
+        1 => Just(Op::Situation(Situation::default())),
+        2 => prop::sample::select(State::all()).prop_map(|state| Op::Situation(state.cue.situation)),
         1 => prop::bool::weighted(0.3).prop_map(Op::Hide),
         1 => prop::bool::weighted(0.3).prop_map(Op::Reduce),
         1 => Just(Op::GoHome),
@@ -59,37 +59,37 @@ fn arrangement(number: usize) -> Option<Monitors> {
     })
 }
 
-fn apply(rig: &mut Rig, monitors: &mut Option<Monitors>, op: Op) {
+fn apply(harness: &mut Harness, monitors: &mut Option<Monitors>, op: Op) {
     match op {
-        Op::Wait(milliseconds) => rig.now += ms(milliseconds),
-        Op::Press | Op::Fling(..) if monitors.is_none() => rig.creature.press(rig.pointer),
-        Op::Press => rig.press(),
-        Op::Slide(x, y, steps) => rig.slide((x, y), steps),
-        Op::Fling(x, y) => _ = rig.fling((x, y)),
+        Op::Wait(milliseconds) => harness.now += ms(milliseconds),
+        Op::Press | Op::Fling(..) if monitors.is_none() => harness.creature.press(harness.pointer),
+        Op::Press => harness.press(),
+        Op::Slide(x, y, steps) => harness.slide((x, y), steps),
+        Op::Fling(x, y) => _ = harness.fling((x, y)),
         Op::Release | Op::LoseRelease => {
             if let Op::Release = op {
-                _ = rig.release();
+                _ = harness.release();
             } else {
-                rig.creature.body.let_go()
+                harness.creature.body.let_go()
             }
-            assert_eq!(rig.creature.body.hand(), None, "a drag ends");
+            assert_eq!(harness.creature.body.hand(), None, "a drag ends");
         }
-        Op::See(x, y) => rig.creature.see(rig.now, point2(x, y)),
+        Op::See(x, y) => harness.creature.see(harness.now, point2(x, y)),
         Op::Monitors(number) => {
             *monitors = arrangement(number);
-            rig.creature.body.set_monitors(monitors.clone());
+            harness.creature.body.set_monitors(monitors.clone());
         }
-        Op::Scale(scale) => rig.creature.body.resize(size2(192.0, 208.0) * scale),
-        Op::World(situation) => rig.cue.situation = situation,
-        Op::Hide(is_hidden) => rig.creature.set_hidden(is_hidden),
-        Op::Reduce(is_reduced) => rig.manners.reduced_motion = is_reduced,
-        Op::GoHome => rig.creature.body.go_home(),
+        Op::Scale(scale) => harness.creature.body.resize(size2(192.0, 208.0) * scale),
+        Op::Situation(situation) => harness.cue.situation = situation,
+        Op::Hide(is_hidden) => harness.creature.set_hidden(is_hidden),
+        Op::Reduce(is_reduced) => harness.settings.reduced_motion = is_reduced,
+        Op::GoHome => harness.creature.body.go_home(),
     }
 }
 
-fn check(rig: &mut Rig, monitors: Option<&Monitors>) {
-    let stance = rig.wait(0);
-    let body = &rig.creature.body;
+fn check(harness: &mut Harness, monitors: Option<&Monitors>) {
+    let frame_state = harness.wait(0);
+    let body = &harness.creature.body;
     assert_eq!(body.place().is_some(), monitors.is_some());
     if let (Some(place), Some(monitors), false) = (body.place(), monitors, body.is_moving() || body.hand().is_some()) {
         assert!(monitors.all().iter().any(|monitor| monitor.bounds.contains(place.cell.center())), "{place:?}");
@@ -97,16 +97,18 @@ fn check(rig: &mut Rig, monitors: Option<&Monitors>) {
             assert!(!panel.intersects(&place.cell), "{panel:?} enters {place:?}");
         }
     }
-    assert!(stance.next_change.is_none_or(|deadline| deadline > rig.now));
-    assert!(stance.is_visible || rig.creature.is_hidden());
-    assert_eq!(stance.look.is_some(), stance.is_visible);
-    let Some(look) = stance.look else { return };
+    assert!(frame_state.next_change.is_none_or(|deadline| deadline > harness.now));
+    assert!(frame_state.is_visible || harness.creature.is_hidden());
+    assert_eq!(frame_state.look.is_some(), frame_state.is_visible);
+    let Some(look) = frame_state.look else { return };
     let is_look_cell = look.row == IDLE && (FIRST_LOOK..FIRST_LOOK + 16).contains(&look.sprite);
-    assert!(is_look_cell || rig.pet.clip(look.row).unwrap().frames().iter().any(|frame| frame.sprite == look.sprite));
+    assert!(
+        is_look_cell || harness.pet.clip(look.row).unwrap().frames().iter().any(|frame| frame.sprite == look.sprite)
+    );
 
-    let situation = rig.cue.situation;
+    let situation = harness.cue.situation;
     if matches!(situation.activity, Activity::WaitingForInput | Activity::Errored | Activity::Standby) {
-        assert_eq!((look.row, stance.grown), (choose(&situation, Mood::Calm, body.hand(), &rig.pet).row, 1.0));
+        assert_eq!((look.row, frame_state.grown), (choose(&situation, Mood::Calm, body.hand(), &harness.pet).row, 1.0));
     }
 }
 
@@ -115,14 +117,14 @@ proptest! {
 
     #[test]
     fn the_pet_stays_in_sight_settles_and_shows_its_work(is_rich: bool, ops in prop::collection::vec(op(), 1..50)) {
-        let (mut rig, mut monitors) = (Rig::new(if is_rich { Pet::rich() } else { Pet::plain() }), arrangement(0));
+        let (mut harness, mut monitors) = (Harness::new(if is_rich { Pet::rich() } else { Pet::plain() }), arrangement(0));
         for op in ops {
-            apply(&mut rig, &mut monitors, op);
-            check(&mut rig, monitors.as_ref());
+            apply(&mut harness, &mut monitors, op);
+            check(&mut harness, monitors.as_ref());
         }
-        rig.creature.body.let_go();
-        rig.fly();
-        prop_assert!(!rig.creature.body.is_moving());
-        check(&mut rig, monitors.as_ref());
+        harness.creature.body.let_go();
+        harness.fly();
+        prop_assert!(!harness.creature.body.is_moving());
+        check(&mut harness, monitors.as_ref());
     }
 }

@@ -1,4 +1,4 @@
-//! One piece of play, from the pet's own art or else from the Codex rows that fit.
+//! The animations of play, from the pet's own art or else from the Codex rows that fit, and the choice of a reaction.
 
 use std::time::Duration;
 
@@ -15,17 +15,24 @@ const SUCCESS: Row = Tier::PiSprite.row(3);
 pub const IDLE: Row = Tier::Codex.row(0);
 
 /// One click in this many gets a rare reaction.
-const RARITY: u32 = 20;
+const RARE_ONE_IN: u32 = 20;
 
+/// A clip of play, and when it began.
 #[derive(Debug, Clone)]
-pub struct Act {
+pub struct PlayClip {
     pub row: Row,
     clip: Clip,
     began: Duration,
 }
 
-impl Act {
-    fn of(art: &impl Art, row: Row, passes: usize, playback: Playback, began: Duration) -> Option<Self> {
+pub struct PlayFrame {
+    pub sprite: usize,
+    /// When the sprite changes or the clip ends.
+    pub next_change: Option<Duration>,
+}
+
+impl PlayClip {
+    fn of_row(art: &impl Art, row: Row, passes: usize, playback: Playback, began: Duration) -> Option<Self> {
         Some(Self { row, clip: Clip::new(art.clip(row)?.frames().repeat(passes), playback)?, began })
     }
 
@@ -37,8 +44,8 @@ impl Act {
 
     pub fn special(art: &impl Art, special: Special, now: Duration) -> Option<Self> {
         let passes = if special == Special::Dizzy { 2 } else { 1 };
-        let once = |row| Self::of(art, row, 1, Playback::Once, now);
-        let own = art.special(special).and_then(|row| Self::of(art, row, passes, Playback::Once, now));
+        let once = |row| Self::of_row(art, row, 1, Playback::Once, now);
+        let own = art.special(special).and_then(|row| Self::of_row(art, row, passes, Playback::Once, now));
         own.or_else(|| match special {
             Special::Dizzy => Self::spin(art, 3, Duration::from_millis(35), now).or_else(|| once(FAILED)),
             Special::Petted => once(WAVING).or_else(|| once(SUCCESS)),
@@ -49,50 +56,53 @@ impl Act {
     /// Loops for as long as the flight lasts.
     pub fn airborne(art: &impl Art, is_going_left: bool, began: Duration) -> Option<Self> {
         let run = if is_going_left { RUNNING_LEFT } else { RUNNING_RIGHT };
-        Self::of(art, art.special(Special::Airborne).unwrap_or(run), 1, Playback::Loop, began)
+        Self::of_row(art, art.special(Special::Airborne).unwrap_or(run), 1, Playback::Loop, began)
     }
 
-    pub fn entrance(art: &impl Art, playback: Playback, began: Duration) -> Option<Self> {
-        Self::of(art, art.special(Special::Appear)?, 1, playback, began)
+    pub fn appear(art: &impl Art, playback: Playback, began: Duration) -> Option<Self> {
+        Self::of_row(art, art.special(Special::Appear)?, 1, playback, began)
     }
 
     pub fn ends(&self) -> Duration {
         self.began + self.clip.length()
     }
 
-    /// The sprite, and when it changes or the act ends. `None` once it is over.
-    pub fn at(&self, now: Duration) -> Option<(usize, Option<Duration>)> {
+    /// `None` once it is over.
+    pub fn at(&self, now: Duration) -> Option<PlayFrame> {
         let shown = self.clip.at(now.saturating_sub(self.began));
-        let change = shown.changes_in.map(|wait| now + wait);
-        if self.clip.loops() {
-            return Some((shown.sprite, change));
+        let mut next_change = shown.changes_in.map(|wait| now + wait);
+        if !self.clip.loops() {
+            if now >= self.ends() {
+                return None;
+            }
+            next_change = next_change.or(Some(self.ends()));
         }
-        (now < self.ends()).then(|| (shown.sprite, change.or(Some(self.ends()))))
+        Some(PlayFrame { sprite: shown.sprite, next_change })
     }
 }
 
-/// Deals answers to clicks.
+/// Picks the reaction to a click at random, and never the same common one twice running.
 #[derive(Debug, Clone)]
-pub struct Reactions {
+pub struct ReactionPicker {
     random: fastrand::Rng,
     /// A stream of its own, so that the odds of a rare one do not depend on the pool.
-    luck: fastrand::Rng,
+    rarity_random: fastrand::Rng,
     last: Option<Row>,
 }
 
-impl Reactions {
+impl ReactionPicker {
     pub fn new(seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
-        Self { luck: random.fork(), random, last: None }
+        Self { rarity_random: random.fork(), random, last: None }
     }
 
-    pub fn deal(&mut self, art: &impl Art, now: Duration) -> Option<Act> {
+    pub fn pick(&mut self, art: &impl Art, now: Duration) -> Option<PlayClip> {
         let own = |is_rare| art.reactions().into_iter().filter(move |it| it.is_rare == is_rare).map(|it| it.row);
-        if self.luck.u32(..RARITY) == 0 {
+        if self.rarity_random.u32(..RARE_ONE_IN) == 0 {
             let row = self.random.choice(own(true).collect::<Vec<_>>());
-            let rare = row.and_then(|row| Act::of(art, row, 1, Playback::Once, now));
-            if let Some(act) = rare.or_else(|| Act::spin(art, 1, Duration::from_millis(70), now)) {
-                return Some(act);
+            let rare = row.and_then(|row| PlayClip::of_row(art, row, 1, Playback::Once, now));
+            if let Some(play) = rare.or_else(|| PlayClip::spin(art, 1, Duration::from_millis(70), now)) {
+                return Some(play);
             }
         }
         let mut pool: Vec<_> = own(false).collect();
@@ -103,6 +113,6 @@ impl Reactions {
             pool.retain(|&row| Some(row) != self.last);
         }
         self.last = self.random.choice(pool);
-        Act::of(art, self.last?, 1, Playback::Once, now)
+        PlayClip::of_row(art, self.last?, 1, Playback::Once, now)
     }
 }

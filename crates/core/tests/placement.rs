@@ -1,4 +1,4 @@
-//! Dragging, and the pet's place among monitors.
+//! Tests of dragging, and of the pet's place among monitors.
 
 use codogotchi_core::geometry::{Desktop, Logical, Rect, Size, point2, rect, size2, vec2};
 use codogotchi_core::gesture::Grip;
@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 const PET: Size<f64, Logical> = size2(192.0, 208.0);
 
-/// With a panel of 40 along the bottom.
+/// With a task bar of 40 along the bottom.
 fn monitor(bounds: Rect<i32, Desktop>, scale: f64) -> Monitor {
     let work_area = Rect::new(bounds.origin, bounds.size - size2(0, 40));
     Monitor { bounds, work_area, units_per_logical: scale, pixels_per_unit: 1.0 }
