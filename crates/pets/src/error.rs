@@ -1,3 +1,5 @@
+//! The error, or warning, about a pet: which file, why, and what to do.
+
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};

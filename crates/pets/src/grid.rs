@@ -2,7 +2,7 @@
 
 use codogotchi_core::geometry::{Rect, STANDARD_CELL, Sheet, Size, rect, size2};
 
-use crate::atlas::Source;
+use crate::atlas::ImageIndex;
 use crate::limits;
 use crate::manifest::DeclaredGrid;
 
@@ -71,7 +71,7 @@ impl Grid {
     }
 
     /// The cells of one row of an image.
-    pub fn row_of(self, source: Source, row: u32) -> Vec<(Source, Rect<u32, Sheet>)> {
+    pub fn row_of(self, source: ImageIndex, row: u32) -> Vec<(ImageIndex, Rect<u32, Sheet>)> {
         (0..self.columns).map(|column| (source, self.rect(row, column))).collect()
     }
 
@@ -93,6 +93,6 @@ fn skew(one: Size<u32, Sheet>, other: Size<u32, Sheet>) -> f64 {
 }
 
 /// As messages write a size.
-pub fn by(size: Size<u32, Sheet>) -> String {
+pub fn size_text(size: Size<u32, Sheet>) -> String {
     format!("{}x{}", size.width, size.height)
 }

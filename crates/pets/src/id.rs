@@ -1,4 +1,4 @@
-//! Pet ids.
+//! Makes a pet's id from its manifest or its folder's name.
 
 const LONGEST: usize = 80;
 

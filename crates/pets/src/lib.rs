@@ -4,33 +4,33 @@
 
 mod atlas;
 pub mod author;
-mod base;
+mod base_sheet;
 mod deprecated;
 mod error;
-mod extras;
+mod extra_images;
 mod grid;
 mod id;
+mod image_file;
 mod install;
+mod lazy_rows;
 mod library;
 pub mod limits;
 mod listing;
 mod manifest;
-mod outfit;
 mod package;
 mod pet;
-mod picture;
 mod sheets;
-mod survey;
+mod sprite_layers;
 pub mod validate;
 
-pub use atlas::{Alpha, Anchor, Atlas, Fittings, Page, Role, Sprite};
+pub use atlas::{Alpha, Anchor, Atlas, AtlasRole, Fittings, Page, Sprite};
 #[allow(deprecated)]
-pub use deprecated::Outfit;
+pub use deprecated::{Outfit, Role, Survey};
 pub use error::{Fault, PetError};
 pub use install::{Installed, Progress, Removed};
+pub use lazy_rows::LazyRows;
 pub use library::{Library, Origin};
 pub use listing::{Listed, Location};
-pub use outfit::{Layer, SpriteLayers};
 pub use pet::Pet;
 pub use sheets::{OptionalSheet, SheetKind};
-pub use survey::Survey;
+pub use sprite_layers::{Layer, SpriteLayers};

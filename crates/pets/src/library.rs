@@ -1,4 +1,4 @@
-//! The pets on this machine: ours, those of other apps, and the bundled one.
+//! Finds the pets on this machine: ours, those of other apps, and the bundled one.
 
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -29,7 +29,7 @@ pub struct Library {
 }
 
 /// One folder of a library.
-pub(crate) struct Found {
+pub(crate) struct LibraryEntry {
     pub id: String,
     pub origin: Origin,
     pub folder: Option<PathBuf>,
@@ -69,55 +69,58 @@ impl Library {
         match self.find(selector) {
             Some(found) => found.pet,
             None if path.exists() => Pet::open(path),
-            None => Err(unknown(selector)),
+            None => Err(unknown_pet_error(selector)),
         }
     }
 
-    pub(crate) fn find(&self, selector: &str) -> Option<Found> {
+    pub(crate) fn find(&self, selector: &str) -> Option<LibraryEntry> {
         if is_path(selector) {
             return None;
         }
         // The usual case, which reads one manifest however many pets there are.
-        let direct = Found::at(Origin::Ours, self.ours.join(selector)).filter(|found| found.id == selector);
+        let direct = LibraryEntry::at(Origin::Ours, self.ours.join(selector)).filter(|found| found.id == selector);
         if direct.is_some() {
             return direct;
         }
         let mut all = self.scan();
         let normalised = id::normalise(selector);
-        let tests: [&dyn Fn(&Found) -> bool; 4] = [
+        // The closest kind of match wins.
+        let matchers: [&dyn Fn(&LibraryEntry) -> bool; 4] = [
             &|found| found.id == selector,
             &|found| found.folder.as_deref().is_some_and(|folder| file_name(folder) == selector),
             &|found| found.pet.as_ref().is_ok_and(|pet| pet.manifest.id.as_deref() == Some(selector)),
             &|found| normalised.as_ref() == Some(&found.id),
         ];
-        tests.iter().find_map(|test| all.iter().position(test)).map(|index| all.swap_remove(index))
+        matchers.iter().find_map(|matches| all.iter().position(matches)).map(|index| all.swap_remove(index))
     }
 
     /// In the order of precedence.
-    pub(crate) fn scan(&self) -> Vec<Found> {
+    pub(crate) fn scan(&self) -> Vec<LibraryEntry> {
         install::recover(&self.ours);
         let mut all = Vec::new();
         for (origin, root) in self.folders() {
             let folders = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
-            let mut found: Vec<_> = folders.filter_map(|folder| Found::at(origin, folder)).collect();
+            let mut found: Vec<_> = folders.filter_map(|folder| LibraryEntry::at(origin, folder)).collect();
             found.sort_by_cached_key(|found| (found.folder_id() != found.id, found.folder.clone()));
             // A copied folder keeps the id of the original, and is another pet all the same.
             let mut taken = HashSet::new();
             for found in &mut found {
                 if !taken.insert(found.id.clone()) {
                     found.id = found.folder_id();
-                    found.pet.iter_mut().for_each(|pet| pet.id.clone_from(&found.id));
+                    if let Ok(pet) = &mut found.pet {
+                        pet.id.clone_from(&found.id);
+                    }
                 }
             }
             all.extend(found);
         }
         let bundled = Pet::bundled();
-        all.push(Found { id: bundled.id.clone(), origin: Origin::Bundled, folder: None, pet: Ok(bundled) });
+        all.push(LibraryEntry { id: bundled.id.clone(), origin: Origin::Bundled, folder: None, pet: Ok(bundled) });
         all
     }
 }
 
-impl Found {
+impl LibraryEntry {
     fn at(origin: Origin, folder: PathBuf) -> Option<Self> {
         let name = file_name(&folder);
         if name.starts_with('.') || !folder.is_dir() {
@@ -135,18 +138,20 @@ impl Found {
 
 /// Under WSL, a variable that Windows set names a drive, which is mounted in `/mnt`.
 fn local_path(value: OsString) -> PathBuf {
-    match value.to_str().filter(|_| cfg!(target_os = "linux")).map(|text| (text, text.as_bytes())) {
-        Some((text, [drive, b':', b'\\' | b'/', ..])) if drive.is_ascii_alphabetic() => {
-            format!("/mnt/{}{}", drive.to_ascii_lowercase() as char, text[2..].replace('\\', "/")).into()
-        }
-        _ => value.into(),
+    if cfg!(target_os = "linux")
+        && let Some(text) = value.to_str()
+        && let [drive, b':', b'\\' | b'/', ..] = text.as_bytes()
+        && drive.is_ascii_alphabetic()
+    {
+        return format!("/mnt/{}{}", drive.to_ascii_lowercase() as char, text[2..].replace('\\', "/")).into();
     }
+    value.into()
 }
 
 fn is_path(selector: &str) -> bool {
     selector.contains(std::path::is_separator) || matches!(selector, "" | "." | "..")
 }
 
-pub(crate) fn unknown(selector: &str) -> PetError {
+pub(crate) fn unknown_pet_error(selector: &str) -> PetError {
     PetError::new(Fault::Missing, selector, "there is no such pet or folder", "`pet list` shows the pets that you have")
 }

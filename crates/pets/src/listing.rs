@@ -1,4 +1,4 @@
-//! Every pet once, with what it has or why it is broken.
+//! `pet list`: every pet once, with what it has or why it is broken.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -49,16 +49,22 @@ impl Listed {
     }
 
     fn new(id: String, pet: Result<Pet, PetError>) -> Self {
-        let (locations, tiers, warnings) = Default::default();
-        let mut listed = Self { id, pet: pet.clone().ok(), locations, tiers, problem: None, warnings };
+        let mut listed = Self {
+            id,
+            pet: pet.clone().ok(),
+            locations: Vec::new(),
+            tiers: Vec::new(),
+            problem: None,
+            warnings: Vec::new(),
+        };
         listed.problem = pet.and_then(|pet| listed.inspect(&pet)).err();
         listed
     }
 
     fn inspect(&mut self, pet: &Pet) -> Result<(), PetError> {
-        let plan = pet.plan()?;
-        self.tiers.push(plan.idle.cut.tier());
-        self.warnings = [pet.warnings(), plan.warnings].concat();
+        let base_images = pet.base_images()?;
+        self.tiers.push(base_images.idle.layout.tier());
+        self.warnings = [pet.warnings(), base_images.warnings].concat();
         for sheet in pet.optional_sheets() {
             match pet.open_optional(&sheet) {
                 Ok(_) if sheet.kind == SheetKind::Enhanced && !self.tiers.contains(&Tier::Basic) => {}

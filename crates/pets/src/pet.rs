@@ -1,3 +1,5 @@
+//! `Pet`: a package with its manifest, and the methods that load its art.
+
 use std::iter;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -5,17 +7,17 @@ use std::sync::{Arc, LazyLock};
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::geometry::STANDARD_CELL;
 
-use crate::atlas::{Alpha, Atlas, Builder, Palette};
-use crate::base::{self, Plan};
+use crate::atlas::{Alpha, Atlas, AtlasBuilder, Palette};
+use crate::base_sheet::{self, BaseImages};
 use crate::error::{Fault, PetError};
-use crate::grid::{Grid, by, same_shape};
+use crate::grid::{Grid, same_shape, size_text};
 use crate::id;
+use crate::image_file::ImageFile;
+use crate::lazy_rows::LazyRows;
 use crate::manifest::Manifest;
-use crate::outfit::SpriteLayers;
 use crate::package::{MANIFEST_NAMES, Package, file_name};
-use crate::picture::Picture;
 use crate::sheets::{OptionalSheet, SheetKind};
-use crate::survey::Survey;
+use crate::sprite_layers::SpriteLayers;
 
 /// A pet whose manifest has been read. Its images are read afresh by each load.
 #[derive(Debug, Clone)]
@@ -79,7 +81,7 @@ impl Pet {
 
     /// The Codex or pi-sprite rows. They always include the idle row.
     pub fn load_base(&self, alpha: Alpha) -> Result<Atlas, PetError> {
-        base::load(self.plan()?, &self.manifest, self.builder(alpha))
+        base_sheet::load(self.base_images()?, &self.manifest, self.builder(alpha))
     }
 
     /// Basic comes before Enhanced, which must be dropped if Basic does not load.
@@ -88,29 +90,36 @@ impl Pet {
     }
 
     pub fn load_optional(&self, sheet: &OptionalSheet, alpha: Alpha) -> Result<Atlas, PetError> {
-        sheet.load(self.open_optional(sheet)?, &self.manifest.extras, self.builder(alpha))
+        let (image_file, grid) = self.open_optional(sheet)?;
+        sheet.load(image_file, grid, &self.manifest.extras, self.builder(alpha))
     }
 
     /// All but the base sheet and the accessories, each decoded when the iterator reaches it.
     pub fn load_rest(&self, alpha: Alpha) -> impl Iterator<Item = Result<Atlas, PetError>> {
         let mut basic_failed = false;
-        let sheets = self.optional_sheets().into_iter().map(move |sheet| match self.load_optional(&sheet, alpha) {
-            Ok(_) if sheet.kind == SheetKind::Enhanced && basic_failed => Err(sheet.orphaned(&self.package)),
-            loaded => loaded.inspect_err(|_| basic_failed |= sheet.kind == SheetKind::Basic),
+        let sheets = self.optional_sheets().into_iter().map(move |sheet| {
+            let loaded = self.load_optional(&sheet, alpha);
+            basic_failed |= sheet.kind == SheetKind::Basic && loaded.is_err();
+            if sheet.kind == SheetKind::Enhanced && basic_failed && loaded.is_ok() {
+                return Err(sheet.orphaned(&self.package));
+            }
+            loaded
         });
         let animations = iter::once_with(move || self.load_animations(alpha).map(Ok));
         sheets.chain(animations.chain(iter::once_with(move || self.load_eyes(alpha))).flatten())
     }
 
     /// Everything but the accessories, with straight alpha, and the warnings.
-    pub fn load_outfit(&self) -> Result<(SpriteLayers<Atlas>, Vec<PetError>), PetError> {
-        let mut outfit = SpriteLayers::new(self.clone(), self.load_base(Alpha::Straight)?);
-        let mut warnings = [self.warnings(), outfit.base().warnings.clone()].concat();
+    pub fn load_layers(&self) -> Result<(SpriteLayers<Atlas>, Vec<PetError>), PetError> {
+        let mut sprite_layers = SpriteLayers::new(self.clone(), self.load_base(Alpha::Straight)?);
+        let mut warnings = [self.warnings(), sprite_layers.base().warnings.clone()].concat();
         for loaded in self.load_rest(Alpha::Straight) {
             warnings.extend(problems(&loaded));
-            loaded.into_iter().for_each(|atlas| outfit.add(atlas));
+            if let Ok(atlas) = loaded {
+                sprite_layers.add(atlas);
+            }
         }
-        Ok((outfit, warnings))
+        Ok((sprite_layers, warnings))
     }
 
     /// What shows without reading an image. Each [`Atlas`] carries the rest.
@@ -118,8 +127,9 @@ impl Pet {
         self.manifest.warnings.iter().cloned().chain(OptionalSheet::find_all(&self.package).1).collect()
     }
 
-    pub fn survey(&self) -> Survey {
-        Survey::new(self.clone())
+    /// Says which rows it has, and decodes only the sheets that are asked about.
+    pub fn available_rows(&self) -> LazyRows {
+        LazyRows::new(self.clone())
     }
 
     /// Decodes every image, one at a time, and returns the warnings.
@@ -134,27 +144,31 @@ impl Pet {
         self.warnings().into_iter().chain(loaded.flat_map(|loaded| problems(&loaded))).collect()
     }
 
-    pub(crate) fn builder(&self, alpha: Alpha) -> Builder {
-        Builder::new(alpha, self.palette.clone())
+    pub(crate) fn builder(&self, alpha: Alpha) -> AtlasBuilder {
+        AtlasBuilder::new(alpha, self.palette.clone())
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan, PetError> {
-        Plan::new(&self.package, &self.manifest)
+    pub(crate) fn base_images(&self) -> Result<BaseImages, PetError> {
+        BaseImages::new(&self.package, &self.manifest)
     }
 
-    pub(crate) fn open_optional(&self, sheet: &OptionalSheet) -> Result<(Picture, Grid), PetError> {
-        let picture = Picture::open(&self.package, &sheet.name)?;
-        let grid = sheet.kind.grid(&picture)?;
+    pub(crate) fn open_optional(&self, sheet: &OptionalSheet) -> Result<(ImageFile, Grid), PetError> {
+        let image_file = ImageFile::open(&self.package, &sheet.name)?;
+        let grid = sheet.kind.grid(&image_file)?;
         // A sheet with the wrong number of rows can divide evenly all the same. Its cells' shape gives it away.
         if !same_shape(grid.cell, STANDARD_CELL)
-            && let Ok(base) = self.plan().map(|plan| plan.idle.cell())
+            && let Ok(base) = self.base_images().map(|base_images| base_images.idle.cell())
             && !same_shape(grid.cell, base)
         {
-            let cause = format!("its cells are {}, another shape than the base sheet's {}", by(grid.cell), by(base));
+            let cause = format!(
+                "its cells are {}, another shape than the base sheet's {}",
+                size_text(grid.cell),
+                size_text(base)
+            );
             let remedy = format!("make it {}x{}", base.width * grid.columns, base.height * grid.rows);
-            return Err(PetError::new(Fault::Grid, &picture.file, cause, remedy));
+            return Err(PetError::new(Fault::Grid, &image_file.path, cause, remedy));
         }
-        Ok((picture, grid))
+        Ok((image_file, grid))
     }
 }
 

@@ -1,16 +1,16 @@
-//! The sheets that have fixed names, and the rows of the optional ones.
+//! The kinds of sheet with their file names, and the loading of the optional ones.
 
 use std::collections::BTreeMap;
 
 use codogotchi_core::clip::{CODEX_FRAME_COUNTS, Clip, Frame, Playback, TIER_FRAME_TIME};
 use codogotchi_core::rows::{Row, Tier};
 
-use crate::atlas::{Atlas, Builder};
+use crate::atlas::{Atlas, AtlasBuilder};
 use crate::error::{Fault, PetError};
-use crate::grid::{COLUMNS, Grid, by};
+use crate::grid::{COLUMNS, Grid, size_text};
+use crate::image_file::ImageFile;
 use crate::manifest::extras::Extras;
 use crate::package::Package;
-use crate::picture::Picture;
 
 codogotchi_core::named_enum! {
     pub enum SheetKind as "sheet" {
@@ -73,11 +73,12 @@ impl SheetKind {
     }
 
     /// The grid of an optional sheet.
-    pub(crate) fn grid(self, picture: &Picture) -> Result<Grid, PetError> {
+    pub(crate) fn grid(self, image_file: &ImageFile) -> Result<Grid, PetError> {
         let rows = self.rows().len() as u32;
-        Grid::divide(picture.size, COLUMNS, rows).ok_or_else(|| {
-            let cause = format!("it is {}, which does not divide into 8 columns and {rows} rows", by(picture.size));
-            PetError::new(Fault::Grid, &picture.file, cause, format!("make it 1536x{}", rows * 208))
+        Grid::divide(image_file.size, COLUMNS, rows).ok_or_else(|| {
+            let cause =
+                format!("it is {}, which does not divide into 8 columns and {rows} rows", size_text(image_file.size));
+            PetError::new(Fault::Grid, &image_file.path, cause, format!("make it 1536x{}", rows * 208))
         })
     }
 }
@@ -88,8 +89,10 @@ pub fn row_name(row: Row) -> &'static str {
 
 /// The frames that its format gives a row. The neutral pose is not one of them.
 pub fn standard_frames(row: Row) -> u32 {
-    let published = CODEX_FRAME_COUNTS.get(usize::from(row.index)).filter(|_| row.tier == Tier::Codex);
-    published.map_or(COLUMNS, |&count| count as u32)
+    match CODEX_FRAME_COUNTS.get(usize::from(row.index)) {
+        Some(&count) if row.tier == Tier::Codex => count as u32,
+        _ => COLUMNS,
+    }
 }
 
 /// A Basic, Enhanced, SoA or old lite sheet that a pet has.
@@ -109,7 +112,9 @@ impl OptionalSheet {
         let find = |kind: SheetKind| kind.find(package).map(|name| Self { kind, name });
         let (basic, mut enhanced) = (find(SheetKind::Basic), find(SheetKind::Enhanced));
         let mut warnings = Vec::new();
-        if let Some(orphan) = enhanced.take_if(|_| basic.is_none()) {
+        if basic.is_none()
+            && let Some(orphan) = enhanced.take()
+        {
             warnings.push(orphan.orphaned(package));
         }
         let basic = basic.or_else(|| {
@@ -129,18 +134,21 @@ impl OptionalSheet {
 
     pub(crate) fn load(
         &self,
-        (picture, grid): (Picture, Grid),
+        image_file: ImageFile,
+        grid: Grid,
         extras: &Extras,
-        mut builder: Builder,
+        mut builder: AtlasBuilder,
     ) -> Result<Atlas, PetError> {
-        let source = builder.add(picture.decode()?);
-        drop(picture);
+        let source = builder.add(image_file.decode()?);
+        drop(image_file);
         let mut clips = BTreeMap::new();
         for (index, row) in (0..).zip(self.kind.rows()).filter(|(_, row)| row.tier != Tier::Codex) {
-            builder.rig(row, &grid.row_of(source, index), extras);
+            builder.apply_row_options(row, &grid.row_of(source, index), extras);
             let sprites = (0..grid.columns).filter_map(|column| builder.visible(source, grid.rect(index, column)));
             let frames = sprites.map(|sprite| Frame { sprite, duration: TIER_FRAME_TIME });
-            clips.extend(Clip::new(frames, Playback::Loop).map(|clip| (row, clip)));
+            if let Some(clip) = Clip::new(frames, Playback::Loop) {
+                clips.insert(row, clip);
+            }
         }
         Ok(Atlas { clips, cell: grid.cell, ..builder.finish() })
     }

@@ -1,4 +1,4 @@
-//! Collects cells where they lie in their decoded images, and copies each distinct one once.
+//! Builds an atlas: collects cells where they lie in their decoded images, and copies each distinct one once.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,17 +8,19 @@ use codogotchi_core::rows::Row;
 use image::RgbaImage;
 
 use super::pixels::{self, lines};
-use super::{Alpha, Atlas, Fittings, Page, Palette, Sprite, shelves};
+use super::{Alpha, Atlas, Fittings, Page, Palette, Sprite, packing};
 use crate::manifest::extras::Extras;
 
-/// An image that a [`Builder`] holds.
+/// An image that a [`AtlasBuilder`] holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Source(usize);
+pub struct ImageIndex(usize);
 
-type Area = (Source, Rect<u32, Sheet>);
+/// A part of one of those images.
+type Area = (ImageIndex, Rect<u32, Sheet>);
 
+/// A sprite whose pixels are not on a page yet.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Placed {
+struct PendingSprite {
     /// An index into `patches`, or nothing for a clear cell.
     patch: Option<usize>,
     offset: Point<i32, Sheet>,
@@ -27,23 +29,23 @@ struct Placed {
     fittings: Fittings,
 }
 
-pub struct Builder {
+pub struct AtlasBuilder {
     alpha: Alpha,
     palette: Palette,
     images: Vec<RgbaImage>,
-    origins: HashMap<Source, Point<i32, Sheet>>,
+    origins: HashMap<ImageIndex, Point<i32, Sheet>>,
     fittings_by_cell: HashMap<Area, Fittings>,
     stills: BTreeMap<Row, usize>,
     /// Distinct trimmed pictures. Frames that only move one share it.
     patches: Vec<Area>,
     patch_by_checksum: HashMap<(u32, Size<u32, Sheet>), usize>,
-    sprites: Vec<Placed>,
-    sprite_by_placing: HashMap<Placed, usize>,
+    sprites: Vec<PendingSprite>,
+    sprite_by_content: HashMap<PendingSprite, usize>,
     sprite_by_cell: HashMap<Area, usize>,
     blank_by_cell: HashMap<Area, bool>,
 }
 
-impl Builder {
+impl AtlasBuilder {
     pub fn new(alpha: Alpha, palette: Palette) -> Self {
         Self {
             alpha,
@@ -55,24 +57,24 @@ impl Builder {
             patches: Vec::new(),
             patch_by_checksum: HashMap::new(),
             sprites: Vec::new(),
-            sprite_by_placing: HashMap::new(),
+            sprite_by_content: HashMap::new(),
             sprite_by_cell: HashMap::new(),
             blank_by_cell: HashMap::new(),
         }
     }
 
-    pub fn add(&mut self, mut image: RgbaImage) -> Source {
+    pub fn add(&mut self, mut image: RgbaImage) -> ImageIndex {
         self.palette.apply(&mut image);
         match self.alpha {
             Alpha::Premultiplied => pixels::premultiply(&mut image),
             Alpha::Straight => pixels::clear_hidden_colour(&mut image),
         }
         self.images.push(image);
-        Source(self.images.len() - 1)
+        ImageIndex(self.images.len() - 1)
     }
 
     /// Counts the offsets of an image's sprites from this point of each cell.
-    pub fn measure_from(&mut self, source: Source, origin: Point<i32, Sheet>) {
+    pub fn measure_from(&mut self, source: ImageIndex, origin: Point<i32, Sheet>) {
         self.origins.insert(source, origin);
     }
 
@@ -82,45 +84,48 @@ impl Builder {
     }
 
     /// Gives a row's cells what the manifest says about them. Call this before they become sprites.
-    pub fn rig(&mut self, row: Row, cells: &[Area], extras: &Extras) {
-        let Some(rig) = extras.rigs.get(&row) else { return };
+    pub fn apply_row_options(&mut self, row: Row, cells: &[Area], extras: &Extras) {
+        let Some(options) = extras.row_options.get(&row) else { return };
         for (frame, &cell) in cells.iter().enumerate() {
             let fittings = self.fittings_by_cell.entry(cell).or_default();
-            *fittings = Fittings { decorations: std::mem::take(&mut fittings.decorations), ..rig.fittings(frame) };
+            *fittings = Fittings { decorations: std::mem::take(&mut fittings.decorations), ..options.fittings(frame) };
         }
-        let still = rig.still.and_then(|still| cells.get(still)).and_then(|&(source, cell)| self.visible(source, cell));
-        self.stills.extend(still.map(|sprite| (row, sprite)));
+        let still =
+            options.still.and_then(|still| cells.get(still)).and_then(|&(source, cell)| self.visible(source, cell));
+        if let Some(sprite) = still {
+            self.stills.insert(row, sprite);
+        }
     }
 
-    pub fn whole(&self, source: Source) -> Rect<u32, Sheet> {
+    pub fn whole(&self, source: ImageIndex) -> Rect<u32, Sheet> {
         Rect::from_size(size2(self.images[source.0].width(), self.images[source.0].height()))
     }
 
-    pub fn is_blank(&mut self, source: Source, cell: Rect<u32, Sheet>) -> bool {
+    pub fn is_blank(&mut self, source: ImageIndex, cell: Rect<u32, Sheet>) -> bool {
         *self.blank_by_cell.entry((source, cell)).or_insert_with(|| pixels::is_blank(&self.images[source.0], cell))
     }
 
     /// The sprite of a cell that is not blank.
-    pub fn visible(&mut self, source: Source, cell: Rect<u32, Sheet>) -> Option<usize> {
+    pub fn visible(&mut self, source: ImageIndex, cell: Rect<u32, Sheet>) -> Option<usize> {
         (!self.is_blank(source, cell)).then(|| self.sprite(source, cell))
     }
 
     /// Cells that look the same get the same sprite, so a clip sees them as one hold.
-    pub fn sprite(&mut self, source: Source, cell: Rect<u32, Sheet>) -> usize {
+    pub fn sprite(&mut self, source: ImageIndex, cell: Rect<u32, Sheet>) -> usize {
         if let Some(&sprite) = self.sprite_by_cell.get(&(source, cell)) {
             return sprite;
         }
         let bounds = pixels::bounds(&self.images[source.0], cell, 0);
         let origin = self.origins.get(&source).copied();
         let corner = cell.origin.to_i32() + origin.unwrap_or_default().to_vector();
-        let placed = Placed {
+        let pending = PendingSprite {
             patch: bounds.map(|bounds| self.patch((source, bounds))),
             offset: bounds.map_or(Point::zero(), |bounds| (bounds.origin.to_i32() - corner).to_point()),
             cell: origin.is_none().then_some(cell.size),
             fittings: self.fittings_by_cell.remove(&(source, cell)).unwrap_or_default(),
         };
-        let sprite = *self.sprite_by_placing.entry(placed).or_insert_with_key(|placed| {
-            self.sprites.push(placed.clone());
+        let sprite = *self.sprite_by_content.entry(pending).or_insert_with_key(|pending| {
+            self.sprites.push(pending.clone());
             self.sprites.len() - 1
         });
         self.sprite_by_cell.insert((source, cell), sprite);
@@ -130,7 +135,9 @@ impl Builder {
     fn patch(&mut self, area: Area) -> usize {
         let lines_of = |(source, rect): Area| lines(&self.images[source.0], rect);
         let mut checksum = crc32fast::Hasher::new();
-        lines_of(area).for_each(|line| checksum.update(line.as_flattened()));
+        for line in lines_of(area) {
+            checksum.update(line.as_flattened());
+        }
         let first = *self.patch_by_checksum.entry((checksum.finalize(), area.1.size)).or_insert(self.patches.len());
         if self.patches.get(first).is_some_and(|&other| lines_of(other).eq(lines_of(area))) {
             return first;
@@ -141,11 +148,11 @@ impl Builder {
 
     /// The pages and the sprites, with no clips yet.
     pub fn finish(self) -> Atlas {
-        let placement = shelves::place(&self.patches.iter().map(|(_, rect)| rect.size).collect::<Vec<_>>());
+        let packed = packing::pack(&self.patches.iter().map(|(_, rect)| rect.size).collect::<Vec<_>>());
         let blank_page = |&size: &Size<u32, Sheet>| Page { size, rgba: vec![0; size.to_usize().area() * 4] };
-        let mut pages: Vec<_> = placement.pages.iter().map(blank_page).collect();
+        let mut pages: Vec<_> = packed.pages.iter().map(blank_page).collect();
         let mut masks = Vec::with_capacity(self.patches.len());
-        for (&(source, rect), &(page, corner)) in self.patches.iter().zip(&placement.places) {
+        for (&(source, rect), &(page, corner)) in self.patches.iter().zip(&packed.positions) {
             let page = &mut pages[page];
             for (y, line) in (corner.y..).zip(lines(&self.images[source.0], rect)) {
                 let start = (y * page.size.width + corner.x) as usize * 4;
@@ -155,9 +162,9 @@ impl Builder {
         }
 
         let cell = self.sprites.iter().filter_map(|sprite| sprite.cell).fold(Size::zero(), Size::max);
-        let sprite = |Placed { patch, offset, cell: own, fittings }| match patch {
+        let sprite = |PendingSprite { patch, offset, cell: own, fittings }| match patch {
             Some(patch) => {
-                let (page, corner) = placement.places[patch];
+                let (page, corner) = packed.positions[patch];
                 // The images of a pi-sprite pet may differ in size. They stand on one floor.
                 let slack = cell - own.unwrap_or(cell);
                 let offset = offset + vec2(slack.width / 2, slack.height).to_i32();

@@ -1,9 +1,9 @@
-//! Cells as the renderer wants them: trimmed, deduplicated and packed into pages.
+//! An atlas is a sheet's cells as the renderer wants them: trimmed, deduplicated and packed into pages.
 
 mod builder;
+mod packing;
 mod palette;
 pub(crate) mod pixels;
-mod shelves;
 mod stills;
 
 use std::collections::BTreeMap;
@@ -12,10 +12,9 @@ use codogotchi_core::clip::Clip;
 use codogotchi_core::geometry::{Point, Rect, Sheet, Size};
 use codogotchi_core::mask::Mask;
 use codogotchi_core::rows::Row;
-use image::RgbaImage;
 
 use crate::error::PetError;
-pub(crate) use builder::{Builder, Source};
+pub(crate) use builder::{AtlasBuilder, ImageIndex};
 pub(crate) use palette::Palette;
 
 /// Colour under alpha 0 is cleared in both.
@@ -28,7 +27,7 @@ pub enum Alpha {
 
 /// What an atlas holds.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum AtlasRole {
     #[default]
     Sheet,
     /// The rows that a manifest adds.
@@ -39,7 +38,7 @@ pub enum Role {
 
 #[derive(Debug, Clone, Default)]
 pub struct Atlas {
-    pub role: Role,
+    pub role: AtlasRole,
     pub cell: Size<u32, Sheet>,
     pub pages: Vec<Page>,
     pub sprites: Vec<Sprite>,
@@ -96,7 +95,7 @@ pub struct Anchor {
 }
 
 impl Sprite {
-    pub(crate) fn place(&self) -> Rect<f32, Sheet> {
+    pub(crate) fn area(&self) -> Rect<f32, Sheet> {
         Rect::new(self.offset.to_f32(), self.source.size.to_f32())
     }
 }
@@ -132,22 +131,5 @@ impl Page {
 impl AsRef<Self> for Atlas {
     fn as_ref(&self) -> &Self {
         self
-    }
-}
-
-impl Atlas {
-    /// One sprite of a sheet in its whole cell.
-    pub fn cell_image(&self, sprite: usize) -> RgbaImage {
-        let Sprite { page, source, offset, .. } = &self.sprites[sprite];
-        let offset = offset.to_u32();
-        let mut image = RgbaImage::new(self.cell.width, self.cell.height);
-        let (samples, length): (&mut [u8], _) = (&mut image, source.size.width as usize * 4);
-        for y in 0..source.size.height {
-            let page = &self.pages[*page];
-            let from = ((source.origin.y + y) * page.size.width + source.origin.x) as usize * 4;
-            let to = ((offset.y + y) * self.cell.width + offset.x) as usize * 4;
-            samples[to..][..length].copy_from_slice(&page.rgba[from..][..length]);
-        }
-        image
     }
 }

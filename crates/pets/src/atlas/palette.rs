@@ -1,4 +1,4 @@
-//! Other colours for the same pixels.
+//! Recolours an image by one of the pet's palettes.
 
 use std::collections::HashMap;
 use std::sync::Arc;

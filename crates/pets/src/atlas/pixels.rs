@@ -1,4 +1,4 @@
-//! Passes over an image's pixels. They are on the way to the first frame, and written so that they vectorise.
+//! Premultiplies, trims and tests pixels. This is on the way to the first frame, and written so that it vectorises.
 
 use codogotchi_core::geometry::{Rect, Sheet, rect};
 use codogotchi_core::mask::Mask;

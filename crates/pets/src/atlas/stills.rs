@@ -1,4 +1,4 @@
-//! Which frame tells most about a row, when its manifest does not say.
+//! Chooses the frame that stands for each row when nothing may move, if the manifest does not say.
 
 use codogotchi_core::geometry::{Point, Sheet, point2};
 use codogotchi_core::rows::Row;
@@ -13,9 +13,9 @@ impl Atlas {
     /// Rows begin near the idle pose, so each takes the frame that is least like it.
     pub(crate) fn choose_stills(&mut self, idle: Row) {
         let Some(clip) = self.clips.get(&idle) else { return };
-        let rest: Vec<_> = self.samples(clip.frames()[0].sprite).collect();
+        let idle_samples: Vec<_> = self.samples(clip.frames()[0].sprite).collect();
         let distance = |&sprite: &usize| {
-            let channels = self.samples(sprite).flatten().zip(rest.as_flattened());
+            let channels = self.samples(sprite).flatten().zip(idle_samples.as_flattened());
             channels.map(|(one, &other)| u32::from(one.abs_diff(other))).sum::<u32>()
         };
         let rows = self.clips.iter().filter(|(row, _)| **row != idle && !self.stills.contains_key(row));
@@ -30,12 +30,13 @@ impl Atlas {
 
     fn samples(&self, sprite: usize) -> impl Iterator<Item = Pixel> {
         let along = |step: u32, length: u32| ((2 * step + 1) * length / (2 * SAMPLES)) as i32;
-        let place =
+        let point =
             move |index| point2(along(index % SAMPLES, self.cell.width), along(index / SAMPLES, self.cell.height));
-        (0..SAMPLES * SAMPLES).map(move |index| self.pixel(&self.sprites[sprite], place(index)))
+        (0..SAMPLES * SAMPLES).map(move |index| self.pixel(&self.sprites[sprite], point(index)))
     }
 
-    fn pixel(&self, sprite: &Sprite, in_cell: Point<i32, Sheet>) -> Pixel {
+    /// Clear outside the sprite.
+    pub(crate) fn pixel(&self, sprite: &Sprite, in_cell: Point<i32, Sheet>) -> Pixel {
         let in_page = sprite.source.origin.to_i32() + (in_cell - sprite.offset);
         if !sprite.source.to_i32().contains(in_page) {
             return [0; 4];

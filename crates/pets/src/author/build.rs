@@ -1,4 +1,4 @@
-//! Folders of frames into sheets.
+//! `pet build`: turns folders of frames into sheets.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -9,17 +9,17 @@ use image::{ImageFormat, RgbaImage, imageops};
 use serde_json::{Value, json};
 
 use super::compose::compose;
-use super::frames::{self, FRAMES, NEUTRAL, Numbered, row_folder};
+use super::frame_files::{self, FRAMES, NEUTRAL, NumberedFrames, row_folder};
 use super::output::{self, Files, write_together};
 use crate::error::{Fault, PetError};
-use crate::grid::{COLUMNS, NEUTRAL_COLUMN, V1_ROWS, V2_ROWS, by};
+use crate::grid::{COLUMNS, NEUTRAL_COLUMN, V1_ROWS, V2_ROWS, size_text};
+use crate::image_file::{ImageFile, too_many_pixels};
 use crate::limits;
 use crate::manifest::keys;
 use crate::pet::Pet;
-use crate::picture::{Picture, too_many_pixels};
 use crate::sheets::{SheetKind, row_name, standard_frames};
 
-const MAP: &str = "frame-map.json";
+const FRAME_MAP: &str = "frame-map.json";
 const RIGHT_RUN: Row = Tier::Codex.row(1);
 const LEFT_RUN: Row = Tier::Codex.row(2);
 
@@ -64,26 +64,26 @@ pub fn build(folder: &Path, options: BuildOptions) -> Result<Built, Vec<PetError
         return Err(vec![PetError::new(Fault::Missing, folder.join(FRAMES), "there is no such folder", remedy)]);
     }
     let mut problems = Vec::new();
-    let mut found = frames::find(folder, &mut problems);
+    let mut found = frame_files::find(folder, &mut problems);
     if found.is_empty() {
         found.insert(SheetKind::Codex, BTreeMap::new());
     }
-    let numbers = found.values().flat_map(BTreeMap::values).flat_map(Numbered::keys);
+    let numbers = found.values().flat_map(BTreeMap::values).flat_map(NumberedFrames::keys);
     let mut planner =
         Planner { folder, options, first_number: numbers.min().map_or(0, |&least| least.min(1)), problems };
     let plans: Vec<_> = found.iter().map(|(&kind, rows)| (kind, planner.sheet(kind, rows))).collect();
-    let pictures = planner.read(plans.iter().flat_map(|(_, rows)| rows.iter().flatten()));
+    let image_files = planner.read(plans.iter().flat_map(|(_, rows)| rows.iter().flatten()));
     if !planner.problems.is_empty() {
         return Err(planner.problems);
     }
-    let files = render(&pet, folder, &plans, &pictures).and_then(|files| write_together(&files));
+    let files = render(&pet, folder, &plans, &image_files).and_then(|files| write_together(&files));
     let base_rows = plans.iter().find(|(kind, _)| *kind == SheetKind::Codex).map(|(_, rows)| rows.len() as u32);
     let files = files.map_err(|error| vec![error])?;
     Ok(Built { files, warnings: pet.warnings().into_iter().chain(version_warning(&pet, base_rows)).collect() })
 }
 
 impl Planner<'_> {
-    fn sheet(&mut self, kind: SheetKind, found: &BTreeMap<&str, Numbered>) -> Vec<Vec<Cell>> {
+    fn sheet(&mut self, kind: SheetKind, found: &BTreeMap<&str, NumberedFrames>) -> Vec<Vec<Cell>> {
         let mut rows = kind.rows();
         if kind == SheetKind::Codex && rows[V1_ROWS as usize..].iter().all(|&row| !found.contains_key(row_name(row))) {
             rows.truncate(V1_ROWS as usize);
@@ -99,25 +99,24 @@ impl Planner<'_> {
             });
         }
         if kind == SheetKind::Codex {
-            self.place_neutral(&mut cells[0], neutral, is_v2);
+            self.add_neutral(&mut cells[0], neutral, is_v2);
         }
         cells
     }
 
-    fn row(&mut self, kind: SheetKind, row: Row, frames: Option<&Numbered>) -> Vec<Cell> {
+    fn row(&mut self, kind: SheetKind, row: Row, frames: Option<&NumberedFrames>) -> Vec<Cell> {
         let (name, standard) = (row_name(row), standard_frames(row));
-        let Some((frames, (&last, last_path))) = frames.and_then(|frames| Some((frames, frames.last_key_value()?)))
-        else {
+        let (Some(frames), Some((&last, last_path))) = (frames, frames.and_then(NumberedFrames::last_key_value)) else {
             let or_mirror = if row == LEFT_RUN { ", or build with --mirror" } else { "" };
             let remedy = format!("put its {standard} frames there{or_mirror}");
             let cause = format!("the row {name} has no frames");
             self.problems.push(PetError::new(Fault::Missing, row_folder(self.folder, kind, name), cause, remedy));
             return Vec::new();
         };
-        let is_free = self.options.any_count && !(row.tier == Tier::Codex && u32::from(row.index) >= V1_ROWS);
-        let count = if is_free { (last - self.first_number).min(COLUMNS - 1) + 1 } else { standard };
+        let allows_any_count = self.options.any_count && !(row.tier == Tier::Codex && u32::from(row.index) >= V1_ROWS);
+        let count = if allows_any_count { (last - self.first_number).min(COLUMNS - 1) + 1 } else { standard };
         let numbers = self.first_number..self.first_number + count;
-        let hint = if is_free { "" } else { "; --any-count allows 1 to 8" };
+        let hint = if allows_any_count { "" } else { "; --any-count allows 1 to 8" };
         for number in numbers.clone().filter(|number| !frames.contains_key(number)) {
             let cause = format!("this frame is missing, and {name} has {count}");
             let file = last_path.with_file_name(format!("{number}.png"));
@@ -131,12 +130,15 @@ impl Planner<'_> {
     }
 
     /// A v2 sheet that has no neutral pose of its own uses the first idle frame.
-    fn place_neutral(&mut self, idle: &mut Vec<Cell>, neutral: Option<&PathBuf>, is_v2: bool) {
+    fn add_neutral(&mut self, idle: &mut Vec<Cell>, neutral: Option<&PathBuf>, is_v2: bool) {
         let drawn = neutral.map(|source| Cell { source: source.clone(), mirrored: false });
         let neutral = drawn.or_else(|| idle.first().filter(|_| is_v2).cloned());
         let column = NEUTRAL_COLUMN as usize;
         let cause = match neutral {
-            Some(neutral) if idle.len() == column => return idle.push(neutral),
+            Some(neutral) if idle.len() == column => {
+                idle.push(neutral);
+                return;
+            }
             Some(_) if self.options.any_count && !idle.is_empty() => {
                 "beside a neutral pose or look rows, idle has 6 frames"
             }
@@ -148,29 +150,38 @@ impl Planner<'_> {
     }
 
     /// The size that most frames have is the right one.
-    fn read<'c>(&mut self, cells: impl Iterator<Item = &'c Cell>) -> BTreeMap<&'c Path, Picture> {
-        let mut pictures = BTreeMap::new();
+    fn read<'c>(&mut self, cells: impl Iterator<Item = &'c Cell>) -> BTreeMap<&'c Path, ImageFile> {
+        let mut image_files = BTreeMap::new();
         for cell in cells.filter(|cell| !cell.mirrored) {
             let bytes = read_bounded(&cell.source, limits::FILE_BYTES).map_err(PetError::from);
-            match bytes.and_then(|bytes| Picture::new(cell.source.clone(), bytes.into())) {
-                Ok(picture) => _ = pictures.insert(cell.source.as_path(), picture),
+            match bytes.and_then(|bytes| ImageFile::new(cell.source.clone(), bytes.into())) {
+                Ok(image_file) => _ = image_files.insert(cell.source.as_path(), image_file),
                 Err(error) => self.problems.push(error),
             }
         }
-        let mut votes = HashMap::new();
-        pictures.values().for_each(|picture| *votes.entry(picture.size).or_insert(0) += 1);
-        let Some((usual, _)) = votes.into_iter().max_by_key(|(size, votes)| (*votes, size.to_tuple())) else {
-            return pictures;
+        let mut counts = HashMap::new();
+        for image_file in image_files.values() {
+            *counts.entry(image_file.size).or_insert(0) += 1;
+        }
+        let Some((usual, _)) = counts.into_iter().max_by_key(|(size, counts)| (*counts, size.to_tuple())) else {
+            return image_files;
         };
-        for picture in pictures.values().filter(|picture| picture.size != usual) {
-            let cause = format!("it is {}, and the other frames are {}", by(picture.size), by(usual));
-            self.problems.push(PetError::new(Fault::Frame, &picture.file, cause, format!("make it {}", by(usual))));
+        for image_file in image_files.values().filter(|image_file| image_file.size != usual) {
+            let cause = format!("it is {}, and the other frames are {}", size_text(image_file.size), size_text(usual));
+            self.problems.push(PetError::new(
+                Fault::Frame,
+                &image_file.path,
+                cause,
+                format!("make it {}", size_text(usual)),
+            ));
         }
         if usual.to_u64().area() * u64::from(COLUMNS * V1_ROWS) > limits::PIXELS {
-            self.problems
-                .push(too_many_pixels(&self.folder.join(FRAMES), format!("frames of {} make a sheet", by(usual))));
+            self.problems.push(too_many_pixels(
+                &self.folder.join(FRAMES),
+                format!("frames of {} make a sheet", size_text(usual)),
+            ));
         }
-        pictures
+        image_files
     }
 }
 
@@ -178,10 +189,10 @@ fn render(
     pet: &Pet,
     folder: &Path,
     plans: &[(SheetKind, Vec<Vec<Cell>>)],
-    pictures: &BTreeMap<&Path, Picture>,
+    image_files: &BTreeMap<&Path, ImageFile>,
 ) -> Result<Files, PetError> {
     let decode = |cell: &Cell| {
-        let image = pictures[cell.source.as_path()].decode()?;
+        let image = image_files[cell.source.as_path()].decode()?;
         Ok(if cell.mirrored { imageops::flip_horizontal(&image) } else { image })
     };
     let (mut files, mut map) = (Files::new(), Vec::<Value>::new());
@@ -208,7 +219,7 @@ fn render(
             }
         }
     }
-    files.push((folder.join(MAP), format!("{:#}\n", json!({"cells": map})).into_bytes()));
+    files.push((folder.join(FRAME_MAP), format!("{:#}\n", json!({"cells": map})).into_bytes()));
     Ok(files)
 }
 

@@ -1,4 +1,4 @@
-//! Frames in memory into a sheet.
+//! Lays frames that are in memory out as a sheet.
 
 use std::path::Path;
 
@@ -8,9 +8,9 @@ use image::{ImageFormat, RgbaImage, imageops};
 use super::output;
 use crate::atlas::pixels::clear_hidden_colour;
 use crate::error::{Fault, PetError};
-use crate::grid::{COLUMNS, V1_ROWS, by};
+use crate::grid::{COLUMNS, V1_ROWS, size_text};
+use crate::image_file::too_many_pixels;
 use crate::limits;
-use crate::picture::too_many_pixels;
 use crate::sheets::{SheetKind, row_name};
 
 /// A sheet from every one of its rows, with no colour under clear pixels.
@@ -36,8 +36,9 @@ pub fn compose(kind: SheetKind, rows: &[Vec<RgbaImage>]) -> Result<RgbaImage, Pe
         }
         for (column, frame) in (0..).zip(frames) {
             if frame.dimensions() != cell.to_tuple() {
-                let size = by(size2(frame.width(), frame.height()));
-                let cause = format!("frame {column} of {} is {size}, and the first is {}", row_name(row), by(cell));
+                let size = size_text(size2(frame.width(), frame.height()));
+                let cause =
+                    format!("frame {column} of {} is {size}, and the first is {}", row_name(row), size_text(cell));
                 return Err(refuse(cause, "give every frame one size"));
             }
             imageops::replace(&mut sheet, frame, column * i64::from(cell.width), index * i64::from(cell.height));

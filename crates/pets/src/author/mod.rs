@@ -1,13 +1,12 @@
 //! Tools for making a pet. None of them leaves a half-written file.
 
 mod build;
-mod canvas;
 mod compose;
-mod frames;
+mod draw;
+mod frame_files;
 mod output;
 mod pack;
 mod preview;
-mod reel;
 mod template;
 
 pub use build::{BuildOptions, Built, build};

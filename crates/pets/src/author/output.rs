@@ -12,15 +12,17 @@ use crate::error::PetError;
 pub type Files = Vec<(PathBuf, Vec<u8>)>;
 
 pub fn write_together(files: &Files) -> Result<Vec<PathBuf>, PetError> {
-    let stage = |(path, bytes): &(PathBuf, Vec<u8>)| stage(path, bytes).map_err(|error| PetError::writing(path, error));
-    let staged = files.iter().map(stage).collect::<Result<Vec<_>, _>>()?;
-    for (temporary, (path, _)) in staged.into_iter().zip(files) {
+    let mut temporaries = Vec::new();
+    for (path, bytes) in files {
+        temporaries.push(write_temporary(path, bytes).map_err(|error| PetError::writing(path, error))?);
+    }
+    for (temporary, (path, _)) in temporaries.into_iter().zip(files) {
         temporary.persist(path).map_err(|error| PetError::writing(path, error.error))?;
     }
     Ok(files.iter().map(|(path, _)| path.clone()).collect())
 }
 
-fn stage(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
+fn write_temporary(path: &Path, bytes: &[u8]) -> io::Result<TempPath> {
     if path.is_dir() {
         return Err(io::ErrorKind::IsADirectory.into());
     }

@@ -1,4 +1,4 @@
-//! A pet as a zip whose bytes depend on nothing but its files.
+//! `pet pack`: writes a pet as a zip whose bytes depend on nothing but the pet's files.
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
 use super::output::write_together;
 use crate::error::{Fault, PetError};
-use crate::install::{Contents, leaves_file_out};
+use crate::install::{NeededFiles, leaves_file_out};
 use crate::limits;
 use crate::package::file_name;
 use crate::pet::Pet;
@@ -38,15 +38,15 @@ pub fn pack(folder: &Path, zip: &Path, profile: Profile) -> Result<(Report, Opti
         return Ok((report, None));
     }
     let pet = Pet::open(folder)?;
-    let mut contents = Contents::of(&pet)?;
+    let mut needed = NeededFiles::of(&pet)?;
     // A user can do without a broken sheet, but an author would not want to ship the pet without it.
-    if let Some(broken) = contents.warnings.iter().find(|warning| leaves_file_out(&pet, warning)) {
+    if let Some(broken) = needed.warnings.iter().find(|warning| leaves_file_out(&pet, warning)) {
         return Err(broken.clone());
     }
     for name in LICENCES.iter().filter_map(|name| pet.package.find(name)) {
-        contents.take(&pet, name, limits::MANIFEST_BYTES)?;
+        needed.add(&pet, name, limits::MANIFEST_BYTES)?;
     }
-    let bytes = archive(&contents).map_err(|error| PetError::writing(zip, error))?;
+    let bytes = archive(&needed).map_err(|error| PetError::writing(zip, error))?;
     let sha256: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
     let checksum_file = zip.with_added_extension("sha256");
     let line = format!("{sha256}  {}\n", file_name(zip));
@@ -54,12 +54,12 @@ pub fn pack(folder: &Path, zip: &Path, profile: Profile) -> Result<(Report, Opti
     Ok((report, Some(Packed { sha256, checksum_file })))
 }
 
-fn archive(contents: &Contents) -> ZipResult<Vec<u8>> {
+fn archive(needed: &NeededFiles) -> ZipResult<Vec<u8>> {
     // Stored: the images are compressed already, and a compressor's output changes between its versions.
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let options = options.last_modified_time(DateTime::default()).system(System::Unix).unix_permissions(0o644);
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in &contents.files {
+    for (name, bytes) in &needed.files {
         zip.start_file(name, options)?;
         zip.write_all(bytes)?;
     }

@@ -1,4 +1,4 @@
-//! A new pet whose every frame says what belongs there.
+//! `pet new`: writes a pet of placeholder frames, each of which says what belongs there.
 
 use std::f64::consts::TAU;
 use std::fs;
@@ -10,8 +10,8 @@ use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::json;
 
 use super::build::{BuildOptions, build};
-use super::canvas::{fill, label_centred};
-use super::frames::{BUILT_SHEETS, NEUTRAL, row_folder};
+use super::draw::{fill, label_centred};
+use super::frame_files::{BUILT_SHEETS, NEUTRAL, row_folder};
 use super::output::{Files, encode, write_together};
 use crate::error::{Fault, PetError};
 use crate::grid::{COLUMNS, V1_ROWS};
@@ -32,9 +32,9 @@ codogotchi_core::named_enum! {
     }
 }
 
-const INK: Rgba<u8> = Rgba([38, 42, 58, 255]);
-const PAPER: Rgba<u8> = Rgba([255, 255, 255, 255]);
-/// The line that the stand-in stands on.
+const DARK: Rgba<u8> = Rgba([38, 42, 58, 255]);
+const WHITE: Rgba<u8> = Rgba([255, 255, 255, 255]);
+/// The line that the placeholder stands on.
 const FLOOR: u32 = 200;
 
 /// Fills a new or empty folder with a manifest, labelled frames and the sheets built from them.
@@ -47,22 +47,26 @@ pub fn start(folder: &Path, name: Option<&str>, extras: &[Extra]) -> Result<Pet,
     let existed = folder.exists();
     fs::create_dir_all(folder).map_err(unwritable)?;
     // Inside the folder, not in its place: a shell may be standing in it.
-    let fill = || {
+    let fill_folder = || {
         let staging = tempfile::TempDir::with_prefix_in(".tmp-", folder).map_err(unwritable)?;
-        write_together(&sources(staging.path(), &folder_name, name, extras)?)?;
+        write_together(&source_files(staging.path(), &folder_name, name, extras)?)?;
         build(staging.path(), BuildOptions::default()).map_err(|mut problems| problems.swap_remove(0))?;
-        let entries =
-            fs::read_dir(staging.path()).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(unwritable)?;
-        entries
-            .iter()
-            .try_for_each(|entry| fs::rename(entry.path(), folder.join(entry.file_name())))
-            .map_err(unwritable)
+        let entries: Result<Vec<_>, _> = fs::read_dir(staging.path()).map_err(unwritable)?.collect();
+        for entry in entries.map_err(unwritable)? {
+            fs::rename(entry.path(), folder.join(entry.file_name())).map_err(unwritable)?;
+        }
+        Ok(())
     };
-    fill().inspect_err(|_| _ = existed || fs::remove_dir(folder).is_ok())?;
+    if let Err(error) = fill_folder() {
+        if !existed {
+            let _ = fs::remove_dir(folder);
+        }
+        return Err(error);
+    }
     Pet::open(folder)
 }
 
-fn sources(folder: &Path, folder_name: &str, name: Option<&str>, extras: &[Extra]) -> Result<Files, PetError> {
+fn source_files(folder: &Path, folder_name: &str, name: Option<&str>, extras: &[Extra]) -> Result<Files, PetError> {
     let has_looks = extras.contains(&Extra::Looks);
     let is_wanted = |kind: &SheetKind| match kind {
         SheetKind::Basic => extras.contains(&Extra::Basic) || extras.contains(&Extra::Enhanced),
@@ -83,26 +87,32 @@ fn sources(folder: &Path, folder_name: &str, name: Option<&str>, extras: &[Extra
         encode(&image, ImageFormat::Png, &path).map(|bytes| files.push((path, bytes)))
     };
     for kind in BUILT_SHEETS.into_iter().filter(is_wanted) {
-        for row in kind.rows().into_iter().filter(|&row| has_looks || look(row, 0).is_none()) {
-            (0..standard_frames(row)).try_for_each(|number| add(kind, row_name(row), number, frame(row, number)))?;
+        for row in kind.rows().into_iter().filter(|&row| has_looks || look_direction(row, 0).is_none()) {
+            for number in 0..standard_frames(row) {
+                add(kind, row_name(row), number, frame(row, number))?;
+            }
         }
     }
     if has_looks {
-        add(SheetKind::Codex, NEUTRAL, 0, stand_in(Tier::Codex, 0, (0.0, 0.0), ["looks ahead", NEUTRAL, ""]))?;
+        add(SheetKind::Codex, NEUTRAL, 0, placeholder(Tier::Codex, 0, (0.0, 0.0), ["looks ahead", NEUTRAL, ""]))?;
     }
     Ok(files)
 }
 
 /// Which of the 16 directions a cell faces, if it is in a look row.
-fn look(row: Row, number: u32) -> Option<u32> {
-    Some(u32::from(row.index).checked_sub(V1_ROWS).filter(|_| row.tier == Tier::Codex)? * COLUMNS + number)
+fn look_direction(row: Row, number: u32) -> Option<u32> {
+    if row.tier != Tier::Codex {
+        return None;
+    }
+    let look_row = u32::from(row.index).checked_sub(V1_ROWS)?;
+    Some(look_row * COLUMNS + number)
 }
 
 fn frame(row: Row, number: u32) -> RgbaImage {
-    if let Some(look) = look(row, number) {
-        let turn = f64::from(look) / 16.0;
+    if let Some(look_direction) = look_direction(row, number) {
+        let turn = f64::from(look_direction) / 16.0;
         let (across, up) = (turn * TAU).sin_cos();
-        return stand_in(
+        return placeholder(
             row.tier,
             0,
             (across, -up),
@@ -116,7 +126,7 @@ fn frame(row: Row, number: u32) -> RgbaImage {
         _ => 0.0,
     };
     let lines = [meaning(row), row_name(row), &format!("frame {number} of 0-{}", count - 1)];
-    stand_in(row.tier, number.min(count - number), (across, 0.0), lines)
+    placeholder(row.tier, number.min(count - number), (across, 0.0), lines)
 }
 
 /// When a row plays. The names of the Codex rows mislead: `running` is not a run.
@@ -136,7 +146,7 @@ fn meaning(row: Row) -> &'static str {
 }
 
 /// A block with eyes and three lines of text, that sinks by `crouch` steps.
-fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 3]) -> RgbaImage {
+fn placeholder(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 3]) -> RgbaImage {
     let colour = match tier {
         Tier::Basic => Rgba([168, 224, 176, 255]),
         Tier::Enhanced => Rgba([250, 214, 150, 255]),
@@ -145,15 +155,15 @@ fn stand_in(tier: Tier, crouch: u32, gaze: (f64, f64), lines: [&str; 3]) -> Rgba
     };
     let mut image = RgbaImage::new(STANDARD_CELL.width, STANDARD_CELL.height);
     let top = 48 + 4 * crouch;
-    fill(&mut image, (16, top), (160, FLOOR - top), INK);
+    fill(&mut image, (16, top), (160, FLOOR - top), DARK);
     fill(&mut image, (20, top + 4), (152, FLOOR - top - 8), colour);
     for left in [48, 112] {
-        fill(&mut image, (left, top + 20), (32, 32), PAPER);
-        let shifted = |start: u32, by: f64| (f64::from(start + 10) + by * 10.0).round() as u32;
-        fill(&mut image, (shifted(left, gaze.0), shifted(top + 20, gaze.1)), (12, 12), INK);
+        fill(&mut image, (left, top + 20), (32, 32), WHITE);
+        let shifted = |start: u32, share: f64| (f64::from(start + 10) + share * 10.0).round() as u32;
+        fill(&mut image, (shifted(left, gaze.0), shifted(top + 20, gaze.1)), (12, 12), DARK);
     }
-    label_centred(&mut image, 132, 1, lines[0], INK);
-    label_centred(&mut image, 148, if lines[1].len() > 9 { 1 } else { 2 }, lines[1], INK);
-    label_centred(&mut image, 176, 1, lines[2], INK);
+    label_centred(&mut image, 132, 1, lines[0], DARK);
+    label_centred(&mut image, 148, if lines[1].len() > 9 { 1 } else { 2 }, lines[1], DARK);
+    label_centred(&mut image, 176, 1, lines[2], DARK);
     image
 }

@@ -10,10 +10,11 @@ use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
 use crate::error::{Fault, PetError};
+use crate::image_file::file_type;
 use crate::limits::TOTAL_BYTES;
-use crate::picture::identify;
 
-const PATIENCE: Option<Duration> = Some(Duration::from_secs(30));
+/// For each step, and not for the whole download.
+const TIMEOUT: Option<Duration> = Some(Duration::from_secs(30));
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Progress {
@@ -28,7 +29,7 @@ pub fn fetch(url: &str, mut progress: impl FnMut(Progress)) -> Result<(File, Pat
     if !url.get(.."https://".len()).is_some_and(|scheme| scheme.eq_ignore_ascii_case("https://")) {
         return Err(not_https(&label, "it is not an HTTPS address"));
     }
-    let response = agent().get(url).call().map_err(|error| match error {
+    let response = http_client().get(url).call().map_err(|error| match error {
         Error::RequireHttpsOnly(_) => not_https(&label, "it redirects to plain HTTP, and only HTTPS is accepted"),
         Error::StatusCode(status) => failed(&label, format!("the server answered {status}")),
         error => failed(&label, error),
@@ -40,11 +41,13 @@ pub fn fetch(url: &str, mut progress: impl FnMut(Progress)) -> Result<(File, Pat
 
     let unwritable = |error| PetError::writing(&std::env::temp_dir(), error);
     let mut file = tempfile::tempfile().map_err(unwritable)?;
-    let (mut body, mut buffer, mut received) = (response.into_body().into_reader(), vec![0; 1 << 16], 0);
+    let mut body = response.into_body().into_reader();
+    let mut buffer = vec![0; 1 << 16];
+    let mut received = 0;
     loop {
         progress(Progress { received, total });
         let count = body.read(&mut buffer).map_err(|error| match error.kind() {
-            std::io::ErrorKind::UnexpectedEof => identify::cut_off(&label, "download"),
+            std::io::ErrorKind::UnexpectedEof => file_type::cut_off(&label, "download"),
             _ => failed(&label, error),
         })?;
         if count == 0 {
@@ -58,7 +61,7 @@ pub fn fetch(url: &str, mut progress: impl FnMut(Progress)) -> Result<(File, Pat
     }
 }
 
-fn agent() -> Agent {
+fn http_client() -> Agent {
     let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
     #[cfg(any(target_os = "macos", windows))]
     let tls = tls.provider(ureq::tls::TlsProvider::NativeTls);
@@ -66,16 +69,16 @@ fn agent() -> Agent {
     #[expect(deprecated, reason = "the provider that replaces ring is a large C library, and a pet is no secret")]
     let tls = tls.unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
     let config = Agent::config_builder().https_only(true).tls_config(tls.build());
-    let config = config.timeout_resolve(PATIENCE).timeout_connect(PATIENCE).timeout_per_read(PATIENCE);
+    let config = config.timeout_resolve(TIMEOUT).timeout_connect(TIMEOUT).timeout_per_read(TIMEOUT);
     config.user_agent(concat!("codogotchi/", env!("CARGO_PKG_VERSION"))).build().new_agent()
 }
 
-/// Passwords and tokens travel before the host and in the query.
+/// Passwords and tokens travel before the server's name and in the query.
 fn without_secrets(url: &str) -> String {
     let url = url.split(['?', '#']).next().unwrap_or(url);
     let Some((scheme, rest)) = url.split_once("://") else { return url.to_owned() };
-    let host = rest[..rest.find('/').unwrap_or(rest.len())].rfind('@').map_or(0, |at| at + 1);
-    format!("{scheme}://{}", &rest[host..])
+    let server_start = rest[..rest.find('/').unwrap_or(rest.len())].rfind('@').map_or(0, |at| at + 1);
+    format!("{scheme}://{}", &rest[server_start..])
 }
 
 fn not_https(label: &Path, cause: &str) -> PetError {

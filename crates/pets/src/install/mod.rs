@@ -8,12 +8,12 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Fault, PetError};
-use crate::library::{Library, Origin, unknown};
+use crate::image_file::ImageFile;
+use crate::library::{Library, Origin, unknown_pet_error};
 use crate::limits::{self, in_mib};
 use crate::manifest::Manifest;
 use crate::package::{Archive, MANIFEST_NAMES, Package, file_name};
 use crate::pet::{self, Pet};
-use crate::picture::Picture;
 pub use download::Progress;
 use staging::Staging;
 pub(crate) use staging::recover;
@@ -51,7 +51,7 @@ impl Library {
 
     /// Moves a pet of ours to the backups.
     pub fn remove(&self, id: &str) -> Result<Removed, PetError> {
-        let found = self.find(id).ok_or_else(|| unknown(id))?;
+        let found = self.find(id).ok_or_else(|| unknown_pet_error(id))?;
         match (found.origin, found.folder) {
             (Origin::Ours, Some(folder)) => {
                 Ok(Removed { id: found.id, backup: staging::back_up(&self.ours, &folder)? })
@@ -67,12 +67,12 @@ impl Library {
     }
 
     fn install(&self, package: Package, manifest_name: &str) -> Result<Installed, PetError> {
-        if let Some(link) = package.inventory()?.iter().find(|item| item.is_symlink) {
-            return Err(symlink(&package.path_of(&link.name)));
+        if let Some(symlink) = package.inventory()?.iter().find(|item| item.is_symlink) {
+            return Err(symlink_error(&package.path_of(&symlink.name)));
         }
         let manifest = Manifest::read(&package, manifest_name)?;
         let source = Pet::new(package, manifest);
-        let Contents { files, warnings } = Contents::of(&source)?;
+        let NeededFiles { files, warnings } = NeededFiles::of(&source)?;
 
         let target = self.folder_for(source.id());
         let staging = Staging::new(&self.ours, &file_name(&target))?;
@@ -96,21 +96,24 @@ impl Library {
 }
 
 /// The files that a pet needs and that load, by name.
-pub(crate) struct Contents {
+pub(crate) struct NeededFiles {
     pub files: BTreeMap<String, Cow<'static, [u8]>>,
     pub warnings: Vec<PetError>,
 }
 
-impl Contents {
+impl NeededFiles {
     pub fn of(pet: &Pet) -> Result<Self, PetError> {
         // Headers first, so that a pet past a limit costs no decoding.
-        let plan = pet.plan()?;
-        let mut names: Vec<_> = plan.parts().map(|part| part.name.clone()).collect();
+        let base_images = pet.base_images()?;
+        let mut names: Vec<_> = base_images.all().map(|base_image| base_image.name.clone()).collect();
+        let base_warnings = base_images.warnings.clone();
+        // It holds the bytes of its images.
+        drop(base_images);
         let optional = pet.optional_sheets();
         let extras: Vec<_> = pet.manifest.extras.images().filter_map(|name| pet.package.find(name)).collect();
         let in_sheets = optional.iter().filter_map(|sheet| pet.open_optional(sheet).err());
-        let in_extras = extras.iter().filter_map(|name| Picture::open(&pet.package, name).err());
-        let mut problems = { plan }.warnings.into_iter().chain(in_sheets).chain(in_extras);
+        let in_extras = extras.iter().filter_map(|name| ImageFile::open(&pet.package, name).err());
+        let mut problems = base_warnings.into_iter().chain(in_sheets).chain(in_extras);
         if let Some(past_limit) = problems.find(|problem| problem.fault == Fault::Limit) {
             return Err(past_limit);
         }
@@ -126,13 +129,15 @@ impl Contents {
         names.retain(|name| *name == base || !is_left_out(name));
 
         let manifest = pet.package.read(&file_name(&pet.manifest.file), limits::MANIFEST_BYTES)?;
-        let mut contents = Self { files: BTreeMap::from([(MANIFEST_NAMES[0].to_owned(), manifest)]), warnings };
-        names.into_iter().try_for_each(|name| contents.take(pet, name, limits::FILE_BYTES))?;
-        Ok(contents)
+        let mut needed = Self { files: BTreeMap::from([(MANIFEST_NAMES[0].to_owned(), manifest)]), warnings };
+        for name in names {
+            needed.add(pet, name, limits::FILE_BYTES)?;
+        }
+        Ok(needed)
     }
 
-    pub fn take(&mut self, pet: &Pet, name: String, limit: u64) -> Result<(), PetError> {
-        refuse_links(pet, &name)?;
+    pub fn add(&mut self, pet: &Pet, name: String, limit: u64) -> Result<(), PetError> {
+        refuse_symlinks(pet, &name)?;
         let bytes = pet.package.read(&name, limit)?;
         self.files.insert(name, bytes);
         if self.files.values().map(|bytes| bytes.len() as u64).sum::<u64>() > limits::TOTAL_BYTES {
@@ -148,13 +153,18 @@ pub(crate) fn leaves_file_out(pet: &Pet, warning: &PetError) -> bool {
     warning.file != pet.manifest.file && warning.fault != Fault::Deprecated
 }
 
-/// Catches a link in a hidden folder too, which an inventory does not enter.
-fn refuse_links(pet: &Pet, name: &str) -> Result<(), PetError> {
-    let (Some(folder), path) = (pet.folder(), pet.package.path_of(name)) else { return Ok(()) };
-    path.ancestors().take_while(|path| *path != folder).find(|path| path.is_symlink()).map(symlink).map_or(Ok(()), Err)
+/// Catches a symlink in a hidden folder too, which an inventory does not enter.
+fn refuse_symlinks(pet: &Pet, name: &str) -> Result<(), PetError> {
+    let Some(folder) = pet.folder() else { return Ok(()) };
+    for path in pet.package.path_of(name).ancestors().take_while(|path| *path != folder) {
+        if path.is_symlink() {
+            return Err(symlink_error(path));
+        }
+    }
+    Ok(())
 }
 
-fn symlink(path: &Path) -> PetError {
+fn symlink_error(path: &Path) -> PetError {
     PetError::new(
         Fault::Symlink,
         path,

@@ -83,7 +83,10 @@ impl Staging {
         fs::rename(&backup, self.folder())?;
         fs::rename(self.root.path().join(NEW), self.root.path().join(READY))?;
         let backup = move_to_backups(&self.pets, &target)?;
-        fs::rename(ready, &target).inspect_err(|_| _ = fs::rename(&backup, &target))?;
+        if let Err(error) = fs::rename(ready, &target) {
+            let _ = fs::rename(&backup, &target);
+            return Err(error);
+        }
         Ok(Some(backup))
     }
 }

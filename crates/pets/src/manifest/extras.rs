@@ -1,4 +1,4 @@
-//! What a manifest adds under our own key. An entry that makes no sense costs that entry alone.
+//! Parses a manifest's `codogotchi` key. An entry that makes no sense costs that entry alone.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use codogotchi_files::plain_text;
 use serde_json::Value;
 
 use super::keys::{self, same_word};
-use super::rig::{self, Rig};
+use super::row_options::{self, RowOptions};
 use crate::atlas::Palette;
 use crate::limits;
 use crate::package::inner_path;
@@ -35,7 +35,7 @@ pub struct Extras {
     pub soa_order: SoaOrder,
     /// The rows of [`Tier::Extra`].
     pub animations: Vec<Animation>,
-    pub rigs: BTreeMap<Row, Rig>,
+    pub row_options: BTreeMap<Row, RowOptions>,
     pub eyes: Option<EyeStrip>,
     pub palettes: Vec<(String, Palette)>,
     /// The columns of an accessory's image. Empty for one column.
@@ -65,25 +65,27 @@ pub struct EyeStrip {
 }
 
 impl Extras {
-    /// `complain` hears why each entry that is left out is.
-    pub fn parse(ours: &Value, complain: &mut dyn FnMut(String)) -> Self {
+    /// `warn` is given the reason for each entry that is left out.
+    pub fn parse(ours: &Value, warn: &mut dyn FnMut(String)) -> Self {
         let mut extras = Self::default();
         let Some(ours) = ours.as_object() else {
-            complain("\"codogotchi\" is not an object".to_owned());
+            warn("\"codogotchi\" is not an object".to_owned());
             return extras;
         };
-        let mut report = |what: &str, outcome: Result<(), String>| {
-            outcome.unwrap_or_else(|why| complain(format!("{what} {why}")));
+        let mut warn_if_failed = |what: &str, outcome: Result<(), String>| {
+            if let Err(why) = outcome {
+                warn(format!("{what} {why}"));
+            }
         };
-        report("\"codogotchi\"", only_keys(ours, &[&KEYS]));
+        warn_if_failed("\"codogotchi\"", only_keys(ours, &[&KEYS]));
         if let Some(order) = keys::text(ours, &["soaOrder"]) {
-            report("\"soaOrder\":", word(&order).map(|order| extras.soa_order = order));
+            warn_if_failed("\"soaOrder\":", word(&order).map(|order| extras.soa_order = order));
         }
         if let Some(poses) = keys::get(ours, "poses") {
-            report("\"poses\"", pose_names(poses).map(|poses| extras.poses = poses));
+            warn_if_failed("\"poses\"", pose_names(poses).map(|poses| extras.poses = poses));
         }
         if let Some(eyes) = keys::get(ours, "eyes") {
-            report("\"eyes\"", EyeStrip::parse(eyes).map(|eyes| extras.eyes = Some(eyes)));
+            warn_if_failed("\"eyes\"", EyeStrip::parse(eyes).map(|eyes| extras.eyes = Some(eyes)));
         }
 
         type Add = fn(&mut Extras, String, &Value) -> Result<(), String>;
@@ -99,12 +101,12 @@ impl Extras {
                 Some(Value::Object(table)) if table.len() <= limits::EXTRAS => {
                     for (name, value) in table {
                         let name = plain_text(&name.trim().chars().take(limits::NAME).collect::<String>());
-                        report(&format!("the {kind} \"{name}\""), add(&mut extras, name, value));
+                        warn_if_failed(&format!("the {kind} \"{name}\""), add(&mut extras, name, value));
                     }
                 }
                 Some(_) => {
                     let why = format!("must be an object of at most {} entries", limits::EXTRAS);
-                    report(&format!("\"{key}\""), Err(why));
+                    warn_if_failed(&format!("\"{key}\""), Err(why));
                 }
             }
         }
@@ -124,18 +126,18 @@ impl Extras {
 
     fn add_animation(&mut self, name: String, value: &Value) -> Result<(), String> {
         let entry = object(value)?;
-        only_keys(entry, &[&ANIMATION_KEYS, &rig::KEYS])?;
+        only_keys(entry, &[&ANIMATION_KEYS, &row_options::KEYS])?;
         let animation = Animation::parse(name, entry)?;
-        let rig = Rig::parse(entry, &self.poses, animation.times.len())?;
-        self.rigs.insert(Tier::Extra.row(self.animations.len() as u8), rig);
+        let options = RowOptions::parse(entry, &self.poses, animation.times.len())?;
+        self.row_options.insert(Tier::Extra.row(self.animations.len() as u8), options);
         self.animations.push(animation);
         Ok(())
     }
 
     fn add_row(&mut self, name: String, value: &Value) -> Result<(), String> {
         let entry = object(value)?;
-        only_keys(entry, &[&rig::KEYS])?;
-        let rig = Rig::parse(entry, &self.poses, limits::FRAMES)?;
+        only_keys(entry, &[&row_options::KEYS])?;
+        let options = RowOptions::parse(entry, &self.poses, limits::FRAMES)?;
         let named = |tier: &Tier| {
             let index = tier.row_names().iter().position(|other| same_word(other, &name))?;
             Some(tier.row(if *tier == Tier::Soa { self.soa_order.row(Gate::ALL[index]) } else { index as u8 }))
@@ -144,7 +146,7 @@ impl Extras {
         if rows.is_empty() {
             return Err("is in none of the sheets".to_owned());
         }
-        self.rigs.extend(rows.into_iter().map(|row| (row, rig.clone())));
+        self.row_options.extend(rows.into_iter().map(|row| (row, options.clone())));
         Ok(())
     }
 
@@ -177,7 +179,7 @@ impl Animation {
         let times = times.filter(|times| times.len() == frames);
         let reaction = keys::text(entry, &["reaction"]).map(|chance| word(&chance)).transpose()?;
         let decorations = keys::get(entry, "decorations").map_or(Some(0), keys::whole);
-        let body = keys::get(entry, "body").map(|body| rig::point(body).ok_or("needs \"body\" to be [x, y]"));
+        let body = keys::get(entry, "body").map(|body| row_options::point(body).ok_or("needs \"body\" to be [x, y]"));
         let animation = Self {
             name,
             image: image(keys::get(entry, "image"))?,
@@ -245,6 +247,9 @@ fn pose_names(value: &Value) -> Result<Vec<String>, String> {
 fn colour(text: &str) -> Option<[u8; 3]> {
     let digits = text.trim().trim_start_matches('#');
     let is_colour = digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-    let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok().filter(|_| is_colour)?.to_be_bytes();
+    if !is_colour {
+        return None;
+    }
+    let [_, rgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some(rgb)
 }

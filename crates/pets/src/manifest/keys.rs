@@ -1,4 +1,4 @@
-//! Keys and values as people spell them.
+//! Looks up JSON keys and values, however people spell them.
 
 use codogotchi_files::json::Object;
 use serde_json::Value;

@@ -1,8 +1,8 @@
-//! `pet.json` in every dialect, read into one shape.
+//! Parses `pet.json`, as any app writes it, into one `Manifest`.
 
 pub mod extras;
 pub mod keys;
-mod rig;
+mod row_options;
 pub mod tracks;
 
 use std::path::{Path, PathBuf};
@@ -13,9 +13,9 @@ use codogotchi_files::plain_text;
 use serde_json::Value;
 
 use crate::error::{Fault, PetError};
+use crate::image_file::file_type;
 use crate::limits;
 use crate::package::{Package, inner_path};
-use crate::picture::identify;
 use extras::Extras;
 use tracks::Track;
 
@@ -76,9 +76,9 @@ impl Manifest {
         }
 
         let mut warnings = Vec::new();
-        let mut complain = |cause| warnings.push(unusable(&file, cause));
-        let tracks = keys::get(&json, "animations").map(|value| tracks::parse(value, &mut complain));
-        let extras = keys::get(&json, OUR_KEY).map(|ours| Extras::parse(ours, &mut complain));
+        let mut warn = |cause| warnings.push(unusable(&file, cause));
+        let tracks = keys::get(&json, "animations").map(|value| tracks::parse(value, &mut warn));
+        let extras = keys::get(&json, OUR_KEY).map(|ours| Extras::parse(ours, &mut warn));
 
         let shown = |keys: &[&str], most: usize| {
             let capped: String = keys::text(&json, keys)?.chars().take(most).collect();
@@ -121,7 +121,8 @@ impl Manifest {
 pub fn parse_json(file: &Path, bytes: &[u8]) -> Result<Object, PetError> {
     parse_object(bytes).map_err(|error| {
         let fault = if error == JsonError::TooDeep { Fault::Limit } else { Fault::Json };
-        identify::impostor(file, bytes).unwrap_or_else(|| PetError::new(fault, file, error, "correct the JSON"))
+        file_type::known_wrong_type(file, bytes)
+            .unwrap_or_else(|| PetError::new(fault, file, error, "correct the JSON"))
     })
 }
 

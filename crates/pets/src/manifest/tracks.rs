@@ -1,4 +1,4 @@
-//! A manifest's `animations`: an object or an array, of cell lists or of rows.
+//! Parses a manifest's `animations`, which redefine Codex rows: an object or an array, of cell lists or of rows.
 
 use std::time::Duration;
 
@@ -39,8 +39,8 @@ pub fn codex_row(name: &str) -> Option<u8> {
     position(&Tier::Codex.row_names()[..9]).or_else(|| Some(position(&ALIASES)? + 1)).map(|row| row as u8)
 }
 
-/// The tracks that make sense. `complain` hears why each other one does not.
-pub fn parse(animations: &Value, mut complain: impl FnMut(String)) -> Vec<Track> {
+/// The tracks that make sense. `warn` is given the reason for each other one.
+pub fn parse(animations: &Value, mut warn: impl FnMut(String)) -> Vec<Track> {
     let named: Vec<(String, &Value)> = match animations {
         Value::Object(tracks) => tracks.iter().map(|(name, track)| (name.clone(), track)).collect(),
         Value::Array(tracks) => {
@@ -48,7 +48,7 @@ pub fn parse(animations: &Value, mut complain: impl FnMut(String)) -> Vec<Track>
             tracks.iter().filter_map(|track| Some((name(track)?, track))).collect()
         }
         _ => {
-            complain("\"animations\" is neither an object nor a list".to_owned());
+            warn("\"animations\" is neither an object nor a list".to_owned());
             Vec::new()
         }
     };
@@ -58,7 +58,7 @@ pub fn parse(animations: &Value, mut complain: impl FnMut(String)) -> Vec<Track>
             Value::Array(_) => parse_track(&name, &Object::from_iter([("frames".to_owned(), value.clone())])),
             _ => Err("is not an object".to_owned()),
         };
-        track.map_err(|why| complain(format!("the animation \"{name}\" {why}"))).ok()
+        track.map_err(|why| warn(format!("the animation \"{name}\" {why}"))).ok()
     };
     named.into_iter().take(limits::FRAMES).filter_map(parse).collect()
 }

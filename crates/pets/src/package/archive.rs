@@ -1,4 +1,4 @@
-//! A pet in a zip. The whole directory is judged on opening, and only what is asked for is inflated.
+//! Reads a pet from a zip. The whole directory is checked on opening, and only what is asked for is inflated.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Display;
@@ -13,8 +13,8 @@ use zip::unstable::read::ZipIterable;
 
 use super::{MANIFEST_NAMES, file_name, inner_path};
 use crate::error::{Fault, PetError};
+use crate::image_file::file_type;
 use crate::limits::{self, in_mib};
-use crate::picture::identify;
 
 #[derive(Debug)]
 pub struct Archive {
@@ -40,14 +40,14 @@ impl Archive {
         if read.map_err(|error| PetError::reading(label, &error))?.len() > limits::TOTAL_BYTES {
             return Err(PetError::too_large(label, limits::TOTAL_BYTES));
         }
-        if !identify::is_zip(&start) {
-            return Err(identify::wrong_type(label, &start, "a zip"));
+        if !file_type::is_zip(&start) {
+            return Err(file_type::wrong_type(label, &start, "a zip"));
         }
         let mut file = BufReader::new(file);
         // Counted apart, because `ZipArchive` holds every entry in memory.
         let counted = ZipIterable::try_new(&mut file, Default::default()).map(|entries| entries.len());
         let count = counted.map_err(|error| match error {
-            ZipError::InvalidArchive(_) => identify::cut_off(label, "zip"),
+            ZipError::InvalidArchive(_) => file_type::cut_off(label, "zip"),
             error => damaged(label, error),
         })?;
         if count > limits::ENTRIES {
@@ -101,13 +101,15 @@ impl Archive {
     }
 }
 
-/// Every file but the litter of file managers. One unsafe entry condemns the zip, needed or not.
+/// Every file but those that file managers leave. One unsafe entry, needed or not, refuses the zip.
 fn list(zip: &ZipArchive<BufReader<File>>, label: &Path) -> Result<BTreeMap<String, Entry>, PetError> {
     let refuse = |fault, cause: String| PetError::new(fault, label, cause, "ask the pet's author for a sound zip");
     if zip.has_duplicate_names() {
         return Err(refuse(Fault::Duplicate, "it has duplicate entries: one name is in it twice".to_owned()));
     }
-    let (mut files, mut seen, mut total) = (BTreeMap::new(), HashSet::new(), 0_u64);
+    let mut files = BTreeMap::new();
+    let mut seen = HashSet::new();
+    let mut total = 0_u64;
     for index in 0..zip.len() {
         let entry = zip.by_index_data(index).map_err(|error| damaged(label, error))?;
         // Finder writes UTF-8 names without saying so.
@@ -124,7 +126,7 @@ fn list(zip: &ZipArchive<BufReader<File>>, label: &Path) -> Result<BTreeMap<Stri
             let cause = format!("it unpacks to more than the limit of {}", in_mib(limits::TOTAL_BYTES));
             return Err(PetError::new(Fault::Limit, label, cause, "zip only the manifest and the images"));
         }
-        if stored.ends_with(['/', '\\']) || name.split('/').any(is_litter) {
+        if stored.ends_with(['/', '\\']) || name.split('/').any(is_left_by_file_manager) {
             continue;
         }
         // macOS and Windows would unpack both to one file.
@@ -136,7 +138,7 @@ fn list(zip: &ZipArchive<BufReader<File>>, label: &Path) -> Result<BTreeMap<Stri
     Ok(files)
 }
 
-fn is_litter(name: &str) -> bool {
+fn is_left_by_file_manager(name: &str) -> bool {
     name.starts_with("._") || matches!(name, "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini")
 }
 

@@ -1,4 +1,4 @@
-//! Everything in a package, needed or not.
+//! Lists every file in a package, needed or not.
 
 use std::fs;
 use std::path::Path;
@@ -26,8 +26,11 @@ impl Package {
 }
 
 fn walk(root: &Path) -> Result<Vec<Item>, PetError> {
-    let (mut items, mut prefixes, mut count) = (Vec::new(), vec![(root.to_owned(), String::new())], 0);
-    while let Some((folder, prefix)) = prefixes.pop() {
+    let mut items = Vec::new();
+    // Each with the prefix of the names in it.
+    let mut folders_left = vec![(root.to_owned(), String::new())];
+    let mut count = 0;
+    while let Some((folder, prefix)) = folders_left.pop() {
         let unreadable = |error| PetError::reading(&folder, &error);
         for entry in fs::read_dir(&folder).map_err(unreadable)? {
             count += 1;
@@ -41,7 +44,7 @@ fn walk(root: &Path) -> Result<Vec<Item>, PetError> {
             if !metadata.is_dir() {
                 items.push(Item { name, size: metadata.len(), is_symlink: metadata.is_symlink() });
             } else if !own_name.as_encoded_bytes().starts_with(b".") {
-                prefixes.push((entry.path(), name + "/"));
+                folders_left.push((entry.path(), name + "/"));
             }
         }
     }

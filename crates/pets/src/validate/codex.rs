@@ -5,10 +5,10 @@ use codogotchi_core::rows::Tier;
 use serde_json::Value;
 
 use super::common::{self, HIDDEN_COLOUR, REQUIRED_KEY};
+use super::input::{Decoded, Input, RawManifest};
 use super::report::{Layer, Report, Rule, Source};
-use super::subject::{Decoded, RawManifest, Subject};
 use crate::atlas::pixels::lines;
-use crate::grid::{COLUMNS, Grid, NEUTRAL_COLUMN, V1_ROWS, V2_ROWS, by};
+use crate::grid::{COLUMNS, Grid, NEUTRAL_COLUMN, V1_ROWS, V2_ROWS, size_text};
 use crate::limits::{MIB, in_mib};
 use crate::manifest::tracks::codex_row;
 use crate::sheets::{row_name, standard_frames};
@@ -38,41 +38,43 @@ pub struct Version {
 pub const V1: Version = Version { number: 1, rows: V1_ROWS, source: Source::Official };
 pub const V2: Version = Version { number: 2, rows: V2_ROWS, source: Source::Community };
 
-pub fn check(subject: &Subject, version: Version, report: &mut Report) {
-    let name = subject.base_name(report);
-    if let Some(manifest) = &subject.manifest {
+pub fn check(input: &Input, version: Version, report: &mut Report) {
+    let name = input.base_name(report);
+    if let Some(manifest) = &input.manifest {
         check_manifest(manifest, version, report);
-        name.iter().for_each(|name| common::sheet_path(subject, manifest, "spritesheetPath", name, report));
+        if let Some(name) = &name {
+            common::sheet_path(input, manifest, "spritesheetPath", name, report);
+        }
     }
-    let Some(sheet) = name.and_then(|name| subject.decode(&name, report)) else { return };
+    let Some(sheet) = name.and_then(|name| input.decode(&name, report)) else { return };
     common::transparent_png_or_webp(&sheet, report);
     check_size(&sheet, version, report);
-    let grid = Grid::codex(sheet.picture.size, Some(version.number as u32));
-    common::hidden_colour(&sheet, grid.unwrap_or(Grid::whole(sheet.picture.size)), HIDDEN_COLOUR, report);
+    let grid = Grid::codex(sheet.image_file.size, Some(version.number as u32));
+    common::hidden_colour(&sheet, grid.unwrap_or(Grid::whole(sheet.image_file.size)), HIDDEN_COLOUR, report);
     if let Some(grid) = grid {
         check_cells(&sheet, grid, report);
     }
     if version == V2 {
         let message = "whether the background colour that the art was cut from is left on its edges";
-        report.add(CHROMA_KEY, &sheet.picture.file, message, "look at the edges over a light and a dark background");
+        report.add(CHROMA_KEY, &sheet.image_file.path, message, "look at the edges over a light and a dark background");
     }
 }
 
-pub fn check_upload(subject: &Subject, report: &mut Report) {
-    let Some(sheet) = subject.base_name(report).and_then(|name| subject.decode(&name, report)) else { return };
+pub fn check_upload(input: &Input, report: &mut Report) {
+    let Some(sheet) = input.base_name(report).and_then(|name| input.decode(&name, report)) else { return };
     common::transparent_png_or_webp(&sheet, report);
     check_size(&sheet, V1, report);
-    let bytes = sheet.picture.bytes.len() as u64;
+    let bytes = sheet.image_file.bytes.len() as u64;
     if bytes > UPLOAD_BYTES {
         let message = format!("it is {}, and an upload may be {}", in_mib(bytes), in_mib(UPLOAD_BYTES));
-        report.add(FILE_SIZE, &sheet.picture.file, message, "save it as lossless WebP, without metadata");
+        report.add(FILE_SIZE, &sheet.image_file.path, message, "save it as lossless WebP, without metadata");
     }
 }
 
-fn check_size(Decoded { picture, .. }: &Decoded, version: Version, report: &mut Report) {
+fn check_size(Decoded { image_file, .. }: &Decoded, version: Version, report: &mut Report) {
     let size_of = |version: Version| size2(STANDARD_CELL.width * COLUMNS, STANDARD_CELL.height * version.rows);
-    if picture.size != size_of(version) {
-        let remedy = match picture.size {
+    if image_file.size != size_of(version) {
+        let remedy = match image_file.size {
             size if size == size_of(V2) => {
                 "it is a v2 sheet: use the codex-v2 profile, or cut off its last two rows".to_owned()
             }
@@ -81,12 +83,13 @@ fn check_size(Decoded { picture, .. }: &Decoded, version: Version, report: &mut 
             }
             _ => format!("make it 8 columns and {} rows of 192x208 cells", version.rows),
         };
-        let message = format!("its size is {}, and must be {}", by(picture.size), by(size_of(version)));
-        report.add(SIZE.source(version.source), &picture.file, message, remedy);
+        let message =
+            format!("its size is {}, and must be {}", size_text(image_file.size), size_text(size_of(version)));
+        report.add(SIZE.source(version.source), &image_file.path, message, remedy);
     }
 }
 
-fn check_cells(Decoded { picture, image }: &Decoded, grid: Grid, report: &mut Report) {
+fn check_cells(Decoded { image_file, image }: &Decoded, grid: Grid, report: &mut Report) {
     for (row, column) in grid.cells() {
         let codex_row = Tier::Codex.row(row as u8);
         let (name, frames) = (row_name(codex_row), standard_frames(codex_row));
@@ -106,7 +109,7 @@ fn check_cells(Decoded { picture, image }: &Decoded, grid: Grid, report: &mut Re
         } else {
             continue;
         };
-        report.add(rule.source(source), &picture.file, message, remedy).at(row, column);
+        report.add(rule.source(source), &image_file.path, message, remedy).at(row, column);
     }
 }
 

@@ -3,8 +3,8 @@
 use image::ImageFormat;
 use serde::de::IgnoredAny;
 
+use super::input::{Decoded, Input, RawManifest};
 use super::report::{Layer, Report, Rule, Source};
-use super::subject::{Decoded, RawManifest, Subject};
 use crate::atlas::pixels::lines;
 use crate::grid::Grid;
 
@@ -44,22 +44,22 @@ impl RawManifest {
 }
 
 /// Other apps open exactly the file that is named.
-pub fn sheet_path(subject: &Subject, manifest: &RawManifest, key: &str, found: &str, report: &mut Report) {
-    if manifest.text(key).is_some() && subject.pet.manifest.sheet.as_ref().is_some_and(|named| named != found) {
+pub fn sheet_path(input: &Input, manifest: &RawManifest, key: &str, found: &str, report: &mut Report) {
+    if manifest.text(key).is_some() && input.pet.manifest.sheet.as_ref().is_some_and(|named| named != found) {
         let message = format!("\"{key}\" names a file that is not there");
         report.add(SHEET_PATH, &manifest.file, message, format!("set it to \"{found}\""));
     }
 }
 
-pub fn transparent_png_or_webp(Decoded { picture, image }: &Decoded, report: &mut Report) {
-    if !matches!(picture.format, ImageFormat::Png | ImageFormat::WebP) {
-        let message = format!("it is a {} image", picture.format_name());
-        report.add(IMAGE_FORMAT, &picture.file, message, "save it as lossless WebP or PNG");
+pub fn transparent_png_or_webp(Decoded { image_file, image }: &Decoded, report: &mut Report) {
+    if !matches!(image_file.format, ImageFormat::Png | ImageFormat::WebP) {
+        let message = format!("it is a {} image", image_file.format_name());
+        report.add(IMAGE_FORMAT, &image_file.path, message, "save it as lossless WebP or PNG");
     }
-    if !picture.has_alpha_channel() || image.pixels().all(|pixel| pixel[3] == u8::MAX) {
+    if !image_file.has_alpha_channel() || image.pixels().all(|pixel| pixel[3] == u8::MAX) {
         report.add(
             TRANSPARENCY,
-            &picture.file,
+            &image_file.path,
             "it has no transparent pixels",
             "remove the background, and save it as RGBA",
         );
@@ -67,7 +67,7 @@ pub fn transparent_png_or_webp(Decoded { picture, image }: &Decoded, report: &mu
 }
 
 /// One finding for the sheet, at the first cell that has any: an encoder that does it does it everywhere.
-pub fn hidden_colour(Decoded { picture, image }: &Decoded, grid: Grid, rule: Rule, report: &mut Report) {
+pub fn hidden_colour(Decoded { image_file, image }: &Decoded, grid: Grid, rule: Rule, report: &mut Report) {
     let count = |(row, column)| {
         let pixels = lines(image, grid.rect(row, column)).flatten();
         (row, column, pixels.filter(|pixel| pixel[3] == 0 && **pixel != [0; 4]).count())
@@ -78,6 +78,6 @@ pub fn hidden_colour(Decoded { picture, image }: &Decoded, grid: Grid, rule: Rul
         let message =
             format!("colour is hidden under clear pixels (pixels: {pixels}, cells: {}, from this one on)", cells.len());
         let remedy = "make clear pixels black and save losslessly (`cwebp -lossless -exact`); `pet build` does both";
-        report.add(rule, &picture.file, message, remedy).at(row, column);
+        report.add(rule, &image_file.path, message, remedy).at(row, column);
     }
 }

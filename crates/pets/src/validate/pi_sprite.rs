@@ -1,4 +1,4 @@
-//! What pi-sprite asks of a pet that it imports.
+//! pi-sprite's rules for a pet that it imports.
 
 use std::path::Path;
 
@@ -6,8 +6,8 @@ use codogotchi_core::rows::Tier;
 use serde_json::Value;
 
 use super::common::{self, REQUIRED_KEY};
+use super::input::{Input, RawManifest};
 use super::report::{Layer, Report, Rule};
-use super::subject::{RawManifest, Subject};
 use crate::error::Fault;
 use crate::grid::Grid;
 use crate::id;
@@ -35,10 +35,10 @@ const MOST_PIXELS: u64 = 32 << 20;
 /// In UTF-16 units.
 const LONGEST_PERSONALITY: usize = 2000;
 
-pub fn check(subject: &Subject, report: &mut Report) {
-    let package = &subject.pet.package;
-    let mut images = subject.manifest.as_ref().map(|manifest| check_manifest(manifest, report)).unwrap_or_default();
-    images.extend(subject.lone_image.iter().map(|image| image.name.clone()));
+pub fn check(input: &Input, report: &mut Report) {
+    let package = &input.pet.package;
+    let mut images = input.manifest.as_ref().map(|manifest| check_manifest(manifest, report)).unwrap_or_default();
+    images.extend(input.lone_image.iter().map(|image| image.name.clone()));
     images.sort();
     images.dedup();
     for name in &images {
@@ -46,12 +46,12 @@ pub fn check(subject: &Subject, report: &mut Report) {
             let remedy = "give it one of the extensions png, webp, gif, jpg and jpeg";
             report.add(FILE_KIND, &package.path_of(name), "its name is not an image's", remedy);
         }
-        check_image(subject, name, report);
+        check_image(input, name, report);
     }
-    if subject.lone_image.is_none()
+    if input.lone_image.is_none()
         && let Some(items) = report.require(package.inventory())
     {
-        check_files(subject, &items, &images, report);
+        check_files(input, &items, &images, report);
     }
 }
 
@@ -91,25 +91,25 @@ fn check_manifest(manifest: &RawManifest, report: &mut Report) -> Vec<String> {
     paths.into_iter().flatten().filter_map(|path| inner_path(path.trim()).ok()).collect()
 }
 
-fn check_image(subject: &Subject, name: &str, report: &mut Report) {
-    let Some(picture) = subject.decode(name, report).map(|decoded| decoded.picture) else { return };
-    let file = &picture.file;
-    check_file_size(file, picture.bytes.len() as u64, report);
-    if picture.size.to_u64().area() > MOST_PIXELS {
+fn check_image(input: &Input, name: &str, report: &mut Report) {
+    let Some(image_file) = input.decode(name, report).map(|decoded| decoded.image_file) else { return };
+    let file = &image_file.path;
+    check_file_size(file, image_file.bytes.len() as u64, report);
+    if image_file.size.to_u64().area() > MOST_PIXELS {
         report.add(PIXELS, file, format!("it has more than {MOST_PIXELS} pixels"), "scale it down");
     }
-    if picture.frames > 1 {
+    if image_file.frames > 1 {
         report.add(ANIMATED, file, "pi-sprite shows only its first frame", "make it a strip, and give its \"frame\"");
     }
-    let is_v2 = Grid::codex(picture.size, None).is_some_and(Grid::is_v2);
-    if is_v2 && name.to_lowercase().contains("spritesheet") && subject.pet.manifest.grid.width.is_none() {
+    let is_v2 = Grid::codex(image_file.size, None).is_some_and(Grid::is_v2);
+    if is_v2 && name.to_lowercase().contains("spritesheet") && input.pet.manifest.grid.width.is_none() {
         let remedy = "give the cell's width and height under \"frame\", or cut off the last two rows";
         report.add(V2_SHEET, file, "pi-sprite would draw this 8x11 sheet as one picture", remedy);
     }
 }
 
-fn check_files(subject: &Subject, items: &[Item], images: &[String], report: &mut Report) {
-    let package = &subject.pet.package;
+fn check_files(input: &Input, items: &[Item], images: &[String], report: &mut Report) {
+    let package = &input.pet.package;
     for item in items {
         let file = package.path_of(&item.name);
         if item.is_symlink {

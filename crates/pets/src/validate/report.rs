@@ -1,4 +1,4 @@
-//! What a check found, and the rules that it can cite.
+//! The report of a validation: its findings, and the rules that they cite.
 
 use std::fmt::Display;
 use std::path::{Path, PathBuf};

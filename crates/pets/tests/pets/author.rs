@@ -1,4 +1,4 @@
-//! `new`, `build`, `preview` and `pack`, and the bundled pet through them.
+//! Tests of `new`, `build`, `preview` and `pack`, and of the bundled pet through them.
 
 use std::fs::{self, File};
 use std::io::BufReader;
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use crate::fixtures::*;
-use crate::profiles::broken;
+use crate::profiles::broken_rules;
 
 fn bundled() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/pet")
@@ -31,12 +31,12 @@ fn names_in(folder: &Path) -> Vec<String> {
     names
 }
 
-fn framed() -> Folder {
+fn pet_with_frames() -> Folder {
     let folder = Folder::new(manifest("probe"));
     for ((row, name), &count) in (0..).zip(Tier::Codex.row_names()).zip(V1) {
-        (0..count).for_each(|column| {
-            _ = folder.save(&format!("frames/codex/{name}/{column}.png"), &cell(SMALL, row, column))
-        });
+        for column in 0..count {
+            folder.save(&format!("frames/codex/{name}/{column}.png"), &cell(SMALL, row, column));
+        }
     }
     folder
 }
@@ -47,12 +47,12 @@ fn a_template_passes_the_profiles_of_its_kind() {
     let plain = author::start(&root.path().join("My Cat"), None, &[]).unwrap();
     assert_eq!((plain.id(), plain.name()), ("my-cat", "My Cat"));
     for profile in [Profile::Codex, Profile::Codogotchi, Profile::WebUpload] {
-        assert_eq!(broken(plain.folder().unwrap(), profile), [""; 0], "{profile}");
+        assert_eq!(broken_rules(plain.folder().unwrap(), profile), [""; 0], "{profile}");
     }
     let full =
         author::start(&root.path().join("full"), Some("米粉"), &[Extra::Looks, Extra::Enhanced, Extra::Soa]).unwrap();
     assert_eq!((full.name(), full.optional_sheets().len()), ("米粉", 3));
-    assert_eq!(broken(full.folder().unwrap(), Profile::CodexV2), [""; 0]);
+    assert_eq!(broken_rules(full.folder().unwrap(), Profile::CodexV2), [""; 0]);
 
     assert_eq!(author::start(plain.folder().unwrap(), None, &[]).unwrap_err().fault, Fault::Protected);
     assert_eq!(names_in(plain.folder().unwrap()), ["frame-map.json", "frames", "pet.json", BASE]);
@@ -60,7 +60,7 @@ fn a_template_passes_the_profiles_of_its_kind() {
 
 #[test]
 fn a_build_is_lossless_clears_hidden_colour_mirrors_and_maps_its_cells() {
-    let folder = framed();
+    let folder = pet_with_frames();
     let mut hazy = cell(SMALL, 3, 1);
     hazy[(0, 0)] = Rgba([200, 0, 200, 0]);
     folder.save("frames/codex/waving/1.png", &hazy);
@@ -82,7 +82,7 @@ fn a_build_is_lossless_clears_hidden_colour_mirrors_and_maps_its_cells() {
 
 #[test]
 fn every_missing_or_misfit_frame_is_named_and_nothing_is_written() {
-    let folder = framed();
+    let folder = pet_with_frames();
     folder.write(BASE, "the last good sheet");
     fs::remove_file(folder.path().join("frames/codex/idle/2.png")).unwrap();
     folder.save("frames/codex/waving/4.png", &cell(SMALL, 0, 0));
@@ -100,7 +100,7 @@ fn every_missing_or_misfit_frame_is_named_and_nothing_is_written() {
 
 #[test]
 fn another_number_of_frames_is_built_only_when_asked_for() {
-    let folder = framed();
+    let folder = pet_with_frames();
     fs::remove_file(folder.path().join("frames/codex/waving/3.png")).unwrap();
     assert!(author::build(&folder.path(), BuildOptions::default()).is_err());
     let mut options = BuildOptions::default();
@@ -143,7 +143,7 @@ fn a_preview_has_true_times_and_shows_the_extras() {
 
 #[test]
 fn a_pack_depends_on_the_needed_files_alone_and_fails_whole() {
-    let folder = framed();
+    let folder = pet_with_frames();
     author::build(&folder.path(), BuildOptions::default()).unwrap();
     folder.write("LICENSE.txt", "Free to all");
     let out = TempDir::new().unwrap();
@@ -166,10 +166,10 @@ fn a_pack_depends_on_the_needed_files_alone_and_fails_whole() {
 
 #[test]
 fn the_bundled_pet_passes_its_profiles() {
-    assert_eq!(broken(&bundled(), Profile::Codogotchi), ["warning v2-sheet"]);
+    assert_eq!(broken_rules(&bundled(), Profile::Codogotchi), ["warning v2-sheet"]);
     for profile in [Profile::CodexV2, Profile::Studio] {
         let findings = codogotchi_pets::validate::validate(&bundled(), profile).findings;
-        assert_eq!(broken(&bundled(), profile), [""; 0], "{findings:#?}");
+        assert_eq!(broken_rules(&bundled(), profile), [""; 0], "{findings:#?}");
     }
 }
 
@@ -177,17 +177,19 @@ fn the_bundled_pet_passes_its_profiles() {
 fn the_bundled_pet_uses_every_extra() {
     use codogotchi_core::extras::{Facing, Special};
     let pet = Pet::bundled();
-    let (outfit, warnings) = pet.load_outfit().unwrap();
+    let (sprite_layers, warnings) = pet.load_layers().unwrap();
     assert!(warnings.is_empty() && pet.palettes().len() >= 2 && pet.accessories().len() >= 4);
-    assert!(Special::ALL.iter().all(|&special| outfit.special(special).is_some()));
-    assert!(outfit.reactions().len() >= 4 && outfit.reactions().iter().any(|reaction| reaction.is_rare));
-    assert!(outfit.rows().any(|(row, _)| !outfit.overhang(row, Facing::Right).is_zero()));
-    let sleep = outfit.special(Special::Sleep).unwrap();
-    let layers = outfit.layers(outfit.frames(sleep, Facing::Left).next().unwrap(), outfit.base().cell);
+    assert!(Special::ALL.iter().all(|&special| sprite_layers.special(special).is_some()));
+    assert!(sprite_layers.reactions().len() >= 4 && sprite_layers.reactions().iter().any(|reaction| reaction.is_rare));
+    assert!(sprite_layers.rows().any(|(row, _)| !sprite_layers.overhang(row, Facing::Right).is_zero()));
+    let sleep = sprite_layers.special(Special::Sleep).unwrap();
+    let layers =
+        sprite_layers.layers(sprite_layers.frames(sleep, Facing::Left).next().unwrap(), sprite_layers.base().cell);
     assert_eq!(layers.iter().map(|layer| layer.mirrored).collect::<Vec<_>>(), [true, false, false]);
     let idle = Tier::Codex.row(0);
-    assert!(outfit.base().looks.unwrap().iter().all(|&sprite| outfit.has_live_eyes(idle, sprite)));
-    let blinks_at_rest = outfit.frames(idle, Facing::Right).any(|look| outfit.has_live_eyes(idle, look.sprite));
+    assert!(sprite_layers.base().looks.unwrap().iter().all(|&sprite| sprite_layers.has_live_eyes(idle, sprite)));
+    let blinks_at_rest =
+        sprite_layers.frames(idle, Facing::Right).any(|look| sprite_layers.has_live_eyes(idle, look.sprite));
     assert!(!blinks_at_rest, "at rest it shows exactly its sheet");
 }
 

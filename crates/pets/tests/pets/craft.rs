@@ -5,7 +5,7 @@ use image::{Rgba, RgbaImage, imageops};
 use serde_json::json;
 
 use crate::fixtures::*;
-use crate::profiles::{broken, check};
+use crate::profiles::{broken_rules, check};
 
 const INK: Rgba<u8> = Rgba([20, 20, 20, 255]);
 
@@ -21,7 +21,7 @@ fn strip(change: impl Fn(&mut RgbaImage)) -> RgbaImage {
     strip
 }
 
-fn sound() -> Folder {
+fn valid_pet() -> Folder {
     let sprites = json!({"idle": "idle.png", "working": "working.png"});
     let folder = Folder::new(json!({"sprites": sprites, "frame": {"width": 192, "height": 208}}));
     folder.save("idle.png", &strip(|_| {}));
@@ -29,7 +29,7 @@ fn sound() -> Folder {
     folder
 }
 
-fn wearing(pet: &Folder, head: serde_json::Value) {
+fn add_hat(pet: &Folder, head: serde_json::Value) {
     let mut hat = RgbaImage::new(40, 120);
     block(&mut hat, (0, 40), (40, 20));
     pet.save("hat.png", &hat);
@@ -41,7 +41,7 @@ fn each_fault_of_craft_is_found_alone() {
     let draw = |at, size| move |pet: &Folder| _ = pet.save("working.png", &strip(|frame| block(frame, at, size)));
     check(
         Profile::Studio,
-        &sound,
+        &valid_pet,
         &[
             ("error clipped", &draw((0, 60), (60, 10))),
             ("error padding", &draw((1, 60), (60, 10))),
@@ -51,8 +51,8 @@ fn each_fault_of_craft_is_found_alone() {
                 _ = pet.save("working.png", &strip(|frame| frame[(0, 0)] = Rgba([9, 0, 0, 0])))
             }),
             ("error motion", &|pet| _ = pet.save("working.png", &strip(|frame| *frame = cell(STANDARD, 0, 0)))),
-            ("error accessory-clipped", &|pet| wearing(pet, json!([[96, 19]]))),
-            ("error accessory-unworn", &|pet| wearing(pet, json!([null]))),
+            ("error accessory-clipped", &|pet| add_hat(pet, json!([[96, 19]]))),
+            ("error accessory-unworn", &|pet| add_hat(pet, json!([null]))),
             ("error clipped", &|pet| {
                 pet.save("nap.png", &strip(|frame| block(frame, (0, 60), (60, 10))));
                 pet.set("codogotchi", json!({"animations": {"sleep": {"image": "nap.png", "frames": 3}}}));
@@ -63,8 +63,8 @@ fn each_fault_of_craft_is_found_alone() {
 
 #[test]
 fn props_effects_soft_edges_and_hops_are_no_faults() {
-    let folder = sound();
-    wearing(&folder, json!([[96, 20]]));
+    let folder = valid_pet();
+    add_hat(&folder, json!([[96, 20]]));
     folder.save(
         "working.png",
         &strip(|frame| {
@@ -75,5 +75,5 @@ fn props_effects_soft_edges_and_hops_are_no_faults() {
             block(frame, (45, 60), (1, 1));
         }),
     );
-    assert_eq!(broken(&folder.path(), Profile::Studio), [""; 0]);
+    assert_eq!(broken_rules(&folder.path(), Profile::Studio), [""; 0]);
 }

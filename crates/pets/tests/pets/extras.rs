@@ -1,4 +1,4 @@
-//! What a manifest adds under our key, from the files to the layers of a frame.
+//! Tests of a manifest's `codogotchi` key, from the files to the layers of a frame.
 
 use std::time::Duration;
 
@@ -6,15 +6,15 @@ use codogotchi_core::extras::{Eyes, Facing, Look, Reaction, Special};
 use codogotchi_core::geometry::{Overhang, Rect, size2};
 use codogotchi_core::rows::{Row, Tier};
 use codogotchi_pets::validate::Profile;
-use codogotchi_pets::{Alpha, Atlas, Fault, Pet, Role, SpriteLayers};
+use codogotchi_pets::{Alpha, Atlas, AtlasRole, Fault, Pet, SpriteLayers};
 use image::{Rgba, RgbaImage, imageops};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
-use crate::profiles::broken;
-use crate::sheets::{open, origin, times};
+use crate::profiles::broken_rules;
+use crate::sheets::{open, source_cell, times};
 
 const IDLE: Row = Tier::Codex.row(0);
 const EXTRA: Row = Tier::Extra.row(0);
@@ -39,27 +39,29 @@ pub fn pet_with(extras: Value) -> Folder {
     folder
 }
 
-fn outfit(folder: &Folder) -> SpriteLayers<Atlas> {
+fn sprite_layers(folder: &Folder) -> SpriteLayers<Atlas> {
     let pet = open(folder);
-    let (mut outfit, warnings) = pet.load_outfit().unwrap();
+    let (mut sprite_layers, warnings) = pet.load_layers().unwrap();
     assert_eq!(warnings, []);
-    pet.load_accessory("hat", Alpha::Straight).into_iter().for_each(|hat| outfit.add(hat.unwrap()));
-    outfit
+    if let Some(hat) = pet.load_accessory("hat", Alpha::Straight) {
+        sprite_layers.add(hat.unwrap());
+    }
+    sprite_layers
 }
 
-fn look(outfit: &SpriteLayers<Atlas>, row: Row, frame: usize, facing: Facing) -> Look {
-    Look { row, sprite: outfit.clip(row).unwrap().frames()[frame].sprite, facing, eyes: Eyes::default() }
+fn look(sprite_layers: &SpriteLayers<Atlas>, row: Row, frame: usize, facing: Facing) -> Look {
+    Look { row, sprite: sprite_layers.clip(row).unwrap().frames()[frame].sprite, facing, eyes: Eyes::default() }
 }
 
 /// A layer's cell in its image (nothing for the sheet's), its corner, and whether it is flipped.
-type Seen = (Option<(u8, u8)>, (f32, f32), bool);
+type LayerSummary = (Option<(u8, u8)>, (f32, f32), bool);
 
-fn layers(outfit: &SpriteLayers<Atlas>, look: Look) -> Vec<Seen> {
+fn layers(sprite_layers: &SpriteLayers<Atlas>, look: Look) -> Vec<LayerSummary> {
     let cell = Rect::<f32, ()>::from_size(size2(24.0, 26.0));
-    let layers = outfit.layers(look, outfit.base().cell).into_iter().map(|layer| {
+    let layers = sprite_layers.layers(look, sprite_layers.base().cell).into_iter().map(|layer| {
         let (source, page) = (layer.sprite().source, &layer.atlas.pages[layer.sprite().page]);
         let first = &page.rgba[(source.min_y() * page.size.width + source.min_x()) as usize * 4..];
-        let from = (layer.atlas.role != Role::Sheet).then(|| (first[0], first[1]));
+        let from = (layer.atlas.role != AtlasRole::Sheet).then(|| (first[0], first[1]));
         (from, layer.target(cell).origin.to_tuple(), layer.mirrored)
     });
     layers.collect()
@@ -67,7 +69,7 @@ fn layers(outfit: &SpriteLayers<Atlas>, look: Look) -> Vec<Seen> {
 
 #[test]
 fn animations_have_their_own_times_playback_still_and_part_in_play() {
-    let outfit = outfit(&pet_with(json!({"animations": {
+    let sprite_layers = sprite_layers(&pet_with(json!({"animations": {
         "sleep": {"image": "plain.png", "frames": 3, "ms": [100, 200, 300], "still": 2},
         "wake": {"image": "plain.png", "frames": 3, "ms": [100, 200, 300], "play": "reverse"},
         "hop": {"image": "plain.png", "frames": 3, "ms": 50, "reaction": "common"},
@@ -75,57 +77,62 @@ fn animations_have_their_own_times_playback_still_and_part_in_play() {
     }, "rows": {"failed": {"still": 4}}})));
     let [sleep, wake, hop, twirl] = [0, 1, 2, 3].map(|index| Tier::Extra.row(index));
     assert_eq!(
-        [Special::Sleep, Special::Wake, Special::Dizzy].map(|part| outfit.special(part)),
+        [Special::Sleep, Special::Wake, Special::Dizzy].map(|part| sprite_layers.special(part)),
         [Some(sleep), Some(wake), None]
     );
-    assert_eq!(outfit.reactions(), [Reaction { row: hop, is_rare: false }, Reaction { row: twirl, is_rare: true }]);
+    assert_eq!(
+        sprite_layers.reactions(),
+        [Reaction { row: hop, is_rare: false }, Reaction { row: twirl, is_rare: true }]
+    );
 
-    let atlas = outfit.layers(look(&outfit, sleep, 0, Facing::Right), outfit.base().cell)[0].atlas;
+    let atlas = sprite_layers.layers(look(&sprite_layers, sleep, 0, Facing::Right), sprite_layers.base().cell)[0].atlas;
     assert_eq!([sleep, wake, hop].map(|row| times(atlas, row)), [[100, 200, 300], [300, 200, 100], [50; 3]]);
-    let at = |row, ms| origin(atlas, outfit.clip(row).unwrap().at(Duration::from_millis(ms)).sprite).1;
+    let at = |row, ms| source_cell(atlas, sprite_layers.clip(row).unwrap().at(Duration::from_millis(ms)).sprite).1;
     assert_eq!([at(sleep, 600), at(wake, 0), at(wake, 9000), at(hop, 9000)], [0, 2, 0, 2]);
-    assert_eq!([sleep, hop].map(|row| origin(atlas, outfit.still(row).unwrap()).1), [2, 0]);
-    assert_eq!(origin(outfit.base(), outfit.still(Tier::Codex.row(5)).unwrap()), (5, 4));
-    assert!(outfit.overhang(sleep, Facing::Right).is_zero());
+    assert_eq!([sleep, hop].map(|row| source_cell(atlas, sprite_layers.still(row).unwrap()).1), [2, 0]);
+    assert_eq!(source_cell(sprite_layers.base(), sprite_layers.still(Tier::Codex.row(5)).unwrap()), (5, 4));
+    assert!(sprite_layers.overhang(sleep, Facing::Right).is_zero());
 }
 
 #[test]
 fn a_large_frame_hangs_over_and_turns_while_its_decoration_stays_readable() {
     let sleep = json!({"image": "wide.png", "frames": 2, "body": [12, 13], "decorations": 1, "mirror": true});
-    let outfit = outfit(&pet_with(json!({"animations": {"sleep": sleep}})));
+    let sprite_layers = sprite_layers(&pet_with(json!({"animations": {"sleep": sleep}})));
     let right = [(Some((0, 1)), (-12.0, -13.0), false), (Some((1, 1)), (-12.0, -13.0), false)];
-    assert_eq!(layers(&outfit, look(&outfit, EXTRA, 1, Facing::Right)), right);
+    assert_eq!(layers(&sprite_layers, look(&sprite_layers, EXTRA, 1, Facing::Right)), right);
     let left = [(Some((0, 1)), (34.0, -13.0), true), (Some((1, 1)), (34.0, -13.0), false)];
-    assert_eq!(layers(&outfit, look(&outfit, EXTRA, 1, Facing::Left)), left);
-    assert_eq!(outfit.overhang(EXTRA, Facing::Right), Overhang::new(0.5, 0.0, 0.0, 0.5));
-    assert_eq!(outfit.overhang(EXTRA, Facing::Left), Overhang::new(0.5, 0.5, 0.0, 0.0));
+    assert_eq!(layers(&sprite_layers, look(&sprite_layers, EXTRA, 1, Facing::Left)), left);
+    assert_eq!(sprite_layers.overhang(EXTRA, Facing::Right), Overhang::new(0.5, 0.0, 0.0, 0.5));
+    assert_eq!(sprite_layers.overhang(EXTRA, Facing::Left), Overhang::new(0.5, 0.5, 0.0, 0.0));
 }
 
 #[test]
 fn only_a_row_that_allows_it_is_mirrored_and_a_look_still_faces_its_way() {
-    let outfit = outfit(&pet_with(json!({"rows": {"idle": {"mirror": true}}})));
-    let picture = |look| outfit.picture(look, outfit.base().cell, Overhang::zero());
-    assert!(picture(look(&outfit, IDLE, 1, Facing::Left)) == imageops::flip_horizontal(&cell(SMALL, 0, 1)));
-    assert!(picture(look(&outfit, Tier::Codex.row(3), 1, Facing::Left)) == cell(SMALL, 3, 1));
-    let to_the_right = Look { sprite: outfit.base().looks.unwrap()[4], ..look(&outfit, IDLE, 0, Facing::Left) };
+    let sprite_layers = sprite_layers(&pet_with(json!({"rows": {"idle": {"mirror": true}}})));
+    let picture = |look| sprite_layers.picture(look, sprite_layers.base().cell, Overhang::zero());
+    assert!(picture(look(&sprite_layers, IDLE, 1, Facing::Left)) == imageops::flip_horizontal(&cell(SMALL, 0, 1)));
+    assert!(picture(look(&sprite_layers, Tier::Codex.row(3), 1, Facing::Left)) == cell(SMALL, 3, 1));
+    let to_the_right =
+        Look { sprite: sprite_layers.base().looks.unwrap()[4], ..look(&sprite_layers, IDLE, 0, Facing::Left) };
     assert!(picture(to_the_right) == imageops::flip_horizontal(&cell(SMALL, 10, 4)));
 }
 
 #[test]
 fn eyes_follow_the_screen_whichever_way_the_body_faces() {
     let idle = json!({"eyes": [[10, 9]], "liveEyes": [0], "mirror": true});
-    let outfit = outfit(&pet_with(json!({"eyes": {"image": "eyes.png", "directions": 4}, "rows": {"idle": idle}})));
+    let sprite_layers =
+        sprite_layers(&pet_with(json!({"eyes": {"image": "eyes.png", "directions": 4}, "rows": {"idle": idle}})));
     let eyes = |facing, toward, closed| {
-        layers(&outfit, Look { eyes: Eyes { toward, closed }, ..look(&outfit, IDLE, 0, facing) })[1]
+        layers(&sprite_layers, Look { eyes: Eyes { toward, closed }, ..look(&sprite_layers, IDLE, 0, facing) })[1]
     };
     assert_eq!(eyes(Facing::Right, None, false), (Some((0, 0)), (10.0, 9.0), false));
     assert_eq!(eyes(Facing::Right, Some(4), true).0, Some((0, 1)));
     assert_eq!([15, 0, 3, 8, 12].map(|toward| eyes(Facing::Right, Some(toward), false).0.unwrap().1), [2, 2, 3, 4, 5]);
     assert_eq!(eyes(Facing::Left, Some(4), false), (Some((0, 5)), (12.0, 9.0), true));
 
-    let [first, second] = [0, 1].map(|frame| look(&outfit, IDLE, frame, Facing::Right));
-    assert!(outfit.has_live_eyes(IDLE, first.sprite) && !outfit.has_live_eyes(IDLE, second.sprite));
-    assert_eq!(layers(&outfit, second).len(), 1);
+    let [first, second] = [0, 1].map(|frame| look(&sprite_layers, IDLE, frame, Facing::Right));
+    assert!(sprite_layers.has_live_eyes(IDLE, first.sprite) && !sprite_layers.has_live_eyes(IDLE, second.sprite));
+    assert_eq!(layers(&sprite_layers, second).len(), 1);
 }
 
 #[test]
@@ -141,21 +148,23 @@ fn an_accessory_hangs_on_the_bodys_anchors_in_the_pose_that_they_name() {
     }));
     // At twice the size of the base sheet, whose pixels the anchors count.
     folder.save(BASIC, &sheet((48, 52), &[8; 9]));
-    let mut outfit = outfit(&folder);
-    let of = |outfit: &SpriteLayers<Atlas>, row, frame| layers(outfit, look(outfit, row, frame, Facing::Right));
+    let mut sprite_layers = sprite_layers(&folder);
+    let of = |sprite_layers: &SpriteLayers<Atlas>, row, frame| {
+        layers(sprite_layers, look(sprite_layers, row, frame, Facing::Right))
+    };
     let (body, eyes) = ((None, (6.0, 6.0), false), (Some((2, 0)), (13.0, 7.0), false));
     assert_eq!(
-        of(&outfit, IDLE, 3),
+        of(&sprite_layers, IDLE, 3),
         [(Some((0, 0)), (13.0, 3.0), false), body, eyes, (Some((1, 0)), (13.0, 3.0), false)]
     );
-    assert_eq!(of(&outfit, IDLE, 1)[3], (Some((1, 1)), (14.0, 4.0), false));
-    assert_eq!(of(&outfit, IDLE, 2), [body, eyes]);
-    assert_eq!(of(&outfit, Tier::Codex.row(2), 0)[2], (Some((1, 0)), (9.0, -3.0), true));
-    assert!(outfit.overhang(Tier::Codex.row(2), Facing::Right).is_zero());
-    assert_eq!(of(&outfit, Tier::Basic.row(5), 0)[2], (Some((1, 0)), (13.0, 3.0), false));
-    assert_eq!(of(&outfit, Tier::Codex.row(3), 0), [body]);
-    outfit.take_accessory();
-    assert_eq!(of(&outfit, IDLE, 0), [body]);
+    assert_eq!(of(&sprite_layers, IDLE, 1)[3], (Some((1, 1)), (14.0, 4.0), false));
+    assert_eq!(of(&sprite_layers, IDLE, 2), [body, eyes]);
+    assert_eq!(of(&sprite_layers, Tier::Codex.row(2), 0)[2], (Some((1, 0)), (9.0, -3.0), true));
+    assert!(sprite_layers.overhang(Tier::Codex.row(2), Facing::Right).is_zero());
+    assert_eq!(of(&sprite_layers, Tier::Basic.row(5), 0)[2], (Some((1, 0)), (13.0, 3.0), false));
+    assert_eq!(of(&sprite_layers, Tier::Codex.row(3), 0), [body]);
+    sprite_layers.take_accessory();
+    assert_eq!(of(&sprite_layers, IDLE, 0), [body]);
 }
 
 #[test]
@@ -167,7 +176,7 @@ fn a_palette_swaps_exact_colours_at_any_alpha_and_leaves_accessories_alone() {
     assert_eq!((pet.palettes(), pet.accessories()), (vec!["Night Sky".to_owned()], vec!["hat".to_owned()]));
     let first = |pet: &Pet| {
         let atlas = pet.load_base(Alpha::Straight).unwrap();
-        atlas.cell_image(atlas.clips[&IDLE].frames()[0].sprite)
+        cell_image(&atlas, atlas.clips[&IDLE].frames()[0].sprite)
     };
     let dark = pet.in_palette(Some("night_sky"));
     assert_eq!((first(&dark)[(12, 12)], first(&dark)[(6, 6)]), (Rgba([0, 0, 1, 255]), Rgba([0, 0, 2, 128])));
@@ -202,11 +211,14 @@ fn a_broken_extra_is_named_and_costs_nothing_else() {
     ] {
         extras["animations"]["wake"] = json!({"image": "plain.png", "frames": 3});
         let folder = pet_with(extras.clone());
-        assert_eq!(broken(&folder.path(), Profile::Default), [format!("warning {fault}")], "{extras}");
+        assert_eq!(broken_rules(&folder.path(), Profile::Default), [format!("warning {fault}")], "{extras}");
         let report = codogotchi_pets::validate::validate(&folder.path(), Profile::Default);
         assert!(report.findings[0].message.contains(words), "{:?}", report.findings[0]);
-        let outfit = open(&folder).load_outfit().unwrap().0;
-        assert!(outfit.special(Special::Wake).is_some() && outfit.special(Special::Sleep).is_none(), "{extras}");
+        let sprite_layers = open(&folder).load_layers().unwrap().0;
+        assert!(
+            sprite_layers.special(Special::Wake).is_some() && sprite_layers.special(Special::Sleep).is_none(),
+            "{extras}"
+        );
     }
 }
 
@@ -234,23 +246,23 @@ proptest! {
         toward: u8,
     ) {
         let [frames, ms, x, y, decorations, still, across, down] = numbers;
-        let rig = json!({"head": [[across, down, "b"]], "eyes": [[down, across]], "liveEyes": true, "mirror": true});
-        let (mut sleep, mut wake) = (rig.clone(), rig.clone());
+        let row_options = json!({"head": [[across, down, "b"]], "eyes": [[down, across]], "liveEyes": true, "mirror": true});
+        let (mut sleep, mut wake) = (row_options.clone(), row_options.clone());
         let own = json!({"image": "wide.png", "frames": frames, "ms": ms, "body": [x, y], "decorations": decorations, "still": still});
         sleep.as_object_mut().unwrap().extend(own.as_object().unwrap().clone());
         (wake["image"], wake["frames"]) = (json!("plain.png"), json!(3));
         let folder = pet_with(json!({
-            "animations": {"sleep": sleep, "wake": wake}, "rows": {"idle": rig}, "poses": ["a", "b"],
+            "animations": {"sleep": sleep, "wake": wake}, "rows": {"idle": row_options}, "poses": ["a", "b"],
             "eyes": {"image": "eyes.png", "directions": 4}, "accessories": {"hat": "wear/hat.png"},
         }));
         let pet = open(&folder);
-        let mut outfit = pet.load_outfit().unwrap().0;
-        outfit.add(pet.load_accessory("hat", Alpha::Straight).unwrap().unwrap());
-        for (row, _) in outfit.rows() {
-            let room = outfit.overhang(row, Facing::Left);
-            for look in outfit.frames(row, Facing::Left) {
+        let mut sprite_layers = pet.load_layers().unwrap().0;
+        sprite_layers.add(pet.load_accessory("hat", Alpha::Straight).unwrap().unwrap());
+        for (row, _) in sprite_layers.rows() {
+            let room = sprite_layers.overhang(row, Facing::Left);
+            for look in sprite_layers.frames(row, Facing::Left) {
                 let look = Look { eyes: Eyes { toward: Some(toward), closed: false }, ..look };
-                let (width, height) = outfit.picture(look, outfit.base().cell, room).dimensions();
+                let (width, height) = sprite_layers.picture(look, sprite_layers.base().cell, room).dimensions();
                 prop_assert!(width <= 3 * SMALL.0 && height <= 3 * SMALL.1);
             }
         }

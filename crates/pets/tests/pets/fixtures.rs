@@ -1,10 +1,11 @@
-//! Pets in which every cell spells out its own row and column.
+//! Builds test pets in which every cell spells out its own row and column.
 
 use std::fs;
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use image::{ImageFormat, Rgba, RgbaImage};
+use codogotchi_pets::{Atlas, Sprite};
+use image::{GenericImage, GenericImageView, ImageBuffer, ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
@@ -31,7 +32,9 @@ pub fn cell((width, height): (u32, u32), row: u32, column: u32) -> RgbaImage {
 pub fn sheet_of(size: (u32, u32), columns: u32, counts: &[u32]) -> RgbaImage {
     let mut sheet = RgbaImage::new(size.0 * columns, size.1 * counts.len() as u32);
     for (row, &count) in (0..).zip(counts) {
-        (0..count).for_each(|column| put(&mut sheet, &cell(size, row, column), row, column));
+        for column in 0..count {
+            put(&mut sheet, &cell(size, row, column), row, column);
+        }
     }
     sheet
 }
@@ -42,6 +45,19 @@ pub fn sheet(size: (u32, u32), counts: &[u32]) -> RgbaImage {
 
 pub fn put(sheet: &mut RgbaImage, cell: &RgbaImage, row: u32, column: u32) {
     image::imageops::replace(sheet, cell, (column * cell.width()).into(), (row * cell.height()).into());
+}
+
+/// One sprite of a sheet in its whole cell. It panics if the sprite lies outside its page or its cell.
+pub fn cell_image(atlas: &Atlas, sprite: usize) -> RgbaImage {
+    let Sprite { page, source, offset, .. } = atlas.sprites[sprite];
+    let mut image = RgbaImage::new(atlas.cell.width, atlas.cell.height);
+    if !source.is_empty() {
+        let page = &atlas.pages[page];
+        let page = ImageBuffer::from_raw(page.size.width, page.size.height, &page.rgba[..]).unwrap();
+        let pixels = page.view(source.min_x(), source.min_y(), source.width(), source.height());
+        image.copy_from(&*pixels, offset.x as u32, offset.y as u32).unwrap();
+    }
+    image
 }
 
 pub fn encode(image: &RgbaImage, format: ImageFormat) -> Vec<u8> {

@@ -8,29 +8,29 @@ use codogotchi_pets::validate::{Finding, Layer, Profile, Severity, Source, valid
 use image::{ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
-use crate::dialects::gif;
 use crate::fixtures::*;
+use crate::manifests::gif;
 
 const MIB: u64 = 1 << 20;
 
 /// The errors and warnings, each as `severity rule`.
-pub fn broken(path: &Path, profile: Profile) -> Vec<String> {
+pub fn broken_rules(path: &Path, profile: Profile) -> Vec<String> {
     let report = validate(path, profile);
     assert_eq!(report.ok, report.findings.iter().all(|finding| finding.severity != Severity::Error));
     let known = report.findings.iter().filter(|finding| finding.severity != Severity::Unknown);
     known.map(|finding| format!("{} {}", finding.severity, finding.rule)).collect()
 }
 
-/// A rule, and what breaks it in a pet that was sound.
+/// A rule, and what breaks it in a pet that was valid.
 pub type Case<'a> = (&'a str, &'a dyn Fn(&Folder));
 
 #[track_caller]
-pub fn check(profile: Profile, sound: &dyn Fn() -> Folder, cases: &[Case]) {
-    assert_eq!(broken(&sound().path(), profile), [""; 0]);
-    for (index, (rule, spoil)) in cases.iter().enumerate() {
-        let folder = sound();
-        spoil(&folder);
-        assert_eq!(broken(&folder.path(), profile), [*rule], "case {index} of {profile}");
+pub fn check(profile: Profile, valid_pet: &dyn Fn() -> Folder, cases: &[Case]) {
+    assert_eq!(broken_rules(&valid_pet().path(), profile), [""; 0]);
+    for (index, (rule, break_rule)) in cases.iter().enumerate() {
+        let folder = valid_pet();
+        break_rule(&folder);
+        assert_eq!(broken_rules(&folder.path(), profile), [*rule], "case {index} of {profile}");
     }
 }
 
@@ -125,7 +125,7 @@ fn codex_rules(profile: Profile, counts: &[u32]) {
     // No cell of an opaque sheet can be right either.
     let folder = codex(counts);
     folder.save(BASE, &opaque(STANDARD, counts.len() as u32));
-    assert_eq!(broken(&folder.path(), profile)[0], "error transparency");
+    assert_eq!(broken_rules(&folder.path(), profile)[0], "error transparency");
 }
 
 #[test]
@@ -160,7 +160,7 @@ fn web_upload() {
     );
     let folder = codex(V1);
     pad(&folder, BASE, 20 * MIB);
-    assert_eq!(broken(&folder.path().join(BASE), Profile::WebUpload), [""; 0]);
+    assert_eq!(broken_rules(&folder.path().join(BASE), Profile::WebUpload), [""; 0]);
 }
 
 fn four_tiers() -> Folder {
@@ -205,10 +205,10 @@ fn codogotchi() {
     );
     let folder = four_tiers();
     folder.write(SOA, gif(&[(sheet(SMALL, &[8; 10]), 10)]));
-    assert_eq!(broken(&folder.path(), Profile::Codogotchi), ["error image-format", "warning extension"]);
+    assert_eq!(broken_rules(&folder.path(), Profile::Codogotchi), ["error image-format", "warning extension"]);
     let folder = four_tiers();
     folder.write("pet.json", json!({"id": "a-1", "display_name": "A", "spritesheet_path": BASE}).to_string());
-    assert_eq!(broken(&folder.path(), Profile::Codogotchi), [""; 0]);
+    assert_eq!(broken_rules(&folder.path(), Profile::Codogotchi), [""; 0]);
 }
 
 fn stills() -> Folder {
@@ -282,7 +282,7 @@ fn the_default_profile_fails_only_what_cannot_be_drawn() {
     );
     let folder = Folder::with_sheet(&with_cell(&[8; 9], &dot([9, 9, 9, 0]), 3, 7));
     folder.write("pet.json", "\u{FEFF}{/* No keys */}");
-    assert_eq!(broken(&folder.path(), Profile::Default), [""; 0]);
+    assert_eq!(broken_rules(&folder.path(), Profile::Default), [""; 0]);
 }
 
 #[test]
@@ -312,9 +312,9 @@ fn a_zip_a_manifest_and_an_image_are_checked_like_the_folder() {
     let read = |name| fs::read(folder.path().join(name)).unwrap();
     let zip = folder.write("a.zip", zip_of(&[("a/pet.json", &read("pet.json")), ("a/spritesheet.webp", &read(BASE))]));
     for path in [folder.path(), zip, folder.path().join("pet.json"), folder.path().join(BASE)] {
-        assert_eq!(broken(&path, Profile::Codex), ["error size"], "{path:?}");
-        assert_eq!(broken(&path, Profile::Default), [""; 0], "{path:?}");
+        assert_eq!(broken_rules(&path, Profile::Codex), ["error size"], "{path:?}");
+        assert_eq!(broken_rules(&path, Profile::Default), [""; 0], "{path:?}");
     }
-    assert_eq!(broken(&folder.save(SOA, &sheet(SMALL, &[8; 9])), Profile::Default), ["error grid"]);
-    assert_eq!(broken(&folder.path().join("nowhere"), Profile::Default), ["error missing"]);
+    assert_eq!(broken_rules(&folder.save(SOA, &sheet(SMALL, &[8; 9])), Profile::Default), ["error grid"]);
+    assert_eq!(broken_rules(&folder.path().join("nowhere"), Profile::Default), ["error missing"]);
 }

@@ -1,4 +1,4 @@
-//! Sheets into atlases.
+//! Tests of loading sheets into atlases.
 
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::rows::{AvailableRows, Row, Tier};
@@ -17,8 +17,8 @@ pub fn load(folder: &Folder) -> Atlas {
 }
 
 /// The row and column that a sprite came from. It must be that cell, pixel for pixel.
-pub fn origin(atlas: &Atlas, sprite: usize) -> (u32, u32) {
-    let image = atlas.cell_image(sprite);
+pub fn source_cell(atlas: &Atlas, sprite: usize) -> (u32, u32) {
+    let image = cell_image(atlas, sprite);
     let Rgba([red, green, ..]) = *image.get_pixel(image.width() / 2, image.height() / 2);
     let (row, column) = (u32::from(red) / 20, u32::from(green) / 30);
     assert!(image == cell(image.dimensions(), row, column), "the pixels of ({row}, {column}) changed");
@@ -26,7 +26,7 @@ pub fn origin(atlas: &Atlas, sprite: usize) -> (u32, u32) {
 }
 
 pub fn cells(atlas: &Atlas, row: Row) -> Vec<(u32, u32)> {
-    atlas.clips[&row].frames().iter().map(|frame| origin(atlas, frame.sprite)).collect()
+    atlas.clips[&row].frames().iter().map(|frame| source_cell(atlas, frame.sprite)).collect()
 }
 
 pub fn times(atlas: &Atlas, row: Row) -> Vec<u128> {
@@ -50,9 +50,9 @@ fn codex_sheets_load_at_any_scale_whatever_the_version_key_says() {
         }
         assert_eq!(times(&atlas, Tier::Codex.row(0)), [280, 110, 110, 140, 140, 320]);
         assert_eq!(times(&atlas, Tier::Codex.row(3)), [140, 140, 140, 280]);
-        let looks = atlas.looks.map(|looks| looks.map(|sprite| origin(&atlas, sprite)).to_vec());
+        let looks = atlas.looks.map(|looks| looks.map(|sprite| source_cell(&atlas, sprite)).to_vec());
         assert_eq!(looks, (counts == V2).then(|| [whole_row(9, 8), whole_row(10, 8)].concat()));
-        assert_eq!(atlas.neutral.map(|sprite| origin(&atlas, sprite)), (counts == V2).then_some((0, 6)));
+        assert_eq!(atlas.neutral.map(|sprite| source_cell(&atlas, sprite)), (counts == V2).then_some((0, 6)));
         assert!(atlas.pages.iter().all(|page| page.size.width.max(page.size.height) <= 2048));
     }
 }
@@ -119,8 +119,10 @@ fn a_broken_or_orphaned_sheet_costs_that_sheet_alone() {
     let folder = Folder::with_sheet(&sheet(SMALL, V1));
     folder.save(ENHANCED, &sheet(SMALL, &[8; 8]));
     folder.save(SOA, &sheet(SMALL, &[8; 10]));
-    let has =
-        || [Tier::Codex, Tier::Basic, Tier::Enhanced, Tier::Soa].map(|tier| open(&folder).survey().has(tier.row(0)));
+    let has = || {
+        [Tier::Codex, Tier::Basic, Tier::Enhanced, Tier::Soa]
+            .map(|tier| open(&folder).available_rows().has(tier.row(0)))
+    };
     assert_eq!(has(), [true, false, false, true]);
     assert_eq!(open(&folder).warnings()[0].fault, Fault::Orphan);
     folder.write(BASIC, "broken");
@@ -163,6 +165,9 @@ fn a_rows_still_is_the_frame_least_like_the_idle_pose() {
     for (column, like) in [(0, (0, 0)), (1, (0, 1)), (2, (8, 5)), (3, (0, 0))] {
         put(&mut sheet, &cell(SMALL, like.0, like.1), 3, column);
     }
-    let outfit = open(&Folder::with_sheet(&sheet)).load_outfit().unwrap().0;
-    assert_eq!([0, 3].map(|row| origin(outfit.base(), outfit.still(Tier::Codex.row(row)).unwrap())), [(0, 0), (8, 5)]);
+    let sprite_layers = open(&Folder::with_sheet(&sheet)).load_layers().unwrap().0;
+    assert_eq!(
+        [0, 3].map(|row| source_cell(sprite_layers.base(), sprite_layers.still(Tier::Codex.row(row)).unwrap())),
+        [(0, 0), (8, 5)]
+    );
 }

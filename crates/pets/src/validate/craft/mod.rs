@@ -1,7 +1,7 @@
-//! What no app refuses, but the eye notices.
+//! The `studio` profile: flaws in the art that no app refuses, such as clipping, specks and drift.
 
+mod accessories;
 mod shapes;
-mod wear;
 
 use std::path::Path;
 
@@ -12,12 +12,12 @@ use image::RgbaImage;
 use image::imageops::crop_imm;
 
 use super::common::{self, HIDDEN_COLOUR};
+use super::input::{Decoded, Input};
 use super::report::{Layer, Report, Rule, Source};
-use super::subject::{Decoded, Subject};
 use crate::atlas::pixels::{bounds, is_blank};
-use crate::base::Cut;
+use crate::base_sheet::FrameLayout;
 use crate::grid::{Grid, V1_ROWS};
-use crate::picture::Picture;
+use crate::image_file::ImageFile;
 use crate::sheets::{SheetKind, row_name};
 
 const fn craft(rule: Rule, source: Source) -> Rule {
@@ -36,7 +36,7 @@ const LEAST_PADDING: u32 = 2;
 const MOST_DRIFT: u32 = 8;
 
 /// The visible frames of one row of an image.
-struct Strip<'a> {
+struct RowFrames<'a> {
     file: &'a Path,
     index: u32,
     /// What it shows, if that is known.
@@ -52,54 +52,59 @@ struct Checker<'a> {
 }
 
 /// Images that do not load are passed over: the default profile has reported them.
-pub fn check(subject: &Subject, report: &mut Report) {
-    let (pet, mut checker) = (&subject.pet, Checker { report, floor: None });
-    let optional = match &subject.lone_image {
-        Some(sheet) => Vec::from_iter(Some(sheet.clone()).filter(|sheet| sheet.kind != SheetKind::Codex)),
+pub fn check(input: &Input, report: &mut Report) {
+    let pet = &input.pet;
+    let mut checker = Checker { report, floor: None };
+    let optional = match &input.lone_image {
+        Some(sheet) if sheet.kind == SheetKind::Codex => Vec::new(),
+        Some(sheet) => vec![sheet.clone()],
         None => pet.optional_sheets(),
     };
-    if (subject.lone_image.is_none() || optional.is_empty())
-        && let Ok(plan) = pet.plan()
+    if (input.lone_image.is_none() || optional.is_empty())
+        && let Ok(base_images) = pet.base_images()
     {
-        for (state, part) in [(0, plan.idle)].into_iter().chain(plan.others) {
+        for (state, base_image) in [(0, base_images.idle)].into_iter().chain(base_images.others) {
             let state = [Tier::PiSprite.row(state)];
-            match part.cut {
-                Cut::Sheet(grid) if grid.rows >= V1_ROWS => checker.sheet(part.picture, grid, &SheetKind::Codex.rows()),
-                Cut::Sheet(grid) => checker.sheet(part.picture, grid, &[]),
-                Cut::Strip(grid) => checker.sheet(part.picture, grid, &state),
-                Cut::Still => checker.sheet_of_one(part.picture, &state),
-                Cut::Animated => {
-                    let frames = part.picture.decode_frames().unwrap_or_default().into_iter().map(|(image, _)| image);
-                    let (file, frames) = (&part.picture.file, (0..).zip(frames).collect());
-                    checker.strip(&Strip { file, index: 0, row: Some(state[0]), is_animated: true, frames });
+            match base_image.layout {
+                FrameLayout::Sheet(grid) if grid.rows >= V1_ROWS => {
+                    checker.check_sheet(base_image.image_file, grid, &SheetKind::Codex.rows())
+                }
+                FrameLayout::Sheet(grid) => checker.check_sheet(base_image.image_file, grid, &[]),
+                FrameLayout::Strip(grid) => checker.check_sheet(base_image.image_file, grid, &state),
+                FrameLayout::Still => checker.check_still(base_image.image_file, &state),
+                FrameLayout::Animated => {
+                    let frames =
+                        base_image.image_file.decode_frames().unwrap_or_default().into_iter().map(|(image, _)| image);
+                    let (file, frames) = (&base_image.image_file.path, (0..).zip(frames).collect());
+                    checker.check_row(&RowFrames { file, index: 0, row: Some(state[0]), is_animated: true, frames });
                 }
             }
         }
     }
     for sheet in optional {
-        if let Ok((picture, grid)) = pet.open_optional(&sheet) {
-            checker.sheet(picture, grid, &sheet.kind.rows());
+        if let Ok((image_file, grid)) = pet.open_optional(&sheet) {
+            checker.check_sheet(image_file, grid, &sheet.kind.rows());
         }
     }
-    if let Ok(cell) = pet.plan().map(|plan| plan.cell()) {
+    if let Ok(cell) = pet.base_images().map(|base_images| base_images.cell()) {
         for (row, animation) in pet.manifest.extras.rows() {
-            if let Ok((picture, grid)) = pet.open_animation(animation, cell) {
-                checker.sheet(picture, Grid { rows: 1, ..grid }, &[row]);
+            if let Ok((image_file, grid)) = pet.open_animation(animation, cell) {
+                checker.check_sheet(image_file, Grid { rows: 1, ..grid }, &[row]);
             }
         }
     }
-    wear::check(pet, checker.report);
+    accessories::check(pet, checker.report);
 }
 
 impl Checker<'_> {
-    fn sheet_of_one(&mut self, picture: Picture, rows: &[Row]) {
-        let grid = Grid::whole(picture.size);
-        self.sheet(picture, grid, rows);
+    fn check_still(&mut self, image_file: ImageFile, rows: &[Row]) {
+        let grid = Grid::whole(image_file.size);
+        self.check_sheet(image_file, grid, rows);
     }
 
-    fn sheet(&mut self, picture: Picture, grid: Grid, rows: &[Row]) {
-        let Ok(image) = picture.decode() else { return };
-        let sheet = Decoded { picture, image };
+    fn check_sheet(&mut self, image_file: ImageFile, grid: Grid, rows: &[Row]) {
+        let Ok(image) = image_file.decode() else { return };
+        let sheet = Decoded { image_file, image };
         common::hidden_colour(&sheet, grid, craft(HIDDEN_COLOUR, Source::Official), self.report);
         for index in 0..grid.rows {
             let frame = |column| {
@@ -108,24 +113,33 @@ impl Checker<'_> {
                 (!is_blank(&sheet.image, cell)).then(|| (column, crop().to_image()))
             };
             let (row, frames) = (rows.get(index as usize).copied(), (0..grid.columns).filter_map(frame).collect());
-            self.strip(&Strip { file: &sheet.picture.file, index, row, is_animated: grid.columns > 1, frames });
+            self.check_row(&RowFrames {
+                file: &sheet.image_file.path,
+                index,
+                row,
+                is_animated: grid.columns > 1,
+                frames,
+            });
         }
     }
 
-    fn strip(&mut self, strip: &Strip) {
-        let floors: Vec<_> =
-            strip.frames.iter().filter_map(|(column, frame)| self.frame(strip, *column, frame)).collect();
-        if strip.is_animated && !floors.is_empty() {
-            self.motion(strip);
+    fn check_row(&mut self, row_frames: &RowFrames) {
+        let floors: Vec<_> = row_frames
+            .frames
+            .iter()
+            .filter_map(|(column, frame)| self.check_frame(row_frames, *column, frame))
+            .collect();
+        if row_frames.is_animated && !floors.is_empty() {
+            self.check_motion(row_frames);
         }
         // An extra animation may fly, and its frames are not cells.
-        if !strip.is_extra() {
-            self.baseline(strip, &floors);
+        if !row_frames.is_extra() {
+            self.check_baseline(row_frames, &floors);
         }
     }
 
     /// Returns its column, and where its largest shape stands.
-    fn frame(&mut self, strip: &Strip, column: u32, frame: &RgbaImage) -> Option<(u32, f64)> {
+    fn check_frame(&mut self, row_frames: &RowFrames, column: u32, frame: &RgbaImage) -> Option<(u32, f64)> {
         let (width, height) = frame.dimensions();
         let used = bounds(frame, Rect::from_size(size2(width, height)), Mask::FAINT)?;
         let margins = [
@@ -135,15 +149,15 @@ impl Checker<'_> {
             (height - used.max_y(), "bottom"),
         ];
         let (margin, side) = margins.into_iter().min()?;
-        let needed = if strip.is_look() { 1 } else { (LEAST_PADDING * height / STANDARD_CELL.height).max(1) };
+        let needed = if row_frames.is_look() { 1 } else { (LEAST_PADDING * height / STANDARD_CELL.height).max(1) };
         if margin < needed {
             let (rule, message) = match margin {
-                0 => (CLIPPED, format!("{} touches the {side} edge of its cell", strip.name())),
-                _ => (PADDING, format!("{} is only {margin} px from the {side} edge of its cell", strip.name())),
+                0 => (CLIPPED, format!("{} touches the {side} edge of its cell", row_frames.name())),
+                _ => (PADDING, format!("{} is only {margin} px from the {side} edge of its cell", row_frames.name())),
             };
             self.report
-                .add(rule, strip.file, message, format!("leave {needed} px clear on every side"))
-                .at(strip.index, column);
+                .add(rule, row_frames.file, message, format!("leave {needed} px clear on every side"))
+                .at(row_frames.index, column);
         }
 
         let shapes = shapes::shapes(frame);
@@ -152,39 +166,39 @@ impl Checker<'_> {
             let others = if specks.len() > 1 { format!(", and {} more", specks.len() - 1) } else { String::new() };
             let message = format!(
                 "{} has a stray speck at x {}, y {} of its cell{others}",
-                strip.name(),
+                row_frames.name(),
                 first.start.x,
                 first.start.y
             );
             self.report
-                .add(SPECK, strip.file, message, "erase it, or draw it large enough to read")
-                .at(strip.index, column);
+                .add(SPECK, row_frames.file, message, "erase it, or draw it large enough to read")
+                .at(row_frames.index, column);
         }
         let body = shapes.iter().max_by_key(|shape| shape.pixels)?;
         Some((column, f64::from(body.floor) / f64::from(height)))
     }
 
-    fn motion(&mut self, strip: &Strip) {
+    fn check_motion(&mut self, row_frames: &RowFrames) {
         let mut poses: Vec<&RgbaImage> = Vec::new();
-        for (_, frame) in &strip.frames {
+        for (_, frame) in &row_frames.frames {
             if poses.len() < FEWEST_POSES && poses.iter().all(|pose| differs(pose, frame)) {
                 poses.push(frame);
             }
         }
         if poses.len() < FEWEST_POSES {
             let message =
-                format!("{} hardly moves: only {} of its frames can be told apart", strip.name(), poses.len());
+                format!("{} hardly moves: only {} of its frames can be told apart", row_frames.name(), poses.len());
             let remedy = format!("give it at least {FEWEST_POSES} different poses");
-            self.report.add(MOTION, strip.file, message, remedy).at(strip.index, None);
+            self.report.add(MOTION, row_frames.file, message, remedy).at(row_frames.index, None);
         }
     }
 
-    fn baseline(&mut self, strip: &Strip, floors: &[(u32, f64)]) {
+    fn check_baseline(&mut self, row_frames: &RowFrames, floors: &[(u32, f64)]) {
         let mut sorted = floors.to_vec();
         sorted.sort_by(|one, other| one.1.total_cmp(&other.1));
         let Some(&(_, median)) = sorted.get(sorted.len() / 2) else { return };
         let idle = *self.floor.get_or_insert(median);
-        let judged = match strip.row.map(|row| (row.tier, row_name(row))) {
+        let judged = match row_frames.row.map(|row| (row.tier, row_name(row))) {
             Some((Tier::Basic, "ghost")) => &[],
             Some((Tier::Codex, "idle" | "failed" | "waiting" | "running" | "review" | "look-a" | "look-b")) => floors,
             // Any other row may hop, so long as it lands.
@@ -192,16 +206,18 @@ impl Checker<'_> {
         };
         for &(column, floor) in judged {
             if ((floor - idle) * f64::from(STANDARD_CELL.height)).round().abs() > f64::from(MOST_DRIFT) {
-                let pixels = ((floor - idle) * f64::from(strip.frames[0].1.height())).abs().round();
+                let pixels = ((floor - idle) * f64::from(row_frames.frames[0].1.height())).abs().round();
                 let way = if floor < idle { "above" } else { "below" };
-                let message = format!("{} stands {pixels} px {way} the idle pose's baseline", strip.name());
-                self.report.add(BASELINE, strip.file, message, "stand every pose on one line").at(strip.index, column);
+                let message = format!("{} stands {pixels} px {way} the idle pose's baseline", row_frames.name());
+                self.report
+                    .add(BASELINE, row_frames.file, message, "stand every pose on one line")
+                    .at(row_frames.index, column);
             }
         }
     }
 }
 
-impl Strip<'_> {
+impl RowFrames<'_> {
     fn name(&self) -> &'static str {
         self.row.filter(|_| !self.is_extra()).map_or("this row", row_name)
     }

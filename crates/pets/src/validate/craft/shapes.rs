@@ -1,4 +1,4 @@
-//! The separate shapes in a frame: the body, its props and effects, and dirt.
+//! Finds the separate shapes in a frame: the body, its props and effects, and stray specks.
 
 use codogotchi_core::geometry::{Point, Rect, STANDARD_CELL, Sheet, point2, size2};
 use codogotchi_core::mask::Mask;
@@ -6,9 +6,9 @@ use image::RgbaImage;
 
 /// In a standard cell. The smallest spark of pixel art at 4x4 is larger.
 const LARGEST_SPECK: u64 = 9;
-/// A crumb this close to another shape is part of its soft edge.
+/// A small shape this close to another shape is part of its soft edge.
 const EDGE_REACH: u32 = 3;
-/// Fainter crumbs cannot be seen.
+/// Fainter specks cannot be seen.
 const FAINTEST_SPECK: u8 = 48;
 
 #[derive(Clone, Copy)]

@@ -1,4 +1,4 @@
-//! What a manifest says about the body in one row: where things hang on it, and whether it may be mirrored.
+//! Parses a manifest's options for one row: its anchors, its still, and whether it may be mirrored.
 
 use codogotchi_core::geometry::{Point, Sheet, point2};
 use codogotchi_files::json::Object;
@@ -11,7 +11,7 @@ use crate::limits;
 pub const KEYS: [&str; 6] = ["mirror", "facesLeft", "still", "head", "eyes", "liveEyes"];
 
 #[derive(Debug, Clone, Default)]
-pub struct Rig {
+pub struct RowOptions {
     pub mirrors: bool,
     pub still: Option<usize>,
     faces_left: bool,
@@ -20,7 +20,7 @@ pub struct Rig {
     live_eyes: Vec<usize>,
 }
 
-impl Rig {
+impl RowOptions {
     pub fn parse(entry: &Object, poses: &[String], frames: usize) -> Result<Self, String> {
         let flag = |key| {
             let flag = keys::get(entry, key).map_or(Some(false), keys::flag);
@@ -34,23 +34,23 @@ impl Rig {
             Some(Value::Bool(true)) => Some((0..frames).collect()),
             Some(list) => list.as_array().and_then(|list| list.iter().map(frame).collect()),
         };
-        let rig = Self {
+        let options = Self {
             mirrors: flag("mirror")?,
             still: still.transpose()?,
             faces_left: flag("facesLeft")?,
-            head: track(entry, "head", poses)?,
-            eyes: track(entry, "eyes", poses)?,
+            head: anchors(entry, "head", poses)?,
+            eyes: anchors(entry, "eyes", poses)?,
             live_eyes: live_eyes.ok_or("needs \"liveEyes\" to be true, or a list of its frames")?,
         };
-        if rig.eyes.is_empty() && !rig.live_eyes.is_empty() {
+        if options.eyes.is_empty() && !options.live_eyes.is_empty() {
             return Err("has \"liveEyes\", but no \"eyes\" that say where they are".to_owned());
         }
-        Ok(rig)
+        Ok(options)
     }
 
-    /// A track that is shorter than its row repeats.
+    /// A list of anchors that is shorter than its row repeats.
     pub fn fittings(&self, frame: usize) -> Fittings {
-        let anchor = |track: &[Option<Anchor>]| track[frame.checked_rem(track.len())?];
+        let anchor = |anchors: &[Option<Anchor>]| anchors[frame.checked_rem(anchors.len())?];
         let eyes = anchor(&self.eyes);
         Fittings {
             head: anchor(&self.head),
@@ -62,7 +62,7 @@ impl Rig {
     }
 }
 
-fn track(entry: &Object, key: &str, poses: &[String]) -> Result<Vec<Option<Anchor>>, String> {
+fn anchors(entry: &Object, key: &str, poses: &[String]) -> Result<Vec<Option<Anchor>>, String> {
     let malformed = || format!("needs \"{key}\" to be a list of [x, y], [x, y, \"pose\"] and null");
     let anchor = |value: &Value| {
         if value.is_null() {

@@ -1,4 +1,4 @@
-//! What is being checked. A broken manifest does not stop the images from being checked too.
+//! Opens the pet or the lone image to validate. A broken manifest does not stop the images from being checked too.
 
 use std::borrow::Cow;
 use std::fs::File;
@@ -9,17 +9,17 @@ use codogotchi_files::json::Object;
 use image::{ImageFormat, RgbaImage};
 
 use super::report::{Layer, Profile, Report, Rule, Severity};
-use crate::base::idle_image;
+use crate::base_sheet::idle_image;
+use crate::image_file::{ImageFile, file_type};
 use crate::limits;
 use crate::manifest::{Manifest, parse_json};
 use crate::package::{MANIFEST_NAMES, Package, file_name};
 use crate::pet::{self, Pet};
-use crate::picture::{Picture, identify};
 use crate::sheets::{OptionalSheet, SheetKind};
 
 const EXTENSION: Rule = Rule::new("extension").warning().layer(Layer::Bytes).source(super::Source::Ours);
 
-pub struct Subject {
+pub struct Input {
     pub pet: Pet,
     /// Absent if it cannot be read, or if only an image was given.
     pub manifest: Option<RawManifest>,
@@ -36,11 +36,11 @@ pub struct RawManifest {
 
 /// An image file and its first frame.
 pub struct Decoded {
-    pub picture: Picture,
+    pub image_file: ImageFile,
     pub image: RgbaImage,
 }
 
-impl Subject {
+impl Input {
     pub fn open(path: &Path, report: &mut Report) -> Option<Self> {
         if is_lone_image(path) {
             return Some(Self::of_image(path, report.profile));
@@ -69,7 +69,9 @@ impl Subject {
         let has_name = |kind: &SheetKind| Path::new(kind.file_name()).file_stem() == path.file_stem();
         let kind = SheetKind::ALL.iter().copied().find(has_name).unwrap_or(SheetKind::Codex);
         let mut manifest = Manifest { sheet: Some(name.clone()), ..Manifest::default() };
-        manifest.sprites[0] = manifest.sheet.clone().filter(|_| profile == Profile::PiSprite);
+        if profile == Profile::PiSprite {
+            manifest.sprites[0] = Some(name.clone());
+        }
         let pet = Pet::new(Package::folder(&path.with_file_name(".")), manifest);
         Self { pet, manifest: None, lone_image: Some(OptionalSheet { kind, name }), manifest_is_usable: true }
     }
@@ -81,12 +83,12 @@ impl Subject {
     }
 
     pub fn decode(&self, name: &str, report: &mut Report) -> Option<Decoded> {
-        let picture = report.require(Picture::open(&self.pet.package, name))?;
-        if ImageFormat::from_path(name).ok() != Some(picture.format) {
-            let message = format!("its bytes are a {} image, which its name does not say", picture.format_name());
-            report.add(EXTENSION, &picture.file, message, "convert it, or rename it");
+        let image_file = report.require(ImageFile::open(&self.pet.package, name))?;
+        if ImageFormat::from_path(name).ok() != Some(image_file.format) {
+            let message = format!("its bytes are a {} image, which its name does not say", image_file.format_name());
+            report.add(EXTENSION, &image_file.path, message, "convert it, or rename it");
         }
-        Some(Decoded { image: report.require(picture.decode())?, picture })
+        Some(Decoded { image: report.require(image_file.decode())?, image_file })
     }
 }
 
@@ -94,7 +96,7 @@ fn is_lone_image(path: &Path) -> bool {
     let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
     let is_zip = || {
         let mut start = [0; 4];
-        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && identify::is_zip(&start)
+        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && file_type::is_zip(&start)
     };
     path.is_file() && !has_extension("json") && !has_extension("zip") && !is_zip()
 }

@@ -1,18 +1,23 @@
-//! A pet's atlases together, and the layers that make up one frame.
+//! Holds a pet's atlases together, and turns a frame into layers: body, eyes, accessory and decorations.
 
-mod picture;
+mod draw;
 
 use codogotchi_core::clip::Clip;
 use codogotchi_core::extras::{Eyes, Facing, Look, Reaction, Special};
 use codogotchi_core::geometry::{Overhang, Rect, Sheet, Size, rect, vec2};
 use codogotchi_core::rows::{Row, Tier};
 
-use crate::atlas::{Anchor, Atlas, Role, Sprite};
-use crate::extras::{ACCESSORY_LAYERS, PLAIN_EYES};
+use crate::atlas::{Anchor, Atlas, AtlasRole, Sprite};
+use crate::extra_images::{ACCESSORY_LAYERS, PLAIN_EYES};
 use crate::manifest::extras::Chance;
 use crate::pet::Pet;
 
 const DIRECTIONS: usize = 16;
+
+// The rows of an accessory's image.
+const BEHIND_HEAD: usize = 0;
+const IN_FRONT_OF_HEAD: usize = 1;
+const OVER_EYES: usize = 2;
 
 /// `A` is an atlas with whatever its user keeps beside it, such as its images on a device.
 pub struct SpriteLayers<A> {
@@ -27,7 +32,7 @@ pub struct Layer<'a, A> {
     pub sprite: usize,
     pub mirrored: bool,
     /// In the pixels of `cell`.
-    place: Rect<f32, Sheet>,
+    area: Rect<f32, Sheet>,
     cell: Size<f32, Sheet>,
 }
 
@@ -38,7 +43,7 @@ impl<A: AsRef<Atlas>> Layer<'_, A> {
 
     /// Where it lies when the body's cell lies at `cell`.
     pub fn target<Unit>(&self, cell: Rect<f32, Unit>) -> Rect<f32, Unit> {
-        let scaled = self.place.scale(cell.width() / self.cell.width, cell.height() / self.cell.height);
+        let scaled = self.area.scale(cell.width() / self.cell.width, cell.height() / self.cell.height);
         scaled.cast_unit().translate(cell.origin.to_vector())
     }
 }
@@ -50,14 +55,14 @@ impl<A: AsRef<Atlas>> SpriteLayers<A> {
 
     /// An accessory takes the place of the one that is worn.
     pub fn add(&mut self, atlas: A) {
-        if atlas.as_ref().role == Role::Accessory {
+        if atlas.as_ref().role == AtlasRole::Accessory {
             self.take_accessory();
         }
         self.atlases.push(atlas);
     }
 
     pub fn take_accessory(&mut self) -> Option<A> {
-        let index = self.atlases.iter().position(|atlas| atlas.as_ref().role == Role::Accessory)?;
+        let index = self.atlases.iter().position(|atlas| atlas.as_ref().role == AtlasRole::Accessory)?;
         Some(self.atlases.remove(index))
     }
 
@@ -99,7 +104,7 @@ impl<A: AsRef<Atlas>> SpriteLayers<A> {
     }
 
     pub fn mirrors(&self, row: Row) -> bool {
-        self.pet.manifest.extras.rigs.get(&row).is_some_and(|rig| rig.mirrors)
+        self.pet.manifest.extras.row_options.get(&row).is_some_and(|options| options.mirrors)
     }
 
     pub fn sprite(&self, row: Row, sprite: usize) -> Option<&Sprite> {
@@ -107,7 +112,8 @@ impl<A: AsRef<Atlas>> SpriteLayers<A> {
     }
 
     pub fn has_live_eyes(&self, row: Row, sprite: usize) -> bool {
-        self.sprite(row, sprite).is_some_and(|sprite| sprite.fittings.has_live_eyes) && self.worn(Role::Eyes).is_some()
+        self.sprite(row, sprite).is_some_and(|sprite| sprite.fittings.has_live_eyes)
+            && self.atlas_with_role(AtlasRole::Eyes).is_some()
     }
 
     /// Each different frame of a row, with its eyes ahead.
@@ -121,111 +127,114 @@ impl<A: AsRef<Atlas>> SpriteLayers<A> {
 
     /// How far a row reaches beyond the cell. A sheet's rows never do: what they wear is cut at its edge.
     pub fn overhang(&self, row: Row, facing: Facing) -> Overhang {
-        if row.tier == Tier::Extra { self.reach(self.frames(row, facing)) } else { Overhang::zero() }
+        if row.tier == Tier::Extra { self.overhang_of(self.frames(row, facing)) } else { Overhang::zero() }
     }
 
     /// How far these frames would reach beyond the cell.
-    pub(crate) fn reach(&self, looks: impl Iterator<Item = Look>) -> Overhang {
+    pub(crate) fn overhang_of(&self, looks: impl Iterator<Item = Look>) -> Overhang {
         let size = self.base().cell.to_f32();
         let cell = Rect::from_size(size);
         let layers = looks.flat_map(|look| self.layers(look, self.base().cell));
-        // An accessory on a wild anchor must not make the window huge.
-        let most = cell.inflate(size.width, size.height);
-        let all = layers.filter_map(|layer| layer.place.intersection(&most)).fold(cell, |all, place| all.union(&place));
+        // An accessory on a far anchor must not make the surface huge.
+        let limit = cell.inflate(size.width, size.height);
+        let all = layers.filter_map(|layer| layer.area.intersection(&limit)).fold(cell, |all, area| all.union(&area));
         let (before, after) = (cell.min() - all.min(), all.max() - cell.max());
         Overhang::new(before.y / size.height, after.x / size.width, after.y / size.height, before.x / size.width)
     }
 
     /// From back to front, in a cell shaped like `cell`. Blank ones are left out.
     pub fn layers(&self, look: Look, cell: Size<u32, Sheet>) -> Vec<Layer<'_, A>> {
-        let Some(sheet) = self.holder(look.row) else { return Vec::new() };
+        let Some(sheet) = self.atlas_with_row(look.row) else { return Vec::new() };
         let atlas = sheet.as_ref();
         let Some(faces_left) = atlas.sprites.get(look.sprite).map(|sprite| sprite.fittings.faces_left) else {
             return Vec::new();
         };
         let is_turned = self.mirrors(look.row) && (look.facing == Facing::Left) != faces_left;
-        // A mirrored look must still face the pointer.
-        let opposite =
-            |looks: [usize; DIRECTIONS]| Some(looks[across(looks.iter().position(|&at| at == look.sprite)?)]);
-        let is_look = |_: &_| is_turned && self.frames(look.row, look.facing).all(|frame| frame.sprite != look.sprite);
-        let body = atlas.looks.filter(is_look).and_then(opposite).unwrap_or(look.sprite);
+        let body = if is_turned { self.sprite_to_mirror(atlas, look) } else { look.sprite };
         let fittings = &atlas.sprites[body].fittings;
 
         let cell = cell.to_f32();
-        let layer = |atlas, sprite, (place, own_cell), mirrored| {
-            let place = fitted(place, own_cell, cell);
-            Layer { atlas, sprite, mirrored, place: if is_turned { flipped(place, cell.width) } else { place }, cell }
+        let layer = |atlas, sprite, area, own_cell, mirrored| {
+            let area = fitted(area, own_cell, cell);
+            Layer { atlas, sprite, mirrored, area: if is_turned { flipped(area, cell.width) } else { area }, cell }
         };
-        let own = |sprite: usize, mirrored| layer(sheet, sprite, (atlas.sprites[sprite].place(), atlas.cell), mirrored);
+        let own = |sprite: usize, mirrored| layer(sheet, sprite, atlas.sprites[sprite].area(), atlas.cell, mirrored);
         let wears_mirrored = is_turned != fittings.faces_left;
-        let hung = |role, anchor: Option<Anchor>, piece: &dyn Fn(usize, usize) -> usize| {
-            let (anchor, holder) = (anchor?, self.worn(role)?);
-            let Atlas { pieces, sprites, .. } = holder.as_ref();
+        let anchored = |role, anchor: Option<Anchor>, piece: &dyn Fn(usize, usize) -> usize| {
+            let (anchor, owner) = (anchor?, self.atlas_with_role(role)?);
+            let Atlas { pieces, sprites, .. } = owner.as_ref();
             let sprite = *pieces.get(piece(pieces.len(), anchor.pose))?;
-            let place = sprites[sprite].place();
-            let place = if fittings.faces_left { flipped(place, 0.0) } else { place };
-            Some(layer(
-                holder,
-                sprite,
-                (place.translate(anchor.at.to_f32().to_vector()), self.base().cell),
-                wears_mirrored,
-            ))
+            let area = sprites[sprite].area();
+            let area = if fittings.faces_left { flipped(area, 0.0) } else { area };
+            Some(layer(owner, sprite, area.translate(anchor.at.to_f32().to_vector()), self.base().cell, wears_mirrored))
         };
         let accessory = |anchor, row: usize| {
-            hung(Role::Accessory, anchor, &|count, pose| row * count / ACCESSORY_LAYERS as usize + pose)
+            anchored(AtlasRole::Accessory, anchor, &|count, pose| row * count / ACCESSORY_LAYERS as usize + pose)
         };
-        let eyes = fittings.eyes.filter(|_| fittings.has_live_eyes);
+        let eyes = if fittings.has_live_eyes { fittings.eyes } else { None };
 
-        let mut layers = Vec::from_iter(accessory(fittings.head, 0));
+        let mut layers = Vec::from_iter(accessory(fittings.head, BEHIND_HEAD));
         layers.push(own(body, is_turned));
-        layers.extend(hung(Role::Eyes, eyes, &|count, _| eye_piece(look.eyes, count, wears_mirrored)));
-        layers.extend(accessory(fittings.eyes, 2));
-        layers.extend(accessory(fittings.head, 1));
+        layers.extend(anchored(AtlasRole::Eyes, eyes, &|count, _| eye_piece(look.eyes, count, wears_mirrored)));
+        layers.extend(accessory(fittings.eyes, OVER_EYES));
+        layers.extend(accessory(fittings.head, IN_FRONT_OF_HEAD));
         layers.extend(fittings.decorations.iter().map(|&sprite| own(sprite, false)));
-        layers.retain(|layer| !layer.place.is_empty());
+        layers.retain(|layer| !layer.area.is_empty());
         layers
     }
 
-    fn holder(&self, row: Row) -> Option<&A> {
+    /// A look cell must still face the pointer when it is mirrored, so the opposite one is drawn.
+    fn sprite_to_mirror(&self, atlas: &Atlas, look: Look) -> usize {
+        if let Some(looks) = atlas.looks
+            && let Some(direction) = looks.iter().position(|&sprite| sprite == look.sprite)
+            && self.frames(look.row, look.facing).all(|frame| frame.sprite != look.sprite)
+        {
+            return looks[mirror_direction(direction)];
+        }
+        look.sprite
+    }
+
+    fn atlas_with_row(&self, row: Row) -> Option<&A> {
         let with_clip = self.atlases.iter().find(|atlas| atlas.as_ref().clips.contains_key(&row));
         // The look rows have no clip.
-        with_clip.or(self.atlases.first().filter(|_| row.tier == Tier::Codex))
+        if with_clip.is_none() && row.tier == Tier::Codex { self.atlases.first() } else { with_clip }
     }
 
     fn atlas(&self, row: Row) -> Option<&Atlas> {
-        self.holder(row).map(A::as_ref)
+        self.atlas_with_row(row).map(A::as_ref)
     }
 
-    fn worn(&self, role: Role) -> Option<&A> {
+    fn atlas_with_role(&self, role: AtlasRole) -> Option<&A> {
         self.atlases.iter().find(|atlas| atlas.as_ref().role == role)
     }
 }
 
 /// The direction that a mirror turns this one into.
-fn across(direction: usize) -> usize {
+fn mirror_direction(direction: usize) -> usize {
     (DIRECTIONS - direction % DIRECTIONS) % DIRECTIONS
 }
 
 fn eye_piece(eyes: Eyes, pieces: usize, mirrored: bool) -> usize {
+    const AHEAD: usize = 0;
+    const CLOSED: usize = 1;
     let drawn = pieces - PLAIN_EYES as usize;
-    match eyes.toward.map(usize::from) {
-        _ if eyes.closed => 1,
-        None => 0,
-        Some(toward) => {
-            let toward = if mirrored { across(toward) } else { toward };
-            PLAIN_EYES as usize + (toward * drawn + DIRECTIONS / 2) / DIRECTIONS % drawn
-        }
+    if eyes.closed {
+        return CLOSED;
     }
+    let Some(toward) = eyes.toward.map(usize::from) else { return AHEAD };
+    let toward = if mirrored { mirror_direction(toward) } else { toward };
+    let nearest_drawn = (toward * drawn + DIRECTIONS / 2) / DIRECTIONS % drawn;
+    PLAIN_EYES as usize + nearest_drawn
 }
 
-/// A place in one cell as a place in another. A cell of another shape stands in the middle of the floor.
-fn fitted(place: Rect<f32, Sheet>, from: Size<u32, Sheet>, to: Size<f32, Sheet>) -> Rect<f32, Sheet> {
+/// An area of one cell as an area of another. A cell of another shape stands in the middle of the floor.
+fn fitted(area: Rect<f32, Sheet>, from: Size<u32, Sheet>, to: Size<f32, Sheet>) -> Rect<f32, Sheet> {
     let from = from.to_f32();
     let fit = f32::min(to.width / from.width, to.height / from.height);
     let slack = to - from * fit;
-    (place * fit).translate(vec2(slack.width / 2.0, slack.height))
+    (area * fit).translate(vec2(slack.width / 2.0, slack.height))
 }
 
-fn flipped(place: Rect<f32, Sheet>, width: f32) -> Rect<f32, Sheet> {
-    rect(width - place.max_x(), place.min_y(), place.width(), place.height())
+fn flipped(area: Rect<f32, Sheet>, width: f32) -> Rect<f32, Sheet> {
+    rect(width - area.max_x(), area.min_y(), area.width(), area.height())
 }

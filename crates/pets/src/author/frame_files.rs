@@ -1,4 +1,4 @@
-//! An author's frames on disk: `frames/SHEET/ROW/NUMBER.png`.
+//! Finds an author's frames on disk: `frames/SHEET/ROW/NUMBER.png`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -17,19 +17,21 @@ pub const NEUTRAL: &str = "neutral";
 pub const BUILT_SHEETS: [SheetKind; 4] = [SheetKind::Codex, SheetKind::Basic, SheetKind::Enhanced, SheetKind::Soa];
 
 /// The images of one row, by the last number in their names.
-pub type Numbered = BTreeMap<u32, PathBuf>;
+pub type NumberedFrames = BTreeMap<u32, PathBuf>;
 
 pub fn row_folder(pet: &Path, kind: SheetKind, row: &str) -> PathBuf {
     pet.join(FRAMES).join(kind.name()).join(row)
 }
 
 /// The rows of each sheet that has a folder.
-pub fn find(pet: &Path, problems: &mut Vec<PetError>) -> BTreeMap<SheetKind, BTreeMap<&'static str, Numbered>> {
+pub fn find(pet: &Path, problems: &mut Vec<PetError>) -> BTreeMap<SheetKind, BTreeMap<&'static str, NumberedFrames>> {
     let mut sheets = BTreeMap::new();
     for (name, folder) in subfolders(&pet.join(FRAMES), &BUILT_SHEETS.map(SheetKind::name), problems) {
         let Ok(kind) = name.parse::<SheetKind>() else { continue };
         let mut names: Vec<_> = kind.rows().into_iter().map(row_name).collect();
-        names.extend((kind == SheetKind::Codex).then_some(NEUTRAL));
+        if kind == SheetKind::Codex {
+            names.push(NEUTRAL);
+        }
         let rows = subfolders(&folder, &names, problems).into_iter();
         sheets.insert(kind, rows.map(|(name, folder)| (name, numbered(&folder, problems))).collect());
     }
@@ -51,8 +53,8 @@ fn subfolders(parent: &Path, names: &[&'static str], problems: &mut Vec<PetError
     found
 }
 
-fn numbered(folder: &Path, problems: &mut Vec<PetError>) -> Numbered {
-    let mut frames = Numbered::new();
+fn numbered(folder: &Path, problems: &mut Vec<PetError>) -> NumberedFrames {
+    let mut frames = NumberedFrames::new();
     let is_image = |path: &PathBuf| ImageFormat::from_path(path).is_ok_and(|format| format.reading_enabled());
     for path in entries(folder, problems).into_iter().filter(is_image) {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();

@@ -1,4 +1,4 @@
-//! The rows of a Codex sheet, as published or as its manifest redefines them.
+//! Makes clips of the rows of a Codex sheet, as published or as its manifest redefines them.
 
 use std::collections::BTreeMap;
 use std::iter::zip;
@@ -6,7 +6,7 @@ use std::iter::zip;
 use codogotchi_core::clip::{Clip, Frame, Playback, codex_frame_times};
 use codogotchi_core::rows::{Row, Tier};
 
-use crate::atlas::{Builder, Source};
+use crate::atlas::{AtlasBuilder, ImageIndex};
 use crate::error::PetError;
 use crate::grid::{COLUMNS, Grid, NEUTRAL_COLUMN, V1_ROWS};
 use crate::manifest::keys::same_word;
@@ -14,19 +14,19 @@ use crate::manifest::tracks::{Cells, Track, codex_row};
 use crate::manifest::{Manifest, unusable};
 
 pub struct CodexSheet<'a> {
-    pub builder: &'a mut Builder,
-    pub source: Source,
+    pub builder: &'a mut AtlasBuilder,
+    pub source: ImageIndex,
     pub grid: Grid,
 }
 
 impl CodexSheet<'_> {
     pub fn clips(&mut self, manifest: &Manifest, warnings: &mut Vec<PetError>) -> BTreeMap<Row, Clip> {
-        let mut complain = |track: &Track, why: &str| {
+        let mut warn = |track: &Track, why: &str| {
             warnings.push(unusable(&manifest.file, format!("the animation \"{}\" {why}", track.name)));
         };
         let (tracks, outside): (Vec<_>, Vec<_>) = manifest.tracks.iter().partition(|track| self.holds(&track.cells));
         for track in outside {
-            complain(track, &format!("names a cell outside the sheet's {}x{} grid", self.grid.columns, self.grid.rows));
+            warn(track, &format!("names a cell outside the sheet's {}x{} grid", self.grid.columns, self.grid.rows));
         }
         let named = |name: &str| tracks.iter().copied().find(|track| same_word(&track.name, name));
         let for_row = |row: u8| {
@@ -48,7 +48,7 @@ impl CodexSheet<'_> {
                     match next {
                         Some(next) => clip.then(&next),
                         None => {
-                            complain(track, &format!("falls back to \"{name}\", which does not exist"));
+                            warn(track, &format!("falls back to \"{name}\", which does not exist"));
                             clip
                         }
                     }
@@ -57,7 +57,9 @@ impl CodexSheet<'_> {
                 None if row > 0 && self.grid.rows < V1_ROWS && !tracks.is_empty() => None,
                 None => self.row_clip(row),
             };
-            clips.extend(clip.map(|clip| (Tier::Codex.row(row), clip)));
+            if let Some(clip) = clip {
+                clips.insert(Tier::Codex.row(row), clip);
+            }
         }
         clips
     }

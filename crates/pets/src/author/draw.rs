@@ -1,4 +1,4 @@
-//! Rectangles and labels, for templates and previews.
+//! Draws rectangles and labels, for templates and previews.
 
 use font8x8::legacy::BASIC_LEGACY;
 use image::{Rgba, RgbaImage};
@@ -9,7 +9,9 @@ pub const LETTER: u32 = 8;
 /// What lies outside the image is left out.
 pub fn fill(image: &mut RgbaImage, (left, top): (u32, u32), (width, height): (u32, u32), colour: Rgba<u8>) {
     for y in top..image.height().min(top + height) {
-        (left..image.width().min(left + width)).for_each(|x| image.put_pixel(x, y, colour));
+        for x in left..image.width().min(left + width) {
+            image.put_pixel(x, y, colour);
+        }
     }
 }
 

@@ -1,40 +1,41 @@
-//! Places rectangles on pages, wasting little: the pages stay in memory for as long as the pet runs.
+//! Packs rectangles into pages, wasting little: the pages stay in memory for as long as the pet runs.
 
 use codogotchi_core::geometry::{Point, Sheet, Size, point2};
 
 /// The least that any device allows.
 pub const PAGE_SIDE: u32 = 2048;
 
-pub struct Placement {
+pub struct Packing {
     pub pages: Vec<Size<u32, Sheet>>,
     /// The page and the corner of each rectangle.
-    pub places: Vec<(usize, Point<u32, Sheet>)>,
+    pub positions: Vec<(usize, Point<u32, Sheet>)>,
 }
 
+/// A line of rectangles across a page, as high as its first.
 struct Shelf {
     page: usize,
     top: u32,
     used: u32,
 }
 
-pub fn place(sizes: &[Size<u32, Sheet>]) -> Placement {
+pub fn pack(sizes: &[Size<u32, Sheet>]) -> Packing {
     let mut tallest_first: Vec<_> = (0..sizes.len()).collect();
     tallest_first.sort_by_key(|&index| std::cmp::Reverse((sizes[index].height, sizes[index].width)));
-    let attempt = |width| place_in_width(sizes, &tallest_first, width);
+    let attempt = |width| pack_in_width(sizes, &tallest_first, width);
     // A page costs a texture, so another one must save more than this many pixels.
-    let cost = |placement: &Placement| placement.pages.iter().map(|page| page.to_u64().area() + 40_000).sum::<u64>();
+    let cost = |packing: &Packing| packing.pages.iter().map(|page| page.to_u64().area() + 40_000).sum::<u64>();
     let narrower = (256..PAGE_SIDE).step_by(64).map(attempt);
     narrower.fold(attempt(PAGE_SIDE), |best, other| if cost(&other) < cost(&best) { other } else { best })
 }
 
-fn place_in_width(sizes: &[Size<u32, Sheet>], tallest_first: &[usize], width: u32) -> Placement {
+fn pack_in_width(sizes: &[Size<u32, Sheet>], tallest_first: &[usize], width: u32) -> Packing {
     let mut pages: Vec<Size<u32, Sheet>> = Vec::new();
-    let mut places = vec![(0, Point::zero()); sizes.len()];
+    let mut positions = vec![(0, Point::zero()); sizes.len()];
     let mut shelves: Vec<Shelf> = Vec::new();
     for &index in tallest_first {
         let size = sizes[index];
         if size.width.max(size.height) > PAGE_SIDE {
-            places[index].0 = pages.len();
+            positions[index].0 = pages.len();
             pages.push(size);
             continue;
         }
@@ -53,11 +54,11 @@ fn place_in_width(sizes: &[Size<u32, Sheet>], tallest_first: &[usize], width: u3
             shelves.len() - 1
         });
         let shelf = &mut shelves[shelf];
-        places[index] = (shelf.page, point2(shelf.used, shelf.top));
+        positions[index] = (shelf.page, point2(shelf.used, shelf.top));
         shelf.used += size.width;
         pages[shelf.page].width = pages[shelf.page].width.max(shelf.used);
     }
-    Placement { pages, places }
+    Packing { pages, positions }
 }
 
 #[cfg(test)]
@@ -74,8 +75,8 @@ mod tests {
         #[test]
         fn rectangles_lie_apart_on_pages_that_a_device_allows(sides in prop::collection::vec((1..2300_u32, 1..2300_u32, 1..12_u32), 0..60)) {
             let sizes: Vec<_> = sides.iter().map(|&(width, height, by)| size2(width.div_ceil(by), height.div_ceil(by))).collect();
-            let Placement { pages, places } = place(&sizes);
-            let rects: Vec<_> = places.iter().zip(&sizes).map(|(&(page, corner), &size)| (page, Rect::new(corner, size))).collect();
+            let Packing { pages, positions } = pack(&sizes);
+            let rects: Vec<_> = positions.iter().zip(&sizes).map(|(&(page, corner), &size)| (page, Rect::new(corner, size))).collect();
             for (index, (page, rect)) in rects.iter().enumerate() {
                 let size = pages[*page];
                 prop_assert!(Rect::from_size(size).contains_rect(rect));

@@ -1,4 +1,4 @@
-//! What a file is, by its bytes, when it is not what a pet needs.
+//! Says what a file is, by its bytes, when it is not what a pet needs.
 
 use std::path::Path;
 
@@ -11,7 +11,7 @@ pub fn is_zip(bytes: &[u8]) -> bool {
 }
 
 /// Recognises the files that end up where an image, a manifest or a zip should be.
-pub fn impostor(file: &Path, bytes: &[u8]) -> Option<PetError> {
+pub fn known_wrong_type(file: &Path, bytes: &[u8]) -> Option<PetError> {
     let start = bytes[..bytes.len().min(64)].trim_ascii_start().to_ascii_lowercase();
     let is_movie = bytes.get(4..8) == Some(b"ftyp") && !matches!(bytes.get(8..12), Some(b"avif" | b"heic" | b"mif1"));
     let (cause, remedy) = if start.starts_with(b"version https://git-lfs") {
@@ -29,7 +29,7 @@ pub fn impostor(file: &Path, bytes: &[u8]) -> Option<PetError> {
 pub const VIDEO_REMEDY: &str = "convert the clips to animated WebP or GIF, and list them under \"sprites\" in pet.json";
 
 pub fn wrong_type(file: &Path, bytes: &[u8], wanted: &str) -> PetError {
-    impostor(file, bytes).unwrap_or_else(|| match bytes {
+    known_wrong_type(file, bytes).unwrap_or_else(|| match bytes {
         [] => PetError::new(Fault::CutOff, file, "it is empty", "download or save it again"),
         _ => PetError::new(Fault::FileType, file, format!("it is not {wanted}"), "replace it with one"),
     })

@@ -1,4 +1,4 @@
-//! Manifests as other programs and people write them.
+//! Tests of manifests as other programs and people write them.
 
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
 
 use crate::fixtures::*;
-use crate::sheets::{cells, load, open, origin, times, whole_row};
+use crate::sheets::{cells, load, open, source_cell, times, whole_row};
 
 fn atlas_of(manifest: Value, name: &str, image: &RgbaImage) -> Atlas {
     let folder = Folder::new(manifest);
@@ -31,7 +31,7 @@ fn cell_lists_have_their_own_rate_loop_and_fallback() {
         },
     });
     let atlas = atlas_of(manifest, BASE, &sheet(SMALL, V1));
-    let at = |row, ms| origin(&atlas, atlas.clips[&Tier::Codex.row(row)].at(Duration::from_millis(ms)).sprite);
+    let at = |row, ms| source_cell(&atlas, atlas.clips[&Tier::Codex.row(row)].at(Duration::from_millis(ms)).sprite);
     assert_eq!([0, 250, 500, 1000].map(|ms| at(0, ms)), [(0, 1), (1, 1), (0, 1), (1, 1)]);
     assert_eq!([0, 125, 250, 9000].map(|ms| at(3, ms)), [(3, 0), (3, 1), (5, 0), (5, 0)]);
     assert_eq!([0, 9000].map(|ms| at(5, ms)), [(5, 1), (5, 2)]);
@@ -142,7 +142,7 @@ fn animated_images_play_at_their_own_times() {
         let atlas = load(&folder);
         assert_eq!(times(&atlas, Tier::PiSprite.row(0)), [50, 300, 100]);
         for (frame, (image, _)) in atlas.clips[&Tier::PiSprite.row(0)].frames().iter().zip(&frames) {
-            assert_eq!(&atlas.cell_image(frame.sprite), image);
+            assert_eq!(&cell_image(&atlas, frame.sprite), image);
         }
     }
 }

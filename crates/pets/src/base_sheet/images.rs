@@ -1,32 +1,33 @@
-//! Which files hold a pet's required art, and how each is cut. Only their headers are read.
+//! Finds the files of a pet's required art, and how the frames lie in each. Only their headers are read.
 
 use codogotchi_core::geometry::{STANDARD_CELL, Sheet, Size, size2};
 use codogotchi_core::rows::Tier;
 
 use crate::error::{Fault, PetError};
-use crate::grid::{Grid, by};
+use crate::grid::{Grid, size_text};
+use crate::image_file::{ImageFile, file_type, too_many_pixels};
 use crate::limits;
 use crate::manifest::{DeclaredGrid, Manifest, keys, unusable};
 use crate::package::Package;
-use crate::picture::{Picture, identify, too_many_pixels};
 use crate::sheets::SheetKind;
 
-pub struct Plan {
-    pub idle: Part,
+pub struct BaseImages {
+    pub idle: BaseImage,
     /// The pi-sprite states that have an image of their own.
-    pub others: Vec<(u8, Part)>,
+    pub others: Vec<(u8, BaseImage)>,
     pub warnings: Vec<PetError>,
 }
 
-pub struct Part {
+pub struct BaseImage {
     /// In the package.
     pub name: String,
-    pub picture: Picture,
-    pub cut: Cut,
+    pub image_file: ImageFile,
+    pub layout: FrameLayout,
 }
 
+/// How the frames lie in an image.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cut {
+pub enum FrameLayout {
     /// Codex rows.
     Sheet(Grid),
     /// Frames side by side.
@@ -35,27 +36,27 @@ pub enum Cut {
     Animated,
 }
 
-impl Cut {
+impl FrameLayout {
     pub fn tier(self) -> Tier {
         if matches!(self, Self::Sheet(_)) { Tier::Codex } else { Tier::PiSprite }
     }
 }
 
-impl Part {
+impl BaseImage {
     pub fn cell(&self) -> Size<u32, Sheet> {
-        match self.cut {
-            Cut::Sheet(grid) | Cut::Strip(grid) => grid.cell,
-            Cut::Still | Cut::Animated => self.picture.size,
+        match self.layout {
+            FrameLayout::Sheet(grid) | FrameLayout::Strip(grid) => grid.cell,
+            FrameLayout::Still | FrameLayout::Animated => self.image_file.size,
         }
     }
 }
 
-impl Plan {
+impl BaseImages {
     pub fn new(package: &Package, manifest: &Manifest) -> Result<Self, PetError> {
         let (idle_name, stale) = idle_image(package, manifest)?;
         let mut warnings = Vec::from_iter(stale);
-        let idle = part(package, manifest, &idle_name, &mut warnings)?;
-        let (mut pixels, mut cell) = (idle.picture.pixels(), idle.cell());
+        let idle = open_image(package, manifest, &idle_name, &mut warnings)?;
+        let (mut pixels, mut cell) = (idle.image_file.pixels(), idle.cell());
         let mut others = Vec::new();
         for (state, name) in (0..).zip(&manifest.sprites).skip(1) {
             let Some(name) = name else { continue };
@@ -63,13 +64,13 @@ impl Plan {
             if name == idle_name {
                 continue;
             }
-            match part(package, manifest, &name, &mut warnings) {
-                Ok(part) => {
-                    (pixels, cell) = (pixels + part.picture.pixels(), cell.max(part.cell()));
+            match open_image(package, manifest, &name, &mut warnings) {
+                Ok(base_image) => {
+                    (pixels, cell) = (pixels + base_image.image_file.pixels(), cell.max(base_image.cell()));
                     if pixels.max(cell.to_u64().area()) > limits::PIXELS {
-                        return Err(too_many_pixels(&part.picture.file, "it takes the pet's images together"));
+                        return Err(too_many_pixels(&base_image.image_file.path, "it takes the pet's images together"));
                     }
-                    others.push((state, part));
+                    others.push((state, base_image));
                 }
                 Err(error) => warnings.push(error),
             }
@@ -77,13 +78,13 @@ impl Plan {
         Ok(Self { idle, others, warnings })
     }
 
-    /// The cell that holds every part's.
+    /// The cell that holds every image's.
     pub fn cell(&self) -> Size<u32, Sheet> {
-        self.parts().map(Part::cell).fold(Size::zero(), Size::max)
+        self.all().map(BaseImage::cell).fold(Size::zero(), Size::max)
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = &Part> {
-        [&self.idle].into_iter().chain(self.others.iter().map(|(_, part)| part))
+    pub fn all(&self) -> impl Iterator<Item = &BaseImage> {
+        [&self.idle].into_iter().chain(self.others.iter().map(|(_, base_image)| base_image))
     }
 }
 
@@ -103,7 +104,7 @@ pub fn idle_image(package: &Package, manifest: &Manifest) -> Result<(String, Opt
         }
         (None, None) if manifest.mentions_video() => {
             let cause = "it describes a video pet, and those cannot be played";
-            Err(PetError::new(Fault::FileType, &manifest.file, cause, identify::VIDEO_REMEDY))
+            Err(PetError::new(Fault::FileType, &manifest.file, cause, file_type::VIDEO_REMEDY))
         }
         (None, _) => {
             let name = declared.map_or(SheetKind::Codex.file_name(), String::as_str);
@@ -113,50 +114,57 @@ pub fn idle_image(package: &Package, manifest: &Manifest) -> Result<(String, Opt
     }
 }
 
-fn part(package: &Package, manifest: &Manifest, name: &str, warnings: &mut Vec<PetError>) -> Result<Part, PetError> {
-    let picture = Picture::open(package, name)?;
+fn open_image(
+    package: &Package,
+    manifest: &Manifest,
+    name: &str,
+    warnings: &mut Vec<PetError>,
+) -> Result<BaseImage, PetError> {
+    let image_file = ImageFile::open(package, name)?;
     let is_pi_sprite = manifest.sprites.iter().any(Option::is_some);
-    let codex = Grid::codex(picture.size, keys::count(&manifest.json, &["spriteVersionNumber", "spriteVersion"]));
-    let declared = Grid::declared(picture.size, manifest.grid);
+    let codex = Grid::codex(image_file.size, keys::count(&manifest.json, &["spriteVersionNumber", "spriteVersion"]));
+    let declared = Grid::declared(image_file.size, manifest.grid);
     let is_described = !manifest.tracks.is_empty() || manifest.grid.rows.is_some();
 
-    let cut = if is_pi_sprite && picture.frames > 1 {
-        Cut::Animated
+    let layout = if is_pi_sprite && image_file.frames > 1 {
+        FrameLayout::Animated
     } else if let Some(grid) = declared.filter(|grid| grid.is_atlas() || (is_described && !is_pi_sprite)) {
-        Cut::Sheet(grid)
+        FrameLayout::Sheet(grid)
     } else if is_pi_sprite {
         let is_named_sheet = name.to_lowercase().contains("spritesheet") && declared.is_none();
         match codex.filter(|grid| is_named_sheet || grid.cell == STANDARD_CELL) {
-            Some(grid) => Cut::Sheet(grid),
-            None => strip(picture.size, manifest.grid).map_or(Cut::Still, Cut::Strip),
+            Some(grid) => FrameLayout::Sheet(grid),
+            None => strip(image_file.size, manifest.grid).map_or(FrameLayout::Still, FrameLayout::Strip),
         }
     } else {
         // A `frame` as large as the image describes the sheet, not a cell.
-        match (declared.filter(|grid| grid.cell != picture.size), codex) {
-            (Some(grid), _) if grid.rows == 1 => Cut::Strip(grid),
-            (Some(grid), _) => Cut::Sheet(grid),
+        match (declared.filter(|grid| grid.cell != image_file.size), codex) {
+            (Some(grid), _) if grid.rows == 1 => FrameLayout::Strip(grid),
+            (Some(grid), _) => FrameLayout::Sheet(grid),
             (None, Some(grid)) => {
                 if declared.is_none() && manifest.grid.width.is_some_and(|width| width != grid.cell.width) {
-                    let cause = format!("its cell size does not tile the {} sheet", by(picture.size));
+                    let cause = format!("its cell size does not tile the {} sheet", size_text(image_file.size));
                     warnings.push(unusable(&manifest.file, cause));
                 }
-                Cut::Sheet(grid)
+                FrameLayout::Sheet(grid)
             }
             (None, None) => {
-                let cause =
-                    format!("it is {}, which does not divide into 8 columns and 9 or 11 rows", by(picture.size));
+                let cause = format!(
+                    "it is {}, which does not divide into 8 columns and 9 or 11 rows",
+                    size_text(image_file.size)
+                );
                 let remedy = "make it 1536x1872 or 1536x2288, or give a \"frame\" that tiles it in the manifest";
-                return Err(PetError::new(Fault::Grid, &picture.file, cause, remedy));
+                return Err(PetError::new(Fault::Grid, &image_file.path, cause, remedy));
             }
         }
     };
-    if let Cut::Sheet(grid) | Cut::Strip(grid) = cut
+    if let FrameLayout::Sheet(grid) | FrameLayout::Strip(grid) = layout
         && !grid.is_within_limit()
     {
         let cause = format!("it has {}x{} cells, and the limit is {}", grid.columns, grid.rows, limits::FRAMES);
-        return Err(PetError::new(Fault::Limit, &picture.file, cause, "use fewer, larger cells"));
+        return Err(PetError::new(Fault::Limit, &image_file.path, cause, "use fewer, larger cells"));
     }
-    Ok(Part { name: name.to_owned(), picture, cut })
+    Ok(BaseImage { name: name.to_owned(), image_file, layout })
 }
 
 /// The top row, with as many whole frames as fit.

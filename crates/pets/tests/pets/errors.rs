@@ -1,4 +1,4 @@
-//! Pets that cannot be drawn say which file is at fault, and what it is.
+//! Tests that a pet that cannot be drawn says which file is at fault, and why.
 
 use std::fs::File;
 
@@ -8,16 +8,16 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use serde_json::json;
 
-use crate::dialects::gif;
 use crate::fixtures::*;
+use crate::manifests::gif;
 
-fn refusal(folder: &Folder) -> PetError {
+fn load_error(folder: &Folder) -> PetError {
     Pet::open(&folder.path()).and_then(|pet| pet.load_base(Alpha::Straight)).map(|_| ()).unwrap_err()
 }
 
 #[track_caller]
 fn check(folder: &Folder, fault: Fault, file: &str, words: &str) {
-    let error = refusal(folder);
+    let error = load_error(folder);
     assert!(error.fault == fault && error.file.ends_with(file) && error.cause.contains(words), "{error:?}");
 }
 
@@ -119,7 +119,7 @@ proptest! {
         folder.save(BASE, &sheet(SMALL, V1));
         match Pet::open(&folder.path()).unwrap().load_base(Alpha::Straight) {
             Ok(atlas) => for frame in atlas.clips.values().flat_map(|clip| clip.frames()) {
-                prop_assert_eq!(atlas.cell_image(frame.sprite).dimensions(), atlas.cell.to_tuple());
+                prop_assert_eq!(cell_image(&atlas, frame.sprite).dimensions(), atlas.cell.to_tuple());
             },
             Err(error) => prop_assert!(matches!(error.fault, Fault::Limit | Fault::Blank), "{error}"),
         }

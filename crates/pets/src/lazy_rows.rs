@@ -1,4 +1,4 @@
-//! Which rows a pet has, for callers that draw nothing.
+//! Says which rows a pet has, for callers that draw nothing.
 
 use std::collections::BTreeSet;
 use std::sync::OnceLock;
@@ -16,19 +16,19 @@ type Rows = OnceLock<Option<BTreeSet<Row>>>;
 
 /// Decodes a sheet only when asked about its tier, and once.
 #[derive(Debug)]
-pub struct Survey {
+pub struct LazyRows {
     pet: Pet,
     base: Rows,
     optional: Vec<(OptionalSheet, Rows)>,
 }
 
-impl Survey {
+impl LazyRows {
     pub(crate) fn new(pet: Pet) -> Self {
         let optional = pet.optional_sheets().into_iter().map(|sheet| (sheet, Rows::new())).collect();
         Self { pet, base: Rows::new(), optional }
     }
 
-    /// Whether the base sheet loads. If not, a window would show the bundled pet instead.
+    /// Whether the base sheet loads. If not, the window would show the bundled pet instead.
     pub fn loads(&self) -> bool {
         self.rows(Tier::Codex).is_some()
     }
@@ -46,7 +46,7 @@ impl Survey {
     }
 }
 
-impl AvailableRows for Survey {
+impl AvailableRows for LazyRows {
     fn has(&self, row: Row) -> bool {
         self.rows(row.tier).is_some_and(|rows| rows.contains(&row))
     }

@@ -1,52 +1,56 @@
-//! A pet's required art: a Codex sheet, or the images of a pi-sprite pet.
+//! Loads the art that every pet must have: a Codex sheet, or the images of a pi-sprite pet.
 
 mod codex;
-mod plan;
+mod images;
 
 use std::collections::BTreeMap;
 
 use codogotchi_core::clip::{Clip, Frame, Playback, STRIP_FRAME_TIME};
 use codogotchi_core::rows::Tier;
 
-use crate::atlas::{Atlas, Builder};
+use crate::atlas::{Atlas, AtlasBuilder};
 use crate::error::{Fault, PetError};
 use crate::manifest::Manifest;
 use crate::manifest::extras::Extras;
 use crate::sheets::SheetKind;
 use codex::CodexSheet;
-pub use plan::{Cut, Part, Plan, idle_image};
+pub use images::{BaseImage, BaseImages, FrameLayout, idle_image};
 
 /// The Codex row that shows each pi-sprite state.
 const CODEX_ROWS: [u8; 5] = [0, 8, 7, 3, 5];
 
-pub fn load(plan: Plan, manifest: &Manifest, mut builder: Builder) -> Result<Atlas, PetError> {
-    let Plan { idle, others, mut warnings } = plan;
-    let idle_file = idle.picture.file.clone();
+pub fn load(base_images: BaseImages, manifest: &Manifest, mut builder: AtlasBuilder) -> Result<Atlas, PetError> {
+    let BaseImages { idle, others, mut warnings } = base_images;
+    let idle_file = idle.image_file.path.clone();
     let extras = &manifest.extras;
-    let (mut clips, mut looks, mut neutral) = (BTreeMap::new(), None, None);
+    let mut clips = BTreeMap::new();
+    let (mut looks, mut neutral) = (None, None);
 
-    let tier = idle.cut.tier();
-    if let Cut::Sheet(grid) = idle.cut {
-        let source = builder.add(idle.picture.decode()?);
+    let tier = idle.layout.tier();
+    if let FrameLayout::Sheet(grid) = idle.layout {
+        let source = builder.add(idle.image_file.decode()?);
         drop(idle);
         for (index, row) in (0..grid.rows).zip(SheetKind::Codex.rows()) {
-            builder.rig(row, &grid.row_of(source, index), extras);
+            builder.apply_row_options(row, &grid.row_of(source, index), extras);
         }
         let mut sheet = CodexSheet { builder: &mut builder, source, grid };
         clips = sheet.clips(manifest, &mut warnings);
         (looks, neutral) = (sheet.looks(), sheet.neutral());
-    } else {
-        clips.extend(state_clip(&idle, 0, extras, &mut builder)?.map(|clip| (tier.row(0), clip)));
+    } else if let Some(clip) = state_clip(&idle, 0, extras, &mut builder)? {
+        clips.insert(tier.row(0), clip);
     }
     if !clips.contains_key(&tier.row(0)) {
         let cause = if tier == Tier::Codex { "its idle row has no visible cell" } else { "it shows nothing" };
         return Err(PetError::new(Fault::Blank, idle_file, cause, "draw the idle pose, which every pet needs"));
     }
 
-    for (state, part) in others {
+    for (state, base_image) in others {
         let row = tier.row(if tier == Tier::Codex { CODEX_ROWS[usize::from(state)] } else { state });
-        match state_clip(&part, state, extras, &mut builder) {
-            Ok(clip) => clips.extend(clip.map(|clip| (row, clip))),
+        match state_clip(&base_image, state, extras, &mut builder) {
+            Ok(Some(clip)) => {
+                clips.insert(row, clip);
+            }
+            Ok(None) => {}
             Err(error) => warnings.push(error),
         }
     }
@@ -56,30 +60,37 @@ pub fn load(plan: Plan, manifest: &Manifest, mut builder: Builder) -> Result<Atl
 }
 
 /// The clip in the image of one pi-sprite state, if it shows anything.
-fn state_clip(part: &Part, state: u8, extras: &Extras, builder: &mut Builder) -> Result<Option<Clip>, PetError> {
-    let (Part { picture, cut, .. }, row, mut frames) = (part, Tier::PiSprite.row(state), Vec::new());
+fn state_clip(
+    base_image: &BaseImage,
+    state: u8,
+    extras: &Extras,
+    builder: &mut AtlasBuilder,
+) -> Result<Option<Clip>, PetError> {
+    let BaseImage { image_file, layout, .. } = base_image;
+    let row = Tier::PiSprite.row(state);
+    let mut frames = Vec::new();
     let strip_frame = |sprite| Frame { sprite, duration: STRIP_FRAME_TIME };
-    match *cut {
-        Cut::Sheet(grid) => {
-            let source = builder.add(picture.decode()?);
+    match *layout {
+        FrameLayout::Sheet(grid) => {
+            let source = builder.add(image_file.decode()?);
             return Ok(CodexSheet { builder, source, grid }.row_clip(CODEX_ROWS[usize::from(state)]));
         }
-        Cut::Strip(grid) => {
-            let source = builder.add(picture.decode()?);
-            builder.rig(row, &grid.row_of(source, 0), extras);
+        FrameLayout::Strip(grid) => {
+            let source = builder.add(image_file.decode()?);
+            builder.apply_row_options(row, &grid.row_of(source, 0), extras);
             let sprites = (0..grid.columns).filter_map(|column| builder.visible(source, grid.rect(0, column)));
             frames.extend(sprites.map(strip_frame));
         }
-        Cut::Still => {
-            let source = builder.add(picture.decode_upright()?);
-            builder.rig(row, &[(source, builder.whole(source))], extras);
+        FrameLayout::Still => {
+            let source = builder.add(image_file.decode_upright()?);
+            builder.apply_row_options(row, &[(source, builder.whole(source))], extras);
             frames.extend(builder.visible(source, builder.whole(source)).map(strip_frame));
         }
-        Cut::Animated => {
-            let (images, times): (Vec<_>, Vec<_>) = picture.decode_frames()?.into_iter().unzip();
+        FrameLayout::Animated => {
+            let (images, times): (Vec<_>, Vec<_>) = image_file.decode_frames()?.into_iter().unzip();
             let sources: Vec<_> = images.into_iter().map(|image| builder.add(image)).collect();
             let cells: Vec<_> = sources.into_iter().map(|source| (source, builder.whole(source))).collect();
-            builder.rig(row, &cells, extras);
+            builder.apply_row_options(row, &cells, extras);
             if !cells.iter().all(|&(source, cell)| builder.is_blank(source, cell)) {
                 let frame = |((source, cell), duration)| Frame { sprite: builder.sprite(source, cell), duration };
                 frames.extend(cells.into_iter().zip(times).map(frame));

@@ -1,4 +1,4 @@
-//! A frame drawn without a graphics device, for previews and checks.
+//! Draws a frame without a graphics device, for previews and checks.
 
 use codogotchi_core::extras::Look;
 use codogotchi_core::geometry::{Overhang, Rect, Sheet, Size, point2};

@@ -1,6 +1,6 @@
-//! One image file: its header first, and its pixels only if they are within the limits.
+//! Decodes one image file: its header first, and its pixels only if they are within the limits.
 
-pub mod identify;
+pub mod file_type;
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -19,33 +19,33 @@ use crate::package::Package;
 /// What browsers give a frame that asks for no time at all.
 const UNTIMED_FRAME: Duration = Duration::from_millis(100);
 
-pub struct Picture {
-    pub file: PathBuf,
+pub struct ImageFile {
+    pub path: PathBuf,
     pub bytes: Cow<'static, [u8]>,
     pub format: ImageFormat,
     pub size: Size<u32, Sheet>,
     pub frames: usize,
 }
 
-impl Picture {
+impl ImageFile {
     pub fn open(package: &Package, name: &str) -> Result<Self, PetError> {
         Self::new(package.path_of(name), package.read(name, limits::FILE_BYTES)?)
     }
 
-    pub fn new(file: PathBuf, bytes: Cow<'static, [u8]>) -> Result<Self, PetError> {
+    pub fn new(path: PathBuf, bytes: Cow<'static, [u8]>) -> Result<Self, PetError> {
         use ImageFormat::{Gif, Jpeg, Png, WebP};
         let Ok(format @ (Png | WebP | Gif | Jpeg)) = image::guess_format(&bytes) else {
-            return Err(identify::wrong_type(&file, &bytes, "a PNG, WebP, GIF or JPEG image"));
+            return Err(file_type::wrong_type(&path, &bytes, "a PNG, WebP, GIF or JPEG image"));
         };
-        let mut picture = Self { file, bytes, format, size: Size::zero(), frames: 1 };
-        let header = picture.read_header();
+        let mut image_file = Self { path, bytes, format, size: Size::zero(), frames: 1 };
+        let header = image_file.read_header();
         if header.is_ok() {
-            picture.check_limits()?;
+            image_file.check_limits()?;
         }
-        if identify::ends_early(format, &picture.bytes) {
-            return Err(identify::cut_off(&picture.file, picture.format_name()));
+        if file_type::ends_early(format, &image_file.bytes) {
+            return Err(file_type::cut_off(&image_file.path, image_file.format_name()));
         }
-        header.map(|()| picture)
+        header.map(|()| image_file)
     }
 
     pub fn format_name(&self) -> &'static str {
@@ -123,7 +123,7 @@ impl Picture {
             }
             ImageFormat::Png => self.png_header().map_err(|error| self.damaged(error))?,
             ImageFormat::Gif => self.gif_header().map_err(|error| match error {
-                gif::DecodingError::UnexpectedEof | gif::DecodingError::Io(_) => identify::cut_off(&self.file, "GIF"),
+                gif::DecodingError::UnexpectedEof | gif::DecodingError::Io(_) => file_type::cut_off(&self.path, "GIF"),
                 error => self.damaged(error),
             })?,
             _ => (self.reader().into_dimensions().map_err(|error| self.damaged(error))?, 1),
@@ -172,16 +172,16 @@ impl Picture {
             format!("it is {width}x{height}, past the limit of {} pixels a side", limits::SIDE)
         } else if self.pixels() > limits::PIXELS {
             let frames = if self.frames > 1 { format!(" in {} frames", self.frames) } else { String::new() };
-            return Err(too_many_pixels(&self.file, format!("it is {width}x{height}{frames}")));
+            return Err(too_many_pixels(&self.path, format!("it is {width}x{height}{frames}")));
         } else {
             return Ok(());
         };
-        Err(PetError::new(Fault::Limit, &self.file, cause, "make it smaller"))
+        Err(PetError::new(Fault::Limit, &self.path, cause, "make it smaller"))
     }
 
     fn damaged(&self, error: impl Display) -> PetError {
         let cause = format!("this {} is damaged ({error})", self.format_name());
-        PetError::new(Fault::Damaged, &self.file, cause, "download or save it again")
+        PetError::new(Fault::Damaged, &self.path, cause, "download or save it again")
     }
 }
 
