@@ -1,9 +1,9 @@
-//! Things to wear: the parts `back.NAME`, `front.NAME` and `eyes.NAME` are the layers of one accessory.
+//! Builds each accessory's image. The parts `back.NAME`, `front.NAME` and `eyes.NAME` are its layers.
 
 use std::collections::BTreeSet;
 
 use crate::compose::{CELL, Composer};
-use crate::grid::{Grid, Point};
+use crate::pixel_map::{PixelMap, Point};
 use crate::pose::{PartUse, Pose, Slot, Tracks};
 use crate::{ArtError, Sources};
 
@@ -24,15 +24,15 @@ impl Sources {
     }
 
     /// A row for each layer, and a column for each pose.
-    pub(crate) fn accessory(&self, name: &str) -> Result<Grid, ArtError> {
-        let row = |layer| POSES.iter().map(|&(_, tilt)| self.worn(format!("{layer}{name}"), tilt)).collect();
-        Ok(Grid::tiled(&LAYERS.iter().map(row).collect::<Result<Vec<_>, _>>()?))
+    pub(crate) fn accessory(&self, name: &str) -> Result<PixelMap, ArtError> {
+        let row = |layer| POSES.iter().map(|&(_, tilt)| self.accessory_layer(format!("{layer}{name}"), tilt)).collect();
+        Ok(PixelMap::tiled(&LAYERS.iter().map(row).collect::<Result<Vec<_>, _>>()?))
     }
 
-    fn worn(&self, part: String, tilt: i32) -> Result<Grid, ArtError> {
+    fn accessory_layer(&self, part: String, tilt: i32) -> Result<PixelMap, ArtError> {
         let middle = (CELL.0 / 2, CELL.1 / 2);
         let used = self.parts.contains_key(&part).then(|| PartUse { name: part.clone(), flipped: false });
-        let tracks = Tracks { parts: vec![used], places: vec![middle], turns: vec![tilt], ..Tracks::default() };
+        let tracks = Tracks { parts: vec![used], positions: vec![middle], rotations: vec![tilt], ..Tracks::default() };
         let pose = Pose { slots: vec![Slot { tracks, ..Slot::default() }], ..Pose::default() };
         let picture = Composer::new(self, &part, &pose, 0)?.frame().picture;
         Ok(picture.cut((middle.0 - SIZE.0 / 2, middle.1 - SIZE.1 / 2), SIZE))

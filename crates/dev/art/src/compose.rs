@@ -1,8 +1,8 @@
 //! Draws one frame of a pose.
 
 use crate::ArtError;
-use crate::grid::{CLEAR, Grid, Point};
-use crate::part::{Finish, Warp};
+use crate::part::{PartStyle, Transform};
+use crate::pixel_map::{CLEAR, PixelMap, Point};
 use crate::pose::{Pose, Slot, at_frame};
 use crate::sources::Sources;
 
@@ -15,13 +15,13 @@ const BRIDGE_SLOT: &str = "bridge";
 const LIMB_ROOT: i32 = 2;
 
 pub struct Frame {
-    pub picture: Grid,
+    pub picture: PixelMap,
     /// The picture without its decorations.
-    pub body: Grid,
+    pub body: PixelMap,
     /// Each alone.
-    pub decorations: Vec<Grid>,
-    /// The picture with empty sockets, for eyes that are drawn at run time.
-    pub eyeless: Grid,
+    pub decorations: Vec<PixelMap>,
+    /// The picture without eyes, for eyes that are drawn at run time.
+    pub eyeless: PixelMap,
     /// Where a hat sits. `None` if the pose has no head, or wears something there itself.
     pub crown: Option<Anchor>,
     /// Where glasses sit, between the eyes. `None` likewise.
@@ -32,7 +32,7 @@ pub struct Frame {
     pub mirrored: bool,
 }
 
-/// A place on the body, in logical pixels from the cell's top left corner.
+/// A point on the body, in logical pixels from the cell's top left corner.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Anchor {
     pub at: Point,
@@ -43,27 +43,27 @@ pub struct Anchor {
 }
 
 #[derive(Clone, Copy)]
-struct Placed {
+struct SlotPosition {
     at: Point,
-    warp: Warp,
+    transform: Transform,
 }
 
 pub struct Composer<'a> {
     sources: &'a Sources,
     pose: &'a Pose,
     frame: usize,
-    placed: Vec<Placed>,
+    positioned: Vec<SlotPosition>,
 }
 
 impl<'a> Composer<'a> {
     pub fn new(sources: &'a Sources, name: &str, pose: &'a Pose, frame: usize) -> Result<Self, ArtError> {
-        let mut composer = Self { sources, pose, frame, placed: Vec::new() };
-        let place = |slot: &Slot| {
+        let mut composer = Self { sources, pose, frame, positioned: Vec::new() };
+        let position = |slot: &Slot| {
             composer
-                .place(slot, pose.slots.len())
+                .position(slot, pose.slots.len())
                 .ok_or_else(|| ArtError::Circular { pose: name.to_owned(), slot: slot.name.clone() })
         };
-        composer.placed = pose.slots.iter().map(place).collect::<Result<_, _>>()?;
+        composer.positioned = pose.slots.iter().map(position).collect::<Result<_, _>>()?;
         Ok(composer)
     }
 
@@ -85,64 +85,74 @@ impl<'a> Composer<'a> {
         }
     }
 
-    fn place(&self, slot: &Slot, depth_left: usize) -> Option<Placed> {
+    fn position(&self, slot: &Slot, depth_left: usize) -> Option<SlotPosition> {
         let parent = match &slot.parent {
-            Some(name) => self.place(&self.pose.slots[self.pose.position(name)?], depth_left.checked_sub(1)?)?,
-            None => Placed { at: self.pose.room, warp: Warp::NONE },
+            Some(name) => self.position(&self.pose.slots[self.pose.slot_index(name)?], depth_left.checked_sub(1)?)?,
+            None => SlotPosition { at: self.pose.room, transform: Transform::NONE },
         };
-        let (tracks, side) = (&slot.tracks, if slot.mirrored { -1 } else { 1 });
-        let (place, nudge) = (at_frame(&tracks.places, self.frame), at_frame(&tracks.nudges, self.frame));
-        let offset = parent.warp.apply(((place.0 + nudge.0) * side, place.1 + nudge.1));
-        let degrees = at_frame(&tracks.turns, self.frame) * side + if slot.rigid { parent.warp.degrees } else { 0 };
+        let tracks = &slot.tracks;
+        let side = if slot.mirrored { -1 } else { 1 };
+        let (position, nudge) = (at_frame(&tracks.positions, self.frame), at_frame(&tracks.nudges, self.frame));
+        let offset = parent.transform.apply(((position.0 + nudge.0) * side, position.1 + nudge.1));
+        let degrees =
+            at_frame(&tracks.rotations, self.frame) * side + if slot.rigid { parent.transform.degrees } else { 0 };
         let (wider, taller) = at_frame(&tracks.stretches, self.frame);
         let ratio = |size: i32, more: i32| f64::from((size + more).max(1)) / f64::from(size);
         let scale = at_frame(&tracks.parts, self.frame).map_or((1.0, 1.0), |used| {
-            let grid = &self.sources.parts[&used.name].grid;
-            (ratio(grid.width, wider), ratio(grid.height, taller))
+            let pixel_map = &self.sources.parts[&used.name].pixel_map;
+            (ratio(pixel_map.width, wider), ratio(pixel_map.height, taller))
         });
-        Some(Placed { at: (parent.at.0 + offset.0, parent.at.1 + offset.1), warp: Warp { degrees, scale } })
+        Some(SlotPosition {
+            at: (parent.at.0 + offset.0, parent.at.1 + offset.1),
+            transform: Transform { degrees, scale },
+        })
     }
 
     fn anchor(&self, name: &str) -> Option<Anchor> {
-        let index = self.pose.position(name)?;
+        let index = self.pose.slot_index(name)?;
         let slot = &self.pose.slots[index];
         let part = at_frame(&slot.tracks.parts, self.frame)?.name;
-        let ((x, y), degrees) =
-            (self.placed[index].at, self.placed[self.pose.position(slot.parent.as_ref()?)?].warp.degrees);
+        let parent = self.pose.slot_index(slot.parent.as_ref()?)?;
+        let (x, y) = self.positioned[index].at;
+        let degrees = self.positioned[parent].transform.degrees;
         let (x, y) = (x - self.pose.room.0, y - self.pose.room.1);
         let (x, degrees) = if self.pose.mirrored { (CELL.0 - 1 - x, -degrees) } else { (x, degrees) };
         Some(Anchor { at: (x, y), degrees, part })
     }
 
-    fn draw(&self, is_shown: &dyn Fn(&Slot) -> bool) -> Grid {
-        let mut canvas = Grid::clear(CELL.0 + 2 * self.pose.room.0, CELL.1 + self.pose.room.1);
+    fn draw(&self, is_shown: &dyn Fn(&Slot) -> bool) -> PixelMap {
+        let mut canvas = PixelMap::clear(CELL.0 + 2 * self.pose.room.0, CELL.1 + self.pose.room.1);
         let mut shape = canvas.clone();
         let mut joining = false;
-        for (slot, placed) in self.pose.slots.iter().zip(&self.placed) {
+        for (slot, positioned) in self.pose.slots.iter().zip(&self.positioned) {
             let Some(used) = at_frame(&slot.tracks.parts, self.frame) else { continue };
             if !is_shown(slot) {
                 continue;
             }
             let part = &self.sources.parts[&used.name];
             let swaps = at_frame(&slot.tracks.swaps, self.frame);
-            let root =
-                slot.limb_from.as_ref().and_then(|name| self.pose.position(name)).map(|index| self.placed[index].at);
-            if part.finish == Finish::Outlined && !joining {
-                shape = Grid::clear(canvas.width, canvas.height);
+            let root = slot
+                .limb_from
+                .as_ref()
+                .and_then(|name| self.pose.slot_index(name))
+                .map(|index| self.positioned[index].at);
+            if part.style == PartStyle::Outlined && !joining {
+                shape = PixelMap::clear(canvas.width, canvas.height);
             }
-            let pixels = part.pixels(used.flipped != (slot.mirrored && !part.unmirrored), placed.warp);
-            for (left, top) in line(root.unwrap_or(placed.at), placed.at) {
+            let pixels = part.pixels(used.flipped != (slot.mirrored && !part.unmirrored), positioned.transform);
+            for (left, top) in line(root.unwrap_or(positioned.at), positioned.at) {
                 for &((x, y), letter) in &pixels {
-                    let (point, letter) = ((left + x, top + y), swap(swap(letter, &swaps), &self.pose.swaps));
-                    match part.finish {
+                    let point = (left + x, top + y);
+                    let letter = swap(swap(letter, &swaps), &self.pose.swaps);
+                    match part.style {
                         _ if letter == CLEAR => {}
-                        Finish::Outlined => shape.set(point, letter),
-                        Finish::Inlay if shape.get(point) == CLEAR => {}
-                        Finish::Inlay | Finish::Bare => canvas.set(point, letter),
+                        PartStyle::Outlined => shape.set(point, letter),
+                        PartStyle::Inlay if shape.get(point) == CLEAR => {}
+                        PartStyle::Inlay | PartStyle::Bare => canvas.set(point, letter),
                     }
                 }
             }
-            if part.finish == Finish::Outlined {
+            if part.style == PartStyle::Outlined {
                 joining = slot.joined;
                 if !joining {
                     self.outline(&mut canvas, &shape, root);
@@ -153,9 +163,9 @@ impl<'a> Composer<'a> {
         if self.pose.mirrored { canvas.flipped() } else { canvas }
     }
 
-    fn outline(&self, canvas: &mut Grid, shape: &Grid, root: Option<Point>) {
+    fn outline(&self, canvas: &mut PixelMap, shape: &PixelMap, root: Option<Point>) {
         let mut under = canvas.clone();
-        under.stamp(shape, (0, 0));
+        under.draw_over(shape, (0, 0));
         for (point, touched) in shape.border() {
             let at_root = root.is_some_and(|(x, y)| (point.0 - x).abs() + (point.1 - y).abs() <= LIMB_ROOT);
             let outline = self.sources.palette().outline_of(touched);
@@ -165,7 +175,7 @@ impl<'a> Composer<'a> {
                 (true, true) => {}
             }
         }
-        canvas.stamp(shape, (0, 0));
+        canvas.draw_over(shape, (0, 0));
     }
 }
 

@@ -1,3 +1,5 @@
+//! Why the art cannot be built.
+
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]

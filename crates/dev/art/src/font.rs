@@ -1,15 +1,15 @@
-//! The small lettering of labels.
+//! Parses and draws the small font of labels.
 
 use std::collections::BTreeMap;
 
 use crate::ArtError;
-use crate::grid::{CLEAR, Grid, Point};
-use crate::text::Section;
+use crate::pixel_map::{CLEAR, PixelMap, Point};
+use crate::source_format::Section;
 
 const SPACE_WIDTH: i32 = 3;
 
 pub struct Font {
-    glyphs: BTreeMap<char, Grid>,
+    glyphs: BTreeMap<char, PixelMap>,
 }
 
 impl Font {
@@ -23,13 +23,13 @@ impl Font {
                 let rows = rows.ok_or_else(|| section.heading.error(format!("draw {character:?} in every row")))?;
                 let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
                 let letter = |(x, y): Point| rows[y as usize].as_bytes().get(x as usize).copied().unwrap_or(CLEAR);
-                glyphs.insert(character, Grid::from_fn(width as i32, rows.len() as i32, letter));
+                glyphs.insert(character, PixelMap::from_fn(width as i32, rows.len() as i32, letter));
             }
         }
         Ok(Self { glyphs })
     }
 
-    pub fn write(&self, text: &str, ink: u8) -> Result<Grid, ArtError> {
+    pub fn write(&self, text: &str, ink: u8) -> Result<PixelMap, ArtError> {
         let mut placed = Vec::new();
         let mut left = 0;
         for character in text.chars() {
@@ -42,9 +42,11 @@ impl Font {
             placed.push((left, glyph));
             left += glyph.width + 1;
         }
-        let mut line = Grid::clear(left, placed.iter().map(|(_, glyph)| glyph.height).max().unwrap_or(0));
+        let mut line = PixelMap::clear(left, placed.iter().map(|(_, glyph)| glyph.height).max().unwrap_or(0));
         for (left, glyph) in placed {
-            glyph.painted().for_each(|((x, y), _)| line.set((left + x, y), ink));
+            for ((x, y), _) in glyph.painted() {
+                line.set((left + x, y), ink);
+            }
         }
         Ok(line)
     }

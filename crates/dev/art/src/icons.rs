@@ -1,8 +1,8 @@
-//! The app's and the tray's icons.
+//! Builds the app's and the tray's icons.
 
 use image::ImageFormat;
 
-use crate::grid::Grid;
+use crate::pixel_map::PixelMap;
 use crate::{ArtError, Output, Sources, encode};
 
 const APP_SIZES: [u32; 8] = [16, 32, 48, 64, 128, 256, 512, 1024];
@@ -33,7 +33,7 @@ fn icon(sources: &Sources, name: &str, size: u32) -> Result<Vec<u8>, ArtError> {
     let drawn = if size.is_multiple_of(32) { 32 } else { 16 };
     let cell = sources.still(&format!("{name}-{drawn}"))?;
     // The icon starts inside the cell's clear margin.
-    let square = Grid::from_fn(drawn as i32, drawn as i32, |(x, y)| cell.get((x + 1, y + 1)));
+    let square = PixelMap::from_fn(drawn as i32, drawn as i32, |(x, y)| cell.get((x + 1, y + 1)));
     encode(&sources.palette().paint(&square, size / drawn), ImageFormat::Png)
 }
 

@@ -2,21 +2,22 @@
 
 mod accessory;
 mod compose;
-mod contact;
+mod contact_sheet;
+mod deprecated;
 mod error;
 mod extras;
-mod eyes;
 mod font;
-mod grid;
 mod icons;
+mod live_eyes;
 mod manifest;
 mod palette;
 mod part;
+mod pixel_map;
 mod pose;
+mod readme_gif;
 mod sheets;
+mod source_format;
 mod sources;
-mod text;
-mod tour;
 
 use std::fs;
 use std::io::Cursor;
@@ -25,10 +26,12 @@ use std::path::Path;
 use image::{ImageFormat, RgbaImage};
 
 pub use compose::{Anchor, Frame};
-pub use contact::contact_sheet;
+pub use contact_sheet::contact_sheet;
+#[allow(deprecated)]
+pub use deprecated::Grid;
 pub use error::ArtError;
-pub use grid::Grid;
 pub use palette::Palette;
+pub use pixel_map::PixelMap;
 pub use sources::{Animation, Sources};
 
 /// A built file: its path from the project's root, and its content.
@@ -41,8 +44,8 @@ pub fn rebuild(project_root: &Path) -> Result<(), ArtError> {
     let mut outputs = sheets::build(&sources)?;
     outputs.extend(extras::build(&sources, &folder.join("pet.json"))?);
     outputs.extend(icons::build(&sources)?);
-    outputs.push(("docs/images/rows.png".into(), encode(&contact::overview(&sources)?, ImageFormat::Png)?));
-    outputs.push(("docs/images/pet.gif".into(), tour::build(&sources, &folder.join("tour.txt"))?));
+    outputs.push(("docs/images/rows.png".into(), encode(&contact_sheet::overview(&sources)?, ImageFormat::Png)?));
+    outputs.push(("docs/images/pet.gif".into(), readme_gif::build(&sources, &folder.join("tour.txt"))?));
     for (name, bytes) in outputs {
         let path = project_root.join(name);
         if let Some(parent) = path.parent() {

@@ -1,4 +1,4 @@
-//! Behind `cargo xtask art`.
+//! The program that `cargo xtask art` runs.
 
 use std::path::Path;
 use std::process::ExitCode;

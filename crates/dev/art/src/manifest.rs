@@ -1,4 +1,4 @@
-//! `pet.json`, laid out for people: a line for each key, and lists on one line.
+//! Writes `pet.json`, laid out for people: a line for each key, and lists on one line.
 
 use std::fs;
 use std::path::Path;

@@ -1,15 +1,15 @@
-//! The colour of each letter.
+//! Parses a palette, which gives each letter its colour, and paints with it.
 
 use std::collections::BTreeMap;
 
 use image::{Rgba, RgbaImage};
 
 use crate::ArtError;
-use crate::grid::Grid;
-use crate::text::Section;
+use crate::pixel_map::PixelMap;
+use crate::source_format::Section;
 
 #[derive(Clone, Copy)]
-struct Swatch {
+struct PaletteEntry {
     colour: Rgba<u8>,
     outline: Outline,
 }
@@ -25,7 +25,7 @@ pub(crate) struct Outline {
 #[derive(Clone, Default)]
 pub struct Palette {
     name: String,
-    swatches: BTreeMap<u8, Swatch>,
+    entries: BTreeMap<u8, PaletteEntry>,
 }
 
 impl Palette {
@@ -37,7 +37,7 @@ impl Palette {
             let letter = words.next().and_then(single_letter);
             let rgb = words.next().filter(|hex| hex.len() == 6).and_then(|hex| u32::from_str_radix(hex, 16).ok());
             let outline = match base {
-                Some(base) => letter.and_then(|letter| Some(base.swatches.get(&letter)?.outline)),
+                Some(base) => letter.and_then(|letter| Some(base.entries.get(&letter)?.outline)),
                 None => match words.next().map(str::as_bytes) {
                     Some(&[outer, inner]) => Some(Outline { outer, inner }),
                     _ => None,
@@ -49,10 +49,10 @@ impl Palette {
                     None => "write a letter, its colour and the letters of its outer and inner outline, such as `o ff9a4d kD`",
                 }));
             };
-            palette.swatches.insert(letter, Swatch { colour: Rgba((rgb << 8 | 0xff).to_be_bytes()), outline });
+            palette.entries.insert(letter, PaletteEntry { colour: Rgba((rgb << 8 | 0xff).to_be_bytes()), outline });
         }
         let outlines: Vec<u8> =
-            palette.swatches.values().flat_map(|swatch| [swatch.outline.outer, swatch.outline.inner]).collect();
+            palette.entries.values().flat_map(|entry| [entry.outline.outer, entry.outline.inner]).collect();
         match outlines.into_iter().find(|&letter| !palette.has(letter)) {
             Some(letter) => Err(section.heading.error(format!("give the outline {:?} a colour", letter as char))),
             None => Ok(palette),
@@ -64,23 +64,23 @@ impl Palette {
     }
 
     pub(crate) fn has(&self, letter: u8) -> bool {
-        self.swatches.contains_key(&letter)
+        self.entries.contains_key(&letter)
     }
 
     pub(crate) fn outline_of(&self, letter: u8) -> Outline {
-        self.swatches.get(&letter).map_or(Outline { outer: letter, inner: letter }, |swatch| swatch.outline)
+        self.entries.get(&letter).map_or(Outline { outer: letter, inner: letter }, |entry| entry.outline)
     }
 
     /// The colours of `base` that this palette replaces, and with what.
     pub(crate) fn changes_from(&self, base: &Self) -> impl Iterator<Item = (Rgba<u8>, Rgba<u8>)> {
-        let pairs = base.swatches.iter().map(|(&letter, swatch)| (swatch.colour, self.colour(letter)));
+        let pairs = base.entries.iter().map(|(&letter, entry)| (entry.colour, self.colour(letter)));
         pairs.filter(|(from, to)| from != to)
     }
 
     /// Each letter becomes a square of `zoom` pixels a side.
-    pub fn paint(&self, grid: &Grid, zoom: u32) -> RgbaImage {
+    pub fn paint(&self, pixel_map: &PixelMap, zoom: u32) -> RgbaImage {
         let colours: Vec<_> = (0..=u8::MAX).map(|letter| self.colour(letter)).collect();
-        let large = grid.enlarged(zoom as i32);
+        let large = pixel_map.enlarged(zoom as i32);
         let mut image = RgbaImage::new(large.width as u32, large.height as u32);
         for (pixel, letter) in image.pixels_mut().zip(large.into_letters()) {
             *pixel = colours[usize::from(letter)];
@@ -90,7 +90,7 @@ impl Palette {
 
     /// Clear for a letter that has no colour.
     pub(crate) fn colour(&self, letter: u8) -> Rgba<u8> {
-        self.swatches.get(&letter).map_or(Rgba([0; 4]), |swatch| swatch.colour)
+        self.entries.get(&letter).map_or(Rgba([0; 4]), |entry| entry.colour)
     }
 }
 

@@ -1,4 +1,4 @@
-//! An animation as data: slots that hang on one another, each with a value for every frame.
+//! Parses a pose: an animation made of slots that hang on one another, each with a value for every frame.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -6,10 +6,10 @@ use std::time::Duration;
 use codogotchi_core::clip::Playback;
 
 use crate::ArtError;
-use crate::grid::Point;
 use crate::palette::Palette;
-use crate::part::{Part, is_paint};
-use crate::text::{self, Line, Section};
+use crate::part::{Part, is_pixel_letter};
+use crate::pixel_map::Point;
+use crate::source_format::{self, Line, Section};
 
 /// Pairs of a letter and the letter that replaces it.
 pub type Swaps = Vec<(u8, u8)>;
@@ -26,9 +26,9 @@ pub struct Pose {
     /// Pixels beyond the cell: to each side, and above.
     pub room: Point,
     /// The program may mirror it to face left.
-    pub turns: bool,
+    pub may_mirror: bool,
     /// Its open eyes are drawn at run time.
-    pub gazes: bool,
+    pub has_live_eyes: bool,
     /// `common` or `rare`, if it answers a click.
     pub reaction: Option<String>,
     /// From back to front.
@@ -45,7 +45,7 @@ pub struct PartUse {
 pub struct Slot {
     pub name: String,
     pub parent: Option<String>,
-    /// The part is dragged from this slot to its own place, which draws a limb.
+    /// The part is dragged from this slot to its own position, which draws a limb.
     pub limb_from: Option<String>,
     /// Shares one outline with the next slot.
     pub joined: bool,
@@ -61,9 +61,9 @@ pub struct Slot {
 #[derive(Clone, Default)]
 pub struct Tracks {
     pub parts: Vec<Option<PartUse>>,
-    pub places: Vec<Point>,
+    pub positions: Vec<Point>,
     pub nudges: Vec<Point>,
-    pub turns: Vec<i32>,
+    pub rotations: Vec<i32>,
     pub stretches: Vec<Point>,
     pub swaps: Vec<Swaps>,
 }
@@ -73,17 +73,17 @@ pub fn at_frame<T: Clone + Default>(track: &[T], frame: usize) -> T {
 }
 
 /// What the names in a pose may refer to.
-pub struct Known<'a> {
+pub struct Definitions<'a> {
     pub palette: &'a Palette,
     pub parts: &'a BTreeMap<String, Part>,
     pub poses: &'a BTreeMap<String, Pose>,
 }
 
 impl Pose {
-    pub fn parse(section: &Section, known: &Known) -> Result<Self, ArtError> {
+    pub fn parse(section: &Section, definitions: &Definitions) -> Result<Self, ArtError> {
         let mut pose = Self { frames: 1, ..Self::default() };
         for option in &section.options {
-            pose.set(option, known).ok_or_else(|| {
+            pose.set(option, definitions).ok_or_else(|| {
                 section.heading.error(format!(
                     "cannot use {option:?}; write like=EARLIER_POSE first, then any of frames=1..32, mirrored, \
                      swap=ab:cd, ms=120,240, play=loop|once|reverse, still=2, room=4,8, turns, gazes and \
@@ -92,22 +92,22 @@ impl Pose {
             })?;
         }
         for line in &section.lines {
-            pose.edit(line, known)?;
+            pose.edit(line, definitions)?;
         }
         Ok(pose)
     }
 
-    fn set(&mut self, option: &str, known: &Known) -> Option<()> {
+    fn set(&mut self, option: &str, definitions: &Definitions) -> Option<()> {
         match option.split_once('=').unwrap_or((option, "")) {
-            ("like", name) => *self = known.poses.get(name)?.clone(),
+            ("like", name) => *self = definitions.poses.get(name)?.clone(),
             ("frames", count) => self.frames = count.parse().ok().filter(|count| (1..=32).contains(count))?,
             ("mirrored", "") => self.mirrored = true,
-            ("turns", "") => self.turns = true,
-            ("gazes", "") => self.gazes = true,
+            ("turns", "") => self.may_mirror = true,
+            ("gazes", "") => self.has_live_eyes = true,
             ("still", frame) => self.still = frame.parse().ok().filter(|&frame| frame < self.frames)?,
-            ("room", pixels) => self.room = text::point(pixels).filter(|&(x, y)| x >= 0 && y >= 0)?,
+            ("room", pixels) => self.room = source_format::point(pixels).filter(|&(x, y)| x >= 0 && y >= 0)?,
             ("reaction", chance @ ("common" | "rare")) => self.reaction = Some(chance.to_owned()),
-            ("swap", letters) => self.swaps = swaps(letters, known.palette)?,
+            ("swap", letters) => self.swaps = swaps(letters, definitions.palette)?,
             ("play", playback) => self.playback = playback.parse().ok()?,
             ("ms", times) => {
                 self.times =
@@ -118,22 +118,22 @@ impl Pose {
         Some(())
     }
 
-    fn edit(&mut self, line: &Line, known: &Known) -> Result<(), ArtError> {
+    fn edit(&mut self, line: &Line, definitions: &Definitions) -> Result<(), ArtError> {
         let (head, values) = line.text.split_once(':').ok_or_else(|| line.error("write `slot: values`"))?;
         let (target, options) = head.split_once(' ').unwrap_or((head, ""));
         let names = match target.strip_suffix(".*") {
             Some(pair) => vec![format!("{pair}.l"), format!("{pair}.r")],
             None => vec![target.to_owned()],
         };
-        let tracks = Tracks::parse(values, known).map_err(|problem| line.error(problem))?;
+        let tracks = Tracks::parse(values, definitions).map_err(|problem| line.error(problem))?;
         for name in names {
-            let found = self.position(&name);
+            let found = self.slot_index(&name);
             let mut index = found.unwrap_or(self.slots.len());
             let mut slot = found.map_or_else(|| Slot { name, ..Slot::default() }, |index| self.slots.remove(index));
             let mut words = options.split_whitespace();
             while let Some(word) = words.next() {
                 let mut other = || {
-                    let found = words.next().and_then(|name| self.position(name));
+                    let found = words.next().and_then(|name| self.slot_index(name));
                     found.ok_or_else(|| line.error(format!("follow {word:?} with the name of another, earlier slot")))
                 };
                 match word {
@@ -158,19 +158,19 @@ impl Pose {
         Ok(())
     }
 
-    pub fn position(&self, slot: &str) -> Option<usize> {
+    pub fn slot_index(&self, slot: &str) -> Option<usize> {
         self.slots.iter().position(|candidate| candidate.name == slot)
     }
 }
 
 impl Tracks {
-    fn parse(values: &str, known: &Known) -> Result<Self, String> {
+    fn parse(values: &str, definitions: &Definitions) -> Result<Self, String> {
         let mut tracks = Self::default();
         for word in values.split_whitespace() {
             let (value, count) = word.split_once('*').unwrap_or((word, "1"));
             let count: u8 = count.parse().map_err(|_| format!("follow the * of {word:?} with a number of frames"))?;
             for _ in 0..count {
-                tracks.push(value, known).ok_or_else(|| {
+                tracks.push(value, definitions).ok_or_else(|| {
                     format!("{value:?} is neither a part's name nor one of -, x,y, ~x,y, rDEGREES, sW,H and %ab:cd")
                 })?;
             }
@@ -178,20 +178,20 @@ impl Tracks {
         Ok(tracks)
     }
 
-    fn push(&mut self, value: &str, known: &Known) -> Option<()> {
+    fn push(&mut self, value: &str, definitions: &Definitions) -> Option<()> {
         let name = value.strip_prefix('<').unwrap_or(value);
-        if known.parts.contains_key(name) {
+        if definitions.parts.contains_key(name) {
             self.parts.push(Some(PartUse { name: name.to_owned(), flipped: name != value }));
             return Some(());
         }
         match value.split_at_checked(1)? {
             ("-", "") => self.parts.push(None),
-            ("~", offset) => self.nudges.push(text::point(offset)?),
-            ("r", degrees) => self.turns.push(degrees.parse::<i16>().ok()?.into()),
-            ("s", pixels) => self.stretches.push(text::point(pixels)?),
+            ("~", offset) => self.nudges.push(source_format::point(offset)?),
+            ("r", degrees) => self.rotations.push(degrees.parse::<i16>().ok()?.into()),
+            ("s", pixels) => self.stretches.push(source_format::point(pixels)?),
             ("%", "") => self.swaps.push(Swaps::new()),
-            ("%", letters) => self.swaps.push(swaps(letters, known.palette)?),
-            _ => self.places.push(text::point(value)?),
+            ("%", letters) => self.swaps.push(swaps(letters, definitions.palette)?),
+            _ => self.positions.push(source_format::point(value)?),
         }
         Some(())
     }
@@ -203,9 +203,9 @@ impl Tracks {
             }
         }
         replace(&mut self.parts, &new.parts);
-        replace(&mut self.places, &new.places);
+        replace(&mut self.positions, &new.positions);
         replace(&mut self.nudges, &new.nudges);
-        replace(&mut self.turns, &new.turns);
+        replace(&mut self.rotations, &new.rotations);
         replace(&mut self.stretches, &new.stretches);
         replace(&mut self.swaps, &new.swaps);
     }
@@ -213,6 +213,6 @@ impl Tracks {
 
 fn swaps(letters: &str, palette: &Palette) -> Option<Swaps> {
     let (from, to) = letters.split_once(':')?;
-    let valid = from.len() == to.len() && from.chars().chain(to.chars()).all(|letter| is_paint(letter, palette));
+    let valid = from.len() == to.len() && from.chars().chain(to.chars()).all(|letter| is_pixel_letter(letter, palette));
     valid.then(|| from.bytes().zip(to.bytes()).collect())
 }

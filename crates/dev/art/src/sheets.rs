@@ -1,4 +1,4 @@
-//! The pet's four sheets.
+//! Builds the pet's four sheets.
 
 use codogotchi_pets::{SheetKind, author};
 

@@ -1,4 +1,4 @@
-//! Everything under `assets/art`, read and checked.
+//! Reads and checks everything under `assets/art`.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -8,11 +8,11 @@ use codogotchi_core::clip::{Playback, TIER_FRAME_TIME};
 
 use crate::compose::{Composer, Frame};
 use crate::font::Font;
-use crate::grid::Grid;
 use crate::palette::Palette;
 use crate::part::Part;
-use crate::pose::{Known, Pose};
-use crate::{ArtError, text};
+use crate::pixel_map::PixelMap;
+use crate::pose::{Definitions, Pose};
+use crate::{ArtError, source_format};
 
 pub struct Sources {
     /// Never empty.
@@ -32,22 +32,23 @@ pub struct Animation {
 impl Sources {
     pub fn load(folder: &Path) -> Result<Self, ArtError> {
         let mut palettes = Vec::new();
-        for section in text::read_file(&folder.join("palette.txt"))? {
+        for section in source_format::read_file(&folder.join("palette.txt"))? {
             palettes.push(Palette::parse(&section, palettes.first())?);
         }
         let palette = palettes.first().ok_or_else(|| ArtError::unknown("palette", "anything"))?;
         let mut parts = BTreeMap::new();
-        for section in text::read_folder(&folder.join("parts"))? {
+        for section in source_format::read_folder(&folder.join("parts"))? {
             parts.insert(section.name.clone(), Part::parse(&section, palette)?);
         }
         let mut poses = BTreeMap::new();
-        for section in
-            text::read_file(&folder.join("rig.txt"))?.into_iter().chain(text::read_folder(&folder.join("poses"))?)
+        for section in source_format::read_file(&folder.join("rig.txt"))?
+            .into_iter()
+            .chain(source_format::read_folder(&folder.join("poses"))?)
         {
-            let pose = Pose::parse(&section, &Known { palette, parts: &parts, poses: &poses })?;
+            let pose = Pose::parse(&section, &Definitions { palette, parts: &parts, poses: &poses })?;
             poses.insert(section.name, pose);
         }
-        let font = Font::parse(&text::read_file(&folder.join("font.txt"))?)?;
+        let font = Font::parse(&source_format::read_file(&folder.join("font.txt"))?)?;
         Ok(Self { palettes, parts, poses, font })
     }
 
@@ -78,8 +79,8 @@ impl Sources {
         Ok(Animation { frames, times: times.take(pose.frames).collect(), playback: pose.playback })
     }
 
-    /// The frame of a pose that tells the whole story.
-    pub(crate) fn still(&self, name: &str) -> Result<Grid, ArtError> {
+    /// The frame of a pose that stands for it when nothing may move.
+    pub(crate) fn still(&self, name: &str) -> Result<PixelMap, ArtError> {
         let pose = self.pose(name)?;
         Ok(Composer::new(self, name, pose, pose.still)?.frame().picture)
     }

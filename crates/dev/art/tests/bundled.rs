@@ -1,4 +1,4 @@
-//! The committed art against its sources, and the craft rules that every pose keeps.
+//! Tests of the committed art against its sources, and of the rules that every pose keeps.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs;
@@ -6,12 +6,12 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use codogotchi_art::{Animation, Grid, Sources};
+use codogotchi_art::{Animation, PixelMap, Sources};
 use codogotchi_core::clip::CODEX_FRAME_COUNTS;
 use codogotchi_core::extras::{Eyes, Facing, Look};
 use codogotchi_core::geometry::Overhang;
 use codogotchi_core::rows::Tier;
-use codogotchi_pets::{Alpha, Pet};
+use codogotchi_pets::{Alpha, Pet, SpriteLayers};
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbaImage, imageops};
 
@@ -30,7 +30,7 @@ fn rows() -> impl Iterator<Item = &'static str> {
     [Tier::Codex, Tier::Basic, Tier::Enhanced, Tier::Soa].into_iter().flat_map(Tier::row_names).copied()
 }
 
-fn pictures(pose: &str) -> impl Iterator<Item = &'static Grid> + use<> {
+fn pictures(pose: &str) -> impl Iterator<Item = &'static PixelMap> + use<> {
     POSES[pose].frames.iter().map(|frame| &frame.picture)
 }
 
@@ -122,7 +122,7 @@ fn every_frame_keeps_a_clear_margin() {
 #[test]
 fn every_row_but_the_ghost_touches_one_baseline() {
     for row in rows().filter(|row| *row != "ghost") {
-        assert_eq!(pictures(row).flat_map(Grid::painted).map(|((_, y), _)| y).max(), Some(50), "{row}");
+        assert_eq!(pictures(row).flat_map(PixelMap::painted).map(|((_, y), _)| y).max(), Some(50), "{row}");
     }
 }
 
@@ -166,16 +166,16 @@ fn anchors_follow_the_head_and_the_mirror() {
 
 #[test]
 fn live_eyes_are_the_drawn_gaze_with_no_trace_of_the_sheets_eyes() {
-    let (outfit, warnings) = Pet::open(&root().join("assets/pet")).unwrap().load_outfit().unwrap();
+    let (sprite_layers, warnings) = Pet::open(&root().join("assets/pet")).unwrap().load_layers().unwrap();
     assert_eq!(warnings, []);
-    let (row, sprite) = (Tier::Codex.row(0), outfit.base().looks.unwrap()[0]);
+    let (row, sprite) = (Tier::Codex.row(0), sprite_layers.base().looks.unwrap()[0]);
     // Looking up, the face is four pixels higher.
     let eyes_of = |picture: RgbaImage, top| imageops::crop_imm(&picture, 60, top, 68, 24).to_image();
     let turned = (0..8).map(|eighth| Eyes { toward: Some(2 * eighth), closed: false });
     let all = [Eyes::default(), Eyes { toward: None, closed: true }].into_iter().chain(turned);
     for (eyes, drawn) in all.zip(pictures("gaze")) {
         let look = Look { row, sprite, facing: Facing::Right, eyes };
-        let shown = outfit.picture(look, outfit.base().cell, Overhang::zero());
+        let shown = sprite_layers.picture(look, sprite_layers.base().cell, Overhang::zero());
         assert!(eyes_of(shown, 88) == eyes_of(SOURCES.palette().paint(drawn, 4), 104), "{eyes:?}");
     }
 }
@@ -185,7 +185,10 @@ fn a_palette_of_the_manifest_gives_the_sources_colours() {
     let (pet, row) = (Pet::open(&root().join("assets/pet")).unwrap(), Tier::Codex.row(0));
     for palette in &SOURCES.palettes()[1..] {
         let atlas = pet.in_palette(Some(palette.name())).load_base(Alpha::Straight).unwrap();
-        let shown = atlas.cell_image(atlas.clips[&row].frames()[0].sprite);
+        let look =
+            Look { row, sprite: atlas.clips[&row].frames()[0].sprite, facing: Facing::Right, eyes: Eyes::default() };
+        let cell = atlas.cell;
+        let shown = SpriteLayers::new(pet.clone(), atlas).picture(look, cell, Overhang::zero());
         assert!(shown == palette.paint(pictures("idle").next().unwrap(), 4), "{}", palette.name());
     }
 }

@@ -1,4 +1,4 @@
-//! The source format, on small sources of the tests' own.
+//! Tests of the source format, on small sources of the tests' own.
 
 use std::fs;
 

@@ -7,13 +7,13 @@ pub const CLEAR: u8 = b'.';
 pub const SIDES: [Point; 4] = [(0, 1), (-1, 0), (1, 0), (0, -1)];
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub struct Grid {
+pub struct PixelMap {
     pub(crate) width: i32,
     pub(crate) height: i32,
     letters: Vec<u8>,
 }
 
-impl Grid {
+impl PixelMap {
     pub(crate) fn from_fn(width: i32, height: i32, letter: impl Fn(Point) -> u8) -> Self {
         Self { width, height, letters: points(width, height).map(letter).collect() }
     }
@@ -26,7 +26,7 @@ impl Grid {
         ((0..self.width).contains(&x) && (0..self.height).contains(&y)).then(|| (y * self.width + x) as usize)
     }
 
-    /// Everything outside the grid is clear.
+    /// Everything outside the map is clear.
     pub(crate) fn get(&self, point: Point) -> u8 {
         self.index(point).map_or(CLEAR, |index| self.letters[index])
     }
@@ -42,7 +42,7 @@ impl Grid {
         points(self.width, self.height).zip(self.letters.iter().copied()).filter(|&(_, letter)| letter != CLEAR)
     }
 
-    pub(crate) fn stamp(&mut self, other: &Self, (left, top): Point) {
+    pub(crate) fn draw_over(&mut self, other: &Self, (left, top): Point) {
         for ((x, y), letter) in other.painted() {
             self.set((left + x, top + y), letter);
         }
@@ -72,7 +72,7 @@ impl Grid {
         Self { width: self.width * zoom, height: self.height * zoom, letters }
     }
 
-    /// Clear wherever `other`, a grid of the same size, has the same letter.
+    /// Clear wherever `other`, a map of the same size, has the same letter.
     pub(crate) fn without(&self, other: &Self) -> Self {
         let letters = self.letters.iter().zip(&other.letters).map(|(&new, &old)| if new == old { CLEAR } else { new });
         Self { letters: letters.collect(), ..*self }

@@ -1,10 +1,10 @@
-//! What all source files have in common: `[name] options` headings, lines under them, and `#` comments.
+//! Parses what all source files have in common: `[name] options` headings, lines under them, and `#` comments.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::ArtError;
-use crate::grid::Point;
+use crate::pixel_map::Point;
 
 pub struct Line {
     file: PathBuf,
