@@ -1,37 +1,52 @@
-//! One hook call: who made it, and what it means.
+//! One hook call, turned into events by the spec of the agent that made it.
 
-use std::env;
+use codogotchi_core::activity::Activity;
+use codogotchi_core::event::{Event, EventKind, Question, Tool};
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::{EventRule, Meaning, Payload, ToolFields};
 
-use codogotchi_core::agent::Agent;
-use codogotchi_core::event::{Event, EventKind, Tool};
-
-use crate::adapters::adapter;
+use crate::fields::Fields;
 use crate::json::Json;
+use crate::sender::Sender;
 use crate::shell::ShellRule;
 use crate::tools;
-use crate::words::listed;
 
 /// Longer ids and folders than this are no agent's, and are not worth storing.
 const LONGEST_ID: usize = 4096;
+/// Where most agents name the event. These are read before the agent is known.
+const EVENT_FIELDS: &[&str] = &["hook_event_name", "hookEventName", "hookName"];
 
 /// A payload, with the agent and event that it comes from.
 pub struct Call<'a> {
-    agent: Agent,
-    /// It reached us through a hook that was installed for another agent.
-    is_borrowed: bool,
-    /// In lower case, without underscores.
-    pub(crate) event: String,
-    pub(crate) payload: Json<'a>,
+    sender: Sender,
+    fields: Fields<'a>,
     rules: &'a dyn Fn() -> Vec<ShellRule>,
 }
 
-fn normalise(event: &str) -> String {
-    event.to_lowercase().replace('_', "")
+/// Why a call gives no event. The messages hold nothing from the payload.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoEvent {
+    #[error("it came through another agent's hook, and this agent's own reports it too")]
+    Duplicate,
+    #[error("the payload names no session")]
+    NoSession,
+    #[error("an id or a folder in the payload is too long")]
+    TooLong,
+    #[error("the event is not in this agent's spec")]
+    Unknown,
+    #[error("the spec gives this case of the event no meaning")]
+    NoMeaning,
 }
 
 /// What this agent must find on standard output after this event. For most it is nothing.
 pub fn reply(agent: Agent, event: &str) -> &'static str {
-    adapter(agent).reply(&normalise(event))
+    agent.spec().payload.reply(event)
+}
+
+/// The spec's own spelling of an event, if it has the event. Unlike the name that was sent, it is safe to log.
+pub fn known_event_name(agent: Agent, event: &str) -> Option<&'static str> {
+    agent.spec().payload.known_event_name(event)
 }
 
 impl<'a> Call<'a> {
@@ -42,113 +57,130 @@ impl<'a> Call<'a> {
         payload: &'a str,
         rules: &'a dyn Fn() -> Vec<ShellRule>,
     ) -> Self {
-        let payload = Json::new(payload);
-        let registered = event.unwrap_or_default();
-        let named = payload.any(&["hook_event_name", "hookEventName", "hookName"]).string();
-        let event = named.as_deref().unwrap_or(registered);
-        let claimed = agent.or_else(|| payload.text("origin").parse().ok());
-        let sender = match claimed {
-            Some(Agent::ClaudeCode) => host_of_claude_hooks(&payload).unwrap_or(Agent::ClaudeCode),
-            // VS Code reads Copilot's file, but answers its camelCase entries in snake_case.
-            Some(Agent::Copilot) if registered.starts_with(char::is_lowercase) && !payload.has("sessionId") => {
-                if named.is_some() { Agent::VsCode } else { Agent::Copilot }
-            }
-            Some(agent) => agent,
-            None => by_shape(event, &payload),
-        };
-        let is_borrowed = claimed == Some(Agent::ClaudeCode) && sender != Agent::ClaudeCode;
-        Self { agent: sender, is_borrowed, event: normalise(event), payload, rules }
+        let json = Json::new(payload);
+        let named_agent = agent.or_else(|| json.text("origin").parse().ok());
+        let event_argument = event.unwrap_or_default().to_owned();
+        let sent_event = json.first_set(EVENT_FIELDS).string().unwrap_or_else(|| event_argument.clone());
+        let fields = Fields { json, sent_event, event_argument };
+        Self { sender: Sender::recognise(named_agent, &fields), fields, rules }
+    }
+
+    /// The agent that made the call, which need not be the one that the command line named.
+    pub fn agent(&self) -> Agent {
+        self.sender.agent
+    }
+
+    /// The event as the agent's spec spells it, if the spec has it.
+    pub fn known_event_name(&self) -> Option<&'static str> {
+        self.format().known_event_name(&self.event_name())
     }
 
     pub fn reply(&self) -> &'static str {
-        adapter(self.agent).reply(&self.event)
+        self.format().reply(&self.fields.sent_event)
     }
 
     /// What happened. Nothing for a payload that we do not understand, or one that also arrives by another hook.
     ///
     /// `is_connected` says whether an agent has our hooks. It is asked only when one agent runs another's.
     pub fn events(&self, is_connected: impl Fn(Agent) -> bool) -> Vec<Event> {
-        // The one event of Claude Code's that tells us more than the hooks we give Cursor.
-        let adds_news = self.agent == Agent::Cursor && self.event == "pretooluse";
-        if self.is_borrowed && !adds_news && is_connected(self.agent) {
-            return Vec::new();
+        self.try_events(is_connected).unwrap_or_default()
+    }
+
+    /// As [`Self::events`], but says why there are none.
+    pub fn try_events(&self, is_connected: impl Fn(Agent) -> bool) -> Result<Vec<Event>, NoEvent> {
+        let agent = self.agent();
+        if let Some(borrowing) = self.sender.borrowing
+            && !borrowing.is_extra(&self.fields.sent_event)
+            && is_connected(agent)
+        {
+            return Err(NoEvent::Duplicate);
         }
-        let adapter = adapter(self.agent);
-        let Some(sender) = adapter.sender(self) else { return Vec::new() };
-        let texts = [Some(&sender.session), sender.subagent.as_ref(), sender.folder.as_ref()];
+        let (session, subagent) = self.session_and_subagent().ok_or(NoEvent::NoSession)?;
+        let project_folder = self.fields.string(&self.format().project_folder);
+        let texts = [Some(&session), subagent.as_ref(), project_folder.as_ref()];
         if texts.into_iter().flatten().any(|text| text.len() > LONGEST_ID) {
-            return Vec::new();
+            return Err(NoEvent::TooLong);
         }
-        let event = |kind| Event {
-            agent: self.agent,
-            session: sender.session.clone(),
-            subagent: sender.subagent.clone(),
-            project_folder: sender.folder.clone(),
-            kind,
+        let rule = self.rule()?;
+        let event = |&meaning| Event {
+            agent,
+            session: session.clone(),
+            subagent: subagent.clone(),
+            project_folder: project_folder.clone(),
+            kind: self.event_kind(meaning, rule),
         };
-        adapter.happenings(self).into_iter().map(event).collect()
+        Ok(rule.means.iter().map(event).collect())
     }
 
-    pub(crate) fn agent(&self) -> Agent {
-        self.agent
+    fn format(&self) -> &'static Payload {
+        &self.agent().spec().payload
     }
 
-    pub(crate) fn describe(&self, name: Json, input: Json, id: Json) -> Tool {
-        let id = id.string().filter(|id| id.len() <= LONGEST_ID);
-        tools::describe(&name.string().unwrap_or_default(), &input, id, self.rules)
+    fn event_name(&self) -> String {
+        let format = self.format();
+        let name = self.fields.string(&format.event).unwrap_or_else(|| self.fields.sent_event.clone());
+        if name.is_empty()
+            && let Some(unnamed) = format.unnamed_events.iter().find(|unnamed| self.fields.all_hold(&unnamed.when))
+        {
+            return unnamed.event.to_string();
+        }
+        name
     }
 
-    /// The tool of a payload in the shape that most agents share.
-    pub(crate) fn tool(&self) -> Tool {
-        let payload = &self.payload;
-        let input = payload.any(&["tool_input", "toolArgs", "toolInput"]);
-        self.describe(payload.any(&["tool_name", "toolName"]), input, payload.get("tool_use_id"))
+    fn session_and_subagent(&self) -> Option<(String, Option<String>)> {
+        let format = self.format();
+        let own_session = self.fields.string(&format.session).or_else(|| {
+            let default = format.default_session.as_ref()?;
+            self.fields.all_hold(&default.when).then(|| default.id.to_string())
+        })?;
+        Some(match self.fields.string(&format.parent_session) {
+            Some(parent) => (parent, Some(own_session)),
+            None => (own_session, self.fields.string(&format.subagent)),
+        })
     }
-}
 
-/// Whose event it is.
-pub(crate) struct Sender {
-    pub session: String,
-    pub subagent: Option<String>,
-    pub folder: Option<String>,
-}
-
-pub(crate) fn tool_end(tool: Tool, failed: bool) -> EventKind {
-    if failed { EventKind::ToolFailed(tool) } else { EventKind::ToolEnded(tool) }
-}
-
-/// The agent that is running Claude Code's hooks, if it is not Claude Code.
-fn host_of_claude_hooks(payload: &Json) -> Option<Agent> {
-    if payload.has("cursor_version") {
-        return Some(Agent::Cursor);
+    fn rule(&self) -> Result<&'static EventRule, NoEvent> {
+        let name = self.event_name();
+        let format = self.format();
+        match format.events.iter().find(|rule| rule.is_for(&name) && self.fields.all_hold(&rule.when)) {
+            Some(rule) if !rule.means.is_empty() => Ok(rule),
+            _ if format.known_event_name(&name).is_some() => Err(NoEvent::NoMeaning),
+            _ => Err(NoEvent::Unknown),
+        }
     }
-    let is_claudes = || payload.has("prompt_id") || payload.text("transcript_path").contains(".claude");
-    if !payload.has("timestamp") || is_claudes() {
-        return None;
-    }
-    let in_editor = payload.has("tool_use_id") || payload.text("transcript_path").contains("workspaceStorage");
-    Some(if in_editor && env::var_os("COPILOT_CLI").is_none() { Agent::VsCode } else { Agent::Copilot })
-}
 
-fn by_shape(event: &str, payload: &Json) -> Agent {
-    let transcript = payload.text("transcript_path");
-    if payload.has("conversationId") {
-        Agent::Antigravity
-    } else if payload.has("conversation_id") || payload.has("cursor_version") {
-        Agent::Cursor
-    } else if payload.has("sessionId") {
-        Agent::Copilot
-    } else if payload.has("event.type") {
-        Agent::Pi
-    } else if payload.has("properties") || payload.has("input.sessionID") {
-        Agent::OpenCode
-    } else if listed("BeforeAgent AfterAgent BeforeTool AfterTool", event) || transcript.contains(".gemini") {
-        Agent::Gemini
-    } else if payload.has("turn_id") || transcript.contains("rollout-") || event.contains('_') {
-        Agent::Codex
-    } else if event.starts_with(char::is_lowercase) {
-        Agent::Cursor
-    } else {
-        host_of_claude_hooks(payload).unwrap_or(Agent::ClaudeCode)
+    fn event_kind(&self, meaning: Meaning, rule: &EventRule) -> EventKind {
+        let tool = || self.tool(rule.tool.as_ref().unwrap_or(&self.format().tool));
+        let tool_of_question = || rule.tool.as_ref().map(|fields| self.tool(fields));
+        match meaning {
+            Meaning::Opened => EventKind::Opened,
+            Meaning::Prompt => EventKind::Prompt,
+            Meaning::Working => EventKind::Working,
+            Meaning::ToolStarted => EventKind::ToolStarted(tool()),
+            Meaning::ToolEnded => EventKind::ToolEnded(tool()),
+            Meaning::ToolFailed => EventKind::ToolFailed(tool()),
+            Meaning::NeedsApproval => EventKind::Asked(Question::Approval, tool_of_question()),
+            Meaning::NeedsAnswer => EventKind::Asked(Question::Answer, tool_of_question()),
+            Meaning::ToolNeedsYou => {
+                let tool = tool();
+                let is_question = tool.activity == Activity::WaitingForInput;
+                EventKind::Asked(if is_question { Question::Answer } else { Question::Approval }, Some(tool))
+            }
+            Meaning::Answered => EventKind::Answered,
+            Meaning::Interrupted => EventKind::Interrupted,
+            Meaning::TurnEnded => EventKind::TurnEnded,
+            Meaning::TurnFailed => EventKind::TurnFailed,
+            Meaning::Settled => EventKind::Settled,
+            Meaning::SubagentStarted => EventKind::SubagentStarted,
+            Meaning::SubagentStopped => EventKind::SubagentStopped,
+            Meaning::Alive => EventKind::Alive,
+            Meaning::Closed => EventKind::Closed,
+        }
+    }
+
+    fn tool(&self, fields: &ToolFields) -> Tool {
+        let name = self.fields.string(&fields.name).unwrap_or_default();
+        let call_id = self.fields.string(&fields.id).filter(|id| id.len() <= LONGEST_ID);
+        tools::describe(&name, &self.fields.value(&fields.input), call_id, self.rules)
     }
 }

@@ -1,4 +1,4 @@
-//! Reading a payload.
+//! Reads a payload from the hook's input, in any encoding that agents send.
 
 use std::io::{BufRead, ErrorKind};
 

@@ -9,12 +9,27 @@ use serde_json::value::RawValue;
 #[derive(Debug, Default)]
 pub(crate) struct Json<'a> {
     source: &'a str,
+    /// The source is a string's own text, with no quotes or escapes.
+    is_plain_text: bool,
     fields: OnceCell<BTreeMap<String, &'a RawValue>>,
 }
 
 impl<'a> Json<'a> {
     pub fn new(source: &'a str) -> Self {
-        Self { source, fields: OnceCell::new() }
+        Self { source, is_plain_text: false, fields: OnceCell::new() }
+    }
+
+    /// A string that did not come as JSON.
+    pub fn from_text(text: &'a str) -> Self {
+        Self { is_plain_text: true, ..Self::new(text) }
+    }
+
+    /// The same value with a shorter lifetime. Because of the cache, the compiler cannot shorten it by itself.
+    pub fn reborrow<'b>(&self) -> Json<'b>
+    where
+        'a: 'b,
+    {
+        Json { source: self.source, is_plain_text: self.is_plain_text, fields: OnceCell::new() }
     }
 
     pub fn source(&self) -> &'a str {
@@ -25,8 +40,9 @@ impl<'a> Json<'a> {
         !matches!(self.source, "" | "null")
     }
 
-    pub fn is_true(&self) -> bool {
-        self.source == "true"
+    /// Whether it exists and is not an empty string.
+    pub fn is_set(&self) -> bool {
+        self.exists() && self.source != r#""""#
     }
 
     /// Whether it is a number other than zero.
@@ -37,19 +53,17 @@ impl<'a> Json<'a> {
     /// The value at a path such as `event.type`.
     pub fn get(&self, path: &str) -> Json<'a> {
         let (key, rest) = path.split_once('.').unwrap_or((path, ""));
-        let fields = self.fields.get_or_init(|| serde_json::from_str(self.source).unwrap_or_default());
-        let value = Json::new(fields.get(key).map_or("", |value| value.get()));
+        let value = Json::new(self.fields().get(key).map_or("", |value| value.get()));
         if rest.is_empty() { value } else { value.get(rest) }
     }
 
-    pub fn has(&self, path: &str) -> bool {
-        self.get(path).exists()
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.fields().keys().map(String::as_str)
     }
 
     /// The first of these paths that holds something.
-    pub fn any(&self, paths: &[&str]) -> Json<'a> {
-        let mut values = paths.iter().map(|path| self.get(path));
-        values.find(|value| value.exists() && value.source != r#""""#).unwrap_or_default()
+    pub fn first_set(&self, paths: &[&str]) -> Json<'a> {
+        paths.iter().map(|path| self.get(path)).find(Json::is_set).unwrap_or_default()
     }
 
     pub fn items(&self) -> impl DoubleEndedIterator<Item = Json<'a>> + use<'a> {
@@ -59,14 +73,30 @@ impl<'a> Json<'a> {
 
     /// A string that is not empty.
     pub fn string(&self) -> Option<String> {
-        // JavaScript that cuts a string in the middle of an emoji leaves half a surrogate pair.
-        let mended = || serde_json::from_str(&self.source.replace(r"\ud", r"\u0").replace(r"\uD", r"\u0")).ok();
-        let text = self.source.starts_with('"').then(|| serde_json::from_str(self.source).ok().or_else(mended))?;
-        text.filter(|text: &String| !text.is_empty())
+        let text: String = if self.is_plain_text {
+            self.source.to_owned()
+        } else if self.source.starts_with('"') {
+            // JavaScript that cuts a string in the middle of an emoji leaves half a surrogate pair.
+            let mended = || serde_json::from_str(&self.source.replace(r"\ud", r"\u0").replace(r"\uD", r"\u0")).ok();
+            serde_json::from_str(self.source).ok().or_else(mended)?
+        } else {
+            return None;
+        };
+        (!text.is_empty()).then_some(text)
     }
 
     /// The string at a path, or an empty one.
     pub fn text(&self, path: &str) -> String {
         self.get(path).string().unwrap_or_default()
+    }
+
+    fn fields(&self) -> &BTreeMap<String, &'a RawValue> {
+        self.fields.get_or_init(|| serde_json::from_str(self.source).unwrap_or_default())
+    }
+}
+
+impl From<bool> for Json<'_> {
+    fn from(flag: bool) -> Self {
+        Self::new(if flag { "true" } else { "false" })
     }
 }

@@ -1,22 +1,27 @@
-//! Coding agents: their payloads, their settings and the shell classifier.
+//! Reads agents' payloads and edits their settings, as their specs say, and classifies their tools and commands.
 
-mod adapters;
 mod call;
+mod computed;
+mod deprecated;
+mod fields;
 mod input;
 mod json;
 mod program;
 pub mod quote;
+mod sender;
 mod setup;
 mod shell;
 mod tools;
-mod words;
+mod word_lists;
 
-pub use call::{Call, reply};
+pub use call::{Call, NoEvent, known_event_name, reply};
+#[allow(deprecated)]
+pub use deprecated::{Change, Connection};
 pub use input::read_payload;
 pub use program::find_program;
 #[cfg(feature = "fuzzing")]
 pub use setup::install_then_uninstall;
-pub use setup::{Change, Connection, Setup, SetupError};
+pub use setup::{HookState, SettingsEdit, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};
 
 /// Property tests try the same cases on every run.

@@ -8,6 +8,8 @@ use std::sync::mpsc;
 use std::time::Duration;
 use std::{env, thread};
 
+use codogotchi_specs::spec::Version;
+
 const SUFFIXES: &[&str] = if cfg!(windows) { &[".exe", ".cmd", ".bat"] } else { &[""] };
 
 /// The first program of this name in the absolute folders of a `PATH` value.
@@ -27,20 +29,14 @@ pub(crate) fn is_program(path: &Path) -> bool {
     metadata.is_file()
 }
 
-/// Major, minor and patch.
-pub(crate) type Version = [u32; 3];
-
 /// The first `1.2.3` in a text.
 pub(crate) fn parse_version(text: &str) -> Option<Version> {
-    text.split(|letter: char| !letter.is_ascii_digit() && letter != '.').find_map(|word| {
-        let numbers: Result<Vec<u32>, _> = word.split('.').map(str::parse).collect();
-        numbers.ok()?.try_into().ok()
-    })
+    text.split(|letter: char| !letter.is_ascii_digit() && letter != '.').find_map(Version::parse)
 }
 
 /// Runs `program --version`.
 pub(crate) fn version_of(program: &Path) -> io::Result<Version> {
-    const PATIENCE: Duration = Duration::from_secs(15);
+    const TIMEOUT: Duration = Duration::from_secs(15);
     let mut command = Command::new(program);
     command.arg("--version").stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     // A file just written stays busy while a child that another thread forked still holds it.
@@ -58,7 +54,7 @@ pub(crate) fn version_of(program: &Path) -> io::Result<Version> {
         let lines = BufReader::new(output.take(4096)).lines();
         thread::spawn(move || sender.send(lines.map_while(Result::ok).find_map(|line| parse_version(&line))));
     }
-    let version = receiver.recv_timeout(PATIENCE).ok().flatten();
+    let version = receiver.recv_timeout(TIMEOUT).ok().flatten();
     let _ = child.kill();
     child.wait()?;
     version.ok_or_else(|| io::Error::other("it does not print its version"))

@@ -1,4 +1,4 @@
-//! Text as one word of a shell's command line.
+//! Quotes a text as one word of a shell's command line.
 
 fn is_plain(word: &str, punctuation: &str) -> bool {
     !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || punctuation.contains(letter))

@@ -5,7 +5,7 @@ use codogotchi_core::event::Tool;
 
 use crate::json::Json;
 use crate::shell::{self, Dialect, ShellRule};
-use crate::words::{listed, lookup, words_of};
+use crate::word_lists::{listed, lookup, words_of};
 
 /// Names are in lower case, without underscores.
 const TOOLS: &[(Activity, &str)] = &[
@@ -60,26 +60,28 @@ pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules:
     let nested = input.string();
     let input = &Json::new(nested.as_deref().unwrap_or(input.source()));
     let key = name.to_lowercase().replace('_', "");
-    let command = input.any(&["command", "cmd", "CommandLine"]);
+    let command = input.first_set(&["command", "cmd", "CommandLine"]);
     let activity = if listed(SHELL_TOOLS, &key) {
         let dialect = if key == "powershell" { Dialect::PowerShell } else { Dialect::Posix };
         match command.string() {
             Some(script) => shell::classify(&script, dialect, &rules()),
-            None => shell::classify_words(&command.items().filter_map(|w| w.string()).collect::<Vec<_>>(), &rules()),
+            None => {
+                shell::classify_words(&command.items().filter_map(|word| word.string()).collect::<Vec<_>>(), &rules())
+            }
         }
     } else {
         // An editor tool says in `command` whether it views or creates.
         let operation = command.string().filter(|_| key == "strreplaceeditor");
         let known = operation.and_then(|operation| lookup(TOOLS, &operation)).or_else(|| lookup(TOOLS, &key));
-        known.unwrap_or_else(|| guess(name))
+        known.unwrap_or_else(|| guess_from_name(name))
     };
     // Not the whole input, which agents add to between the events of a call, nor the name, of which Copilot has two.
-    let subject = input.any(&["command", "cmd", "CommandLine", "file_path", "filePath", "path"]);
+    let subject = input.first_set(&["command", "cmd", "CommandLine", "file_path", "filePath", "path"]);
     let subject = if subject.exists() { subject.source() } else { input.source() };
     Tool { call_id, fingerprint: fingerprint(&[activity.name(), subject]), activity }
 }
 
-fn guess(name: &str) -> Activity {
+fn guess_from_name(name: &str) -> Activity {
     // In `mcp__server__tool` the server's name says where, not what.
     let own = words_of(name.rsplit("__").next().unwrap_or(name));
     let has = |words: &[String], list: &str| words.iter().any(|word| listed(list, word));

@@ -1,4 +1,5 @@
-//! What the two binaries share. It must not use the GPU, window or D-Bus crates, or the hook would carry them.
+//! What the commands share with tests and other programs: the hook's entry points, and commands to advise.
 
 pub mod advice;
-pub mod hook;
+
+pub use codogotchi_hook as hook;

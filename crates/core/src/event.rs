@@ -8,8 +8,8 @@ use crate::agent::Agent;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
     pub agent: Agent,
-    /// For a subagent's event this is the parent's session, except from OpenCode, which may give only the child's.
-    /// Empty when OpenCode closes without saying which sessions it held.
+    /// For a subagent's event this is the parent's session. An agent whose events name no parent may give only the
+    /// child's, and leaves it empty when it closes without saying which sessions it held.
     pub session: String,
     /// The subagent that sent it, if one did.
     pub subagent: Option<String>,

@@ -1,4 +1,4 @@
-//! Hearts: earned by activity and lost by neglect.
+//! The rules of the pet's health: hearts are earned by activity and lost without it.
 
 use jiff::civil::Weekday;
 use jiff::tz::TimeZone;
@@ -119,7 +119,10 @@ impl Health {
         *self = self.decayed(now, rules, zone).0;
         // Steady work keeps to one grid of minutes; restarting it at each event would count too few.
         let next_minute = self.last_activity_at.map(|start| later(start, MINUTE));
-        self.last_activity_at = next_minute.filter(|&start| (start..later(start, MINUTE)).contains(&now)).or(Some(now));
+        self.last_activity_at = match next_minute {
+            Some(start) if (start..later(start, MINUTE)).contains(&now) => Some(start),
+            _ => Some(now),
+        };
         self.paused_until = self.paused_until.filter(|&until| until > now);
         self.active_minutes = self.active_minutes.saturating_add(1);
         if self.active_minutes >= self.minutes_needed(rules) {
@@ -181,16 +184,16 @@ impl Health {
 
 /// When `length` of time on local weekdays has passed since `from`.
 fn after_weekday_time(from: Timestamp, mut length: SignedDuration, zone: TimeZone) -> Option<Timestamp> {
-    let mut cursor = from.to_zoned_datetime(zone);
+    let mut moment = from.to_zoned_datetime(zone);
     loop {
-        let midnight = cursor.tomorrow().ok()?.start_of_day().ok()?;
-        if !matches!(cursor.weekday(), Weekday::Saturday | Weekday::Sunday) {
-            let rest_of_day = midnight.duration_since(&cursor);
+        let midnight = moment.tomorrow().ok()?.start_of_day().ok()?;
+        if !matches!(moment.weekday(), Weekday::Saturday | Weekday::Sunday) {
+            let rest_of_day = midnight.duration_since(&moment);
             if length <= rest_of_day {
-                return Some(later(cursor.timestamp(), length));
+                return Some(later(moment.timestamp(), length));
             }
             length -= rest_of_day;
         }
-        cursor = midnight;
+        moment = midnight;
     }
 }

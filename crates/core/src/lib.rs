@@ -2,14 +2,12 @@
 //!
 //! Nothing here reads a clock, a file or a random source, starts a thread or knows the OS.
 
-mod deprecated;
-mod named;
-
 pub mod activity;
 pub mod agent;
 pub mod animator;
 pub mod clip;
 pub mod creature;
+mod deprecated;
 pub mod event;
 pub mod extras;
 pub mod gate;
@@ -28,4 +26,4 @@ pub mod showcase;
 pub mod situation;
 pub mod time;
 
-pub use named::UnknownName;
+pub use codogotchi_specs::{UnknownName, named_enum};

@@ -1,8 +1,9 @@
-//! Recognising an agent's own process.
+//! Finds an agent's own process, and tells whether it runs a command.
 
 use std::time::Duration;
 
-use codogotchi_core::agent::Agent;
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::ProcessSignature;
 
 use crate::{ProcessId, os};
 
@@ -12,23 +13,23 @@ const SHELLS: &[&str] =
 const OTHER_WRAPPERS: &[&str] = &["env", "timeout", "nice"];
 const INTERPRETERS: &[&str] = &["node", "bun", "deno", "python", "mainthread"];
 /// Agents start these by themselves, to keep the machine awake. Linux cuts a name to 15 letters.
-const SLEEP_GUARDS: &[&str] = &["caffeinate", "systemd-inhibit", "gnome-session-i"];
+const SLEEP_INHIBITORS: &[&str] = &["caffeinate", "systemd-inhibit", "gnome-session-i"];
 
 /// A command must have run this long before it counts.
-const LASTING: Duration = Duration::from_secs(1);
+const SHORTEST_COMMAND: Duration = Duration::from_secs(1);
 /// Hooks that run beside ours begin within this of the question, and sooner than anyone can answer it.
 const HOOKS_BEGIN_WITHIN: Duration = Duration::from_millis(300);
 
 /// The agent whose hook this process is. Only wrappers such as shells may stand between the two.
 pub fn find_agent(agent: Agent) -> Option<ProcessId> {
-    let (names, folders) = signature(agent)?;
+    let signature = agent.spec().process.as_ref()?;
     let mut pid = os::own_parent()?;
     for _ in 0..=MOST_WRAPPERS {
         let facts = os::facts(pid).ok()??;
         let arguments = os::arguments(pid);
-        if is_program(&facts.name, &arguments, names, folders) {
-            // Codex's daemon serves many sessions and outlives them.
-            let is_daemon = agent == Agent::Codex && arguments.iter().any(|argument| argument == "app-server");
+        if is_program(&facts.name, &arguments, signature) {
+            // A daemon serves many sessions and outlives them.
+            let is_daemon = signature.daemon_arguments.iter().any(|mark| arguments.iter().any(|word| word == mark.0));
             return if is_daemon { None } else { ProcessId::from_facts(pid, &facts) };
         }
         let name = stem(&facts.name);
@@ -44,42 +45,29 @@ pub fn find_agent(agent: Agent) -> Option<ProcessId> {
 ///
 /// No agent reports that an approval was given, but none starts the command before then.
 pub fn runs_command_begun_within(agent: &ProcessId, asked_ago: Duration) -> bool {
-    let ages = LASTING..asked_ago.saturating_sub(HOOKS_BEGIN_WITHIN);
+    let ages = SHORTEST_COMMAND..asked_ago.saturating_sub(HOOKS_BEGIN_WITHIN);
     !ages.is_empty()
         && os::children(agent.pid).into_iter().any(|(pid, facts)| {
             os::age(facts.started).is_some_and(|age| ages.contains(&age))
-                && !SLEEP_GUARDS.contains(&facts.name.as_str())
+                && !SLEEP_INHIBITORS.contains(&facts.name.as_str())
                 && !os::reads_from_parent(pid)
         })
 }
 
-/// The names of an agent's program, and folders that only it is installed in. Editors run hooks from helper
-/// processes whose lifetime says nothing, so only their command-line agents are here.
-const fn signature(agent: Agent) -> Option<(&'static [&'static str], &'static [&'static str])> {
-    Some(match agent {
-        Agent::ClaudeCode => (&["claude"], &["/claude/versions/", "/@anthropic-ai/claude-code"]),
-        Agent::Codex => (&["codex"], &["/@openai/codex"]),
-        Agent::Cursor => (&["cursor-agent"], &["/cursor-agent/versions/"]),
-        Agent::Copilot => (&["copilot"], &["/@github/copilot"]),
-        Agent::Gemini => (&["gemini"], &["/gemini-cli/"]),
-        Agent::Antigravity => (&["agy"], &[]),
-        Agent::OpenCode => (&["opencode"], &["/opencode-ai/"]),
-        Agent::Pi => (&["pi"], &["/pi-coding-agent/"]),
-        Agent::VsCode => return None,
-    })
-}
-
-fn is_program(name: &str, arguments: &[String], names: &[&str], folders: &[&str]) -> bool {
-    let matches = |path: &str| {
-        names.contains(&stem(path).as_str()) || folders.iter().any(|folder| path.replace('\\', "/").contains(folder))
+fn is_program(name: &str, arguments: &[String], signature: &ProcessSignature) -> bool {
+    let has_name = |path: &str| {
+        let stem = stem(path);
+        signature.names.iter().any(|name| name.0 == stem)
     };
+    let is_in_folder = |path: &str| signature.folders.iter().any(|folder| path.replace('\\', "/").contains(folder.0));
+    let matches = |path: &str| has_name(path) || is_in_folder(path);
     let Some((program, rest)) = arguments.split_first() else { return matches(name) };
     let kinds = [stem(name), stem(program)];
     // Only the script's own path counts: a shell's command text names the agent in every hook.
     let script = if kinds.iter().any(|kind| INTERPRETERS.iter().any(|known| kind.starts_with(known))) {
         rest.iter().find(|argument| !argument.starts_with('-'))
     } else if kinds.iter().any(|kind| SHELLS.contains(&kind.as_str())) {
-        return matches(name) || rest.first().is_some_and(|script| names.contains(&stem(script).as_str()));
+        return matches(name) || rest.first().is_some_and(|script| has_name(script));
     } else {
         None
     };
@@ -114,9 +102,9 @@ mod tests {
             (Agent::Pi, "pip", &["pip"], false),
         ];
         for &(agent, name, arguments, expected) in cases {
-            let (names, folders) = signature(agent).unwrap();
+            let signature = agent.spec().process.as_ref().unwrap();
             let arguments: Vec<_> = arguments.iter().map(|&argument| argument.to_owned()).collect();
-            assert_eq!(is_program(name, &arguments, names, folders), expected, "{agent} {name} {arguments:?}");
+            assert_eq!(is_program(name, &arguments, signature), expected, "{agent} {name} {arguments:?}");
         }
     }
 }

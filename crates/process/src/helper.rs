@@ -1,4 +1,4 @@
-//! A program that works for us unseen: with no terminal to prompt on, and no console window.
+//! Runs a program in the background, with no terminal to prompt on, and no console window.
 
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};

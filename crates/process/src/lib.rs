@@ -1,24 +1,27 @@
 //! Who a process is, and when it ends.
 
 mod agent;
+mod ancestry;
+mod closed_output;
 mod command;
+mod deprecated;
 mod detach;
-mod family;
 mod helper;
-mod monitor;
 mod os;
-mod reader;
+mod watcher;
 
 use codogotchi_core::session::Liveness;
 use serde::{Deserialize, Serialize};
 
 pub use agent::{find_agent, runs_command_begun_within};
+pub use ancestry::{children, environment, lineage};
+pub use closed_output::exit_with_reader;
 pub use command::{Ending, run_in_foreground};
+#[allow(deprecated)]
+pub use deprecated::{Monitor, Notice};
 pub use detach::detach;
-pub use family::{children, environment, lineage};
 pub use helper::Helper;
-pub use monitor::{Monitor, Notice};
-pub use reader::exit_with_reader;
+pub use watcher::{ProcessEvent, ProcessWatcher};
 
 /// One process, never to be confused with a later one that gets its number.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -3,7 +3,6 @@
 use std::env;
 
 use codogotchi_core::activity::Activity;
-use codogotchi_core::agent::Agent;
 use codogotchi_core::event::{Event, EventKind, Tool};
 use codogotchi_core::session::{Session, SessionKey, Source, Terminal, bounded_id};
 use codogotchi_process::ProcessId;
@@ -17,51 +16,49 @@ const LONGEST_FOLDER: usize = 4096;
 
 /// Stores all that one hook call has to say: the session's change, and a minute of health.
 pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Timestamp) -> Result<(), StoreError> {
+    let capabilities = event.agent.spec().capabilities;
     let mut key = SessionKey::new(event.agent.name(), &event.session);
     let mut subagent = event.subagent.as_deref().map(bounded_id);
-    let kind = bounded(event.kind.clone());
-    // OpenCode's own events name neither a child's parent nor, at its exit, any session.
-    if event.agent == Agent::OpenCode {
-        let source = key.source();
-        let files = || sessions::files(home).into_iter().filter_map(|path| SessionFile::read(&path).ok()?);
-        let mut siblings = std::iter::once_with(files).flatten().filter(|file| file.key.source() == source);
+    let kind = with_bounded_call_id(event.kind.clone());
+    if capabilities.events_name_no_parent {
         if kind == EventKind::Closed && event.session.is_empty() {
-            return siblings
-                .filter(|file| file.process == process)
-                .try_for_each(|file| close_key(home, &file.key, now));
+            return close_sessions_of_process(home, key.source(), process.as_ref(), now);
         }
-        let is_stray = kind != EventKind::Opened && !sessions::exists(home, &key);
-        if is_stray && let Some(parent) = siblings.find(|file| file.session.has_subagent(key.id())) {
+        if kind != EventKind::Opened
+            && !sessions::exists(home, &key)
+            && let Some(parent) = files_of(home, key.source()).find(|file| file.session.has_subagent(key.id()))
+        {
             subagent = subagent.or_else(|| Some(key.id().to_owned()));
             key = parent.key;
         }
     }
 
-    let saved = change(home, &key, Session::begins_with(&kind), now, |file, is_new| {
+    let if_missing = if Session::begins_with(&kind) { IfMissing::Begin } else { IfMissing::Skip };
+    let saved = update(home, &key, if_missing, now, |file, is_new| {
         file.session.apply(key.source(), subagent.as_deref(), &kind, now);
-        let opens = subagent.is_none() && matches!(kind, EventKind::Opened | EventKind::Prompt);
         if file.project_folder.is_none() || kind == EventKind::Opened && event.project_folder.is_some() {
             file.project_folder = event.project_folder.clone().filter(|folder| folder.len() <= LONGEST_FOLDER);
         }
         // A conversation can be resumed by another process in another terminal.
-        if is_new || opens || process.is_some() && process != file.process {
-            // The environment of Codex's daemon is that of whichever terminal started it.
-            let is_daemon = event.agent == Agent::Codex && process.is_none();
+        let may_have_moved = subagent.is_none() && matches!(kind, EventKind::Opened | EventKind::Prompt);
+        if is_new || may_have_moved || process.is_some() && process != file.process {
+            let is_daemon = capabilities.terminal_unknown_without_process && process.is_none();
             file.terminal = if is_daemon { Terminal::default() } else { own_terminal() };
             file.process = process;
         }
     });
-    let is_activity = !matches!(kind, EventKind::Alive | EventKind::Closed | EventKind::Settled);
-    let counted =
-        if is_activity { health::count_activity(home, macos_app_path(home, &key).as_deref(), now) } else { Ok(()) };
+    if matches!(kind, EventKind::Alive | EventKind::Closed | EventKind::Settled) {
+        return saved;
+    }
+    let counted = health::count_activity(home, macos_app_path(home, &key).as_deref(), now);
     saved.and(counted)
 }
 
 /// Sets the activity of a script's session.
 pub fn emit(home: &Home, id: &str, activity: Activity, now: Timestamp) -> Result<(), StoreError> {
-    change(home, &SessionKey::new(SessionKey::MANUAL, id), true, now, |file, _| {
+    update(home, &SessionKey::new(SessionKey::MANUAL, id), IfMissing::Begin, now, |file, _| {
         file.session.state(activity, now);
-        locate_here(file);
+        set_own_folder_and_terminal(file);
     })?;
     if activity == Activity::Idle { Ok(()) } else { health::count_activity(home, None, now) }
 }
@@ -80,11 +77,11 @@ pub struct CommandSession {
 impl CommandSession {
     pub fn begin(home: &Home, activity: Activity, now: Timestamp) -> Result<Self, StoreError> {
         let key = SessionKey::new(SessionKey::EXEC, &format!("{}-{}", std::process::id(), now.as_second()));
-        change(home, &key, true, now, |file, _| {
+        update(home, &key, IfMissing::Begin, now, |file, _| {
             let tool = Tool { call_id: None, fingerprint: 0, activity };
             file.session.apply(Source::Command, None, &EventKind::ToolStarted(tool), now);
             file.process = ProcessId::current();
-            locate_here(file);
+            set_own_folder_and_terminal(file);
         })?;
         health::count_activity(home, None, now)?;
         Ok(Self { home: home.clone(), key })
@@ -92,7 +89,7 @@ impl CommandSession {
 
     /// `ending` is the end of a turn, its failure or an interrupt.
     pub fn end(self, ending: &EventKind, now: Timestamp) -> Result<(), StoreError> {
-        change(&self.home, &self.key, true, now, |file, _| {
+        update(&self.home, &self.key, IfMissing::Begin, now, |file, _| {
             file.session.apply(Source::Command, None, ending, now);
             file.session.apply(Source::Command, None, &EventKind::Closed, now);
         })?;
@@ -100,24 +97,51 @@ impl CommandSession {
     }
 }
 
+/// Reads every session's file.
+fn files_of(home: &Home, source: Source) -> impl Iterator<Item = SessionFile> {
+    let files = sessions::files(home).into_iter().filter_map(|path| SessionFile::read(&path).ok()?);
+    files.filter(move |file| file.key.source() == source)
+}
+
+fn close_sessions_of_process(
+    home: &Home,
+    source: Source,
+    process: Option<&ProcessId>,
+    now: Timestamp,
+) -> Result<(), StoreError> {
+    for file in files_of(home, source) {
+        if file.process.as_ref() == process {
+            close_key(home, &file.key, now)?;
+        }
+    }
+    Ok(())
+}
+
 fn close_key(home: &Home, key: &SessionKey, now: Timestamp) -> Result<(), StoreError> {
-    change(home, key, false, now, |file, _| file.session.apply(key.source(), None, &EventKind::Closed, now))
+    update(home, key, IfMissing::Skip, now, |file, _| file.session.apply(key.source(), None, &EventKind::Closed, now))
+}
+
+/// What to do about a session that has no file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum IfMissing {
+    Begin,
+    Skip,
 }
 
 /// Rewrites one session under its lock. `edit` is told whether the session is new.
-fn change(
+fn update(
     home: &Home,
     key: &SessionKey,
-    may_begin: bool,
+    if_missing: IfMissing,
     now: Timestamp,
     edit: impl FnOnce(&mut SessionFile, bool),
 ) -> Result<(), StoreError> {
-    if !may_begin && !sessions::exists(home, key) {
+    if if_missing == IfMissing::Skip && !sessions::exists(home, key) {
         return Ok(());
     }
     let mut locked = LockedSession::open(home, key, now)?;
     let is_new = locked.is_new();
-    if is_new && !may_begin {
+    if is_new && if_missing == IfMissing::Skip {
         return Ok(());
     }
     let was_busy = locked.file.session.last_activity().is_busy();
@@ -135,7 +159,7 @@ fn change(
     Ok(())
 }
 
-fn locate_here(file: &mut SessionFile) {
+fn set_own_folder_and_terminal(file: &mut SessionFile) {
     file.project_folder = env::current_dir().ok().map(|folder| folder.to_string_lossy().into_owned());
     file.terminal = own_terminal();
 }
@@ -144,7 +168,7 @@ fn own_terminal() -> Terminal {
     Terminal::from_environment(|name| env::var(name).ok())
 }
 
-fn bounded(mut kind: EventKind) -> EventKind {
+fn with_bounded_call_id(mut kind: EventKind) -> EventKind {
     if let EventKind::ToolStarted(tool)
     | EventKind::ToolEnded(tool)
     | EventKind::ToolFailed(tool)

@@ -35,7 +35,7 @@ pub fn add_dismissals(home: &Home, dismissals: &Acknowledgements) -> Result<(), 
 }
 
 /// `ORIGIN:ID`, or `@HOST:ORIGIN:ID` for a session of another machine.
-fn spell(key: &SessionKey) -> String {
+fn key_text(key: &SessionKey) -> String {
     format!("{}{}:{}", key.host().map(|host| format!("@{host}:")).unwrap_or_default(), key.origin(), key.id())
 }
 
@@ -56,10 +56,10 @@ fn read_from(home: &Home, file_name: &str) -> Result<Option<Acknowledgements>, S
 
 fn add_to(home: &Home, file_name: &str, alerts: &Acknowledgements) -> Result<(), StoreError> {
     let path = home.join(file_name);
-    let _turn = lock::take_turn(home, "acknowledgements", &path);
+    let _lock = lock::acquire(home, "acknowledgements", &path);
     let mut object = document::read_to_replace(&path, Ok)?.unwrap_or_default();
     for (key, alert) in alerts {
-        let name = spell(key);
+        let name = key_text(key);
         object.shift_remove(&name);
         object.insert(name, alert.to_string().into());
     }

@@ -83,12 +83,8 @@ pub(crate) fn remove(path: &Path) -> Result<(), StoreError> {
 
 /// How long ago a file changed. Zero if that was in the future.
 pub(crate) fn age(path: &Path, now: Timestamp) -> Option<Duration> {
-    Some(
-        SystemTime::try_from(now)
-            .ok()?
-            .duration_since(path.symlink_metadata().ok()?.modified().ok()?)
-            .unwrap_or_default(),
-    )
+    let modified = path.symlink_metadata().ok()?.modified().ok()?;
+    Some(SystemTime::try_from(now).ok()?.duration_since(modified).unwrap_or_default())
 }
 
 pub(crate) fn typed<T: DeserializeOwned>(object: Object) -> Result<T, Fault> {

@@ -1,4 +1,4 @@
-//! `gate.json` and `state.d/*.gate.json`.
+//! Reads and writes the gates that orchestrators announce: `gate.json` and `state.d/*.gate.json`.
 
 use std::path::{Path, PathBuf};
 
@@ -49,7 +49,12 @@ pub fn announce(home: &Home, notice: &GateNotice) -> Result<(), StoreError> {
 
 /// Removes every gate, whoever announced it.
 pub fn clear(home: &Home) -> Result<(), StoreError> {
-    files(home).iter().try_for_each(|path| document::read_to_replace(path, Ok).and_then(|_| document::remove(path)))
+    for path in files(home) {
+        // One that cannot be read is kept as a copy.
+        document::read_to_replace(&path, Ok)?;
+        document::remove(&path)?;
+    }
+    Ok(())
 }
 
 fn parse(object: &Object) -> Result<GateNotice, Fault> {

@@ -1,4 +1,4 @@
-//! `rpg-state.json`, which the macOS app reads and writes too.
+//! Reads and writes health in `rpg-state.json`, which the macOS app reads and writes too.
 
 use std::path::Path;
 use std::time::Duration;
@@ -37,7 +37,7 @@ pub fn is_counted_by_macos_app(home: &Home, session_file: Option<&Path>, now: Ti
 /// Reads health under its lock, and writes it back if `edit` has changed it.
 pub fn update(home: &Home, edit: impl FnOnce(&mut Health)) -> Result<(), StoreError> {
     let path = home.join(HEALTH);
-    let _turn = lock::take_turn(home, "health", &path);
+    let _lock = lock::acquire(home, "health", &path);
     let saved = document::read_to_replace(&path, |object| parse(&object).map(|_| object))?;
     let mut object = saved.or_else(|| from_old_state(home)).unwrap_or_default();
     let before = parse(&object).unwrap_or_default();

@@ -1,4 +1,4 @@
-//! Where everything is kept.
+//! The home folder's location, and the names of the files in it.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -63,6 +63,11 @@ impl Home {
 
     pub fn log_file(&self) -> PathBuf {
         self.join("codogotchi.log")
+    }
+
+    /// Written only while `CODOGOTCHI_LOG` is set for the hook.
+    pub fn hook_log_file(&self) -> PathBuf {
+        self.join("hook.log")
     }
 
     /// What a folder in it holds; nothing if it is missing.

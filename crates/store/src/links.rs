@@ -76,7 +76,7 @@ fn parse(object: &Object) -> Result<Saved, Fault> {
 /// Saves a link's command, or with `None` removes the link. A file that cannot be read is left alone.
 pub fn set(home: &Home, name: &str, command: Option<&[String]>) -> Result<(), StoreError> {
     let path = home.join(LINKS);
-    let _turn = lock::take_turn(home, "links", &path);
+    let _lock = lock::acquire(home, "links", &path);
     let mut object = document::read(&path, |object| parse(&object).map(|_| object))?.unwrap_or_default();
     match command {
         Some(command) => object.entry(name).or_insert(Value::Null)["command"] = json!(command),

@@ -10,16 +10,16 @@ use codogotchi_files::create_private_folder;
 use crate::home::Home;
 
 /// A holder that changes nothing for this long is taken to be frozen.
-const PATIENCE: Duration = Duration::from_millis(500);
-const LONGEST_QUEUE: Duration = Duration::from_secs(3);
+const STALL_TIMEOUT: Duration = Duration::from_millis(500);
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 const RETRY_AFTER: Duration = Duration::from_millis(2);
 
-/// Waits for the turn to rewrite `guarded`, and holds it until the result is dropped.
+/// Waits for the lock on `guarded`, and holds it until the result is dropped.
 ///
 /// `None` means that the lock cannot be had. The caller writes anyway: writes are atomic, so that risks one
 /// simultaneous change, where giving up would surely lose this one.
 #[must_use]
-pub(crate) fn take_turn(home: &Home, name: &str, guarded: &Path) -> Option<File> {
+pub(crate) fn acquire(home: &Home, name: &str, guarded: &Path) -> Option<File> {
     let file = open(&path(home, name)).ok()?;
     let began = Instant::now();
     let (mut version, mut changed_at) = (None, began);
@@ -33,7 +33,7 @@ pub(crate) fn take_turn(home: &Home, name: &str, guarded: &Path) -> Option<File>
         if current != version {
             (version, changed_at) = (current, Instant::now());
         }
-        if changed_at.elapsed() > PATIENCE || began.elapsed() > LONGEST_QUEUE {
+        if changed_at.elapsed() > STALL_TIMEOUT || began.elapsed() > LONGEST_WAIT {
             return file.try_lock().ok().map(|()| file);
         }
         thread::sleep(RETRY_AFTER);
@@ -51,7 +51,11 @@ pub(crate) fn path(home: &Home, name: &str) -> PathBuf {
 
 /// Opens a private file without emptying it, creating it and its folder if need be.
 pub(crate) fn open(path: &Path) -> io::Result<File> {
-    let mut options = OpenOptions::new();
+    open_with(path, OpenOptions::new())
+}
+
+/// As [`open`], on top of these options.
+pub(crate) fn open_with(path: &Path, mut options: OpenOptions) -> io::Result<File> {
     // Opening for both reading and writing does not block on a FIFO.
     options.read(true).write(true).create(true).truncate(false);
     #[cfg(unix)]

@@ -1,7 +1,7 @@
 //! Appending to a log file of bounded size.
 
-use std::fs;
-use std::io::{self, Seek, SeekFrom, Write};
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
 use std::path::Path;
 
 use crate::lock;
@@ -17,9 +17,10 @@ pub fn append(path: &Path, line: &str) -> io::Result<()> {
         Err(error) if !path.parent().is_some_and(Path::is_dir) => return Err(error),
         _ => {}
     }
-    let mut file = lock::open(path)?;
-    file.seek(SeekFrom::End(0))?;
-    file.write_all(line.as_bytes())
+    // Several hooks can write at once, and only in this mode does none overwrite another's line.
+    let mut options = OpenOptions::new();
+    options.append(true);
+    lock::open_with(path, options)?.write_all(line.as_bytes())
 }
 
 #[cfg(test)]

@@ -12,7 +12,7 @@ use crate::home::{Home, REQUESTS};
 use crate::instance::{Instance, Window};
 use crate::lock;
 
-const LOOK_EVERY: Duration = Duration::from_millis(5);
+const CHECK_EVERY: Duration = Duration::from_millis(5);
 /// For a window that has the lock to say who it is, or one whose folder was removed to notice a new one.
 const APPEARS_WITHIN: Duration = Duration::from_secs(1);
 
@@ -30,7 +30,9 @@ codogotchi_core::named_enum! {
 
 /// Returns false if no window runs.
 pub fn send(home: &Home, request: Request) -> Result<bool, StoreError> {
-    find_window(home).map(|window| post(home, &window, request)).transpose().map(|posted| posted.is_some())
+    let Some(window) = find_window(home) else { return Ok(false) };
+    write_request(home, &window, request)?;
+    Ok(true)
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,10 +44,12 @@ pub enum Stopped {
 }
 
 /// Asks the window to close, and waits until it has.
-pub fn stop(home: &Home, patience: Duration) -> Result<Stopped, StoreError> {
-    let Some(window) = find_window(home).or_else(|| find_homeless_window(home)) else { return Ok(Stopped::NoneRan) };
-    post(home, &window, Request::Stop)?;
-    let gone = wait_until(patience, || match window.process.as_ref().map(|process| process.liveness()) {
+pub fn stop(home: &Home, timeout: Duration) -> Result<Stopped, StoreError> {
+    let Some(window) = find_window(home).or_else(|| find_window_without_folder(home)) else {
+        return Ok(Stopped::NoneRan);
+    };
+    write_request(home, &window, Request::Stop)?;
+    let gone = wait_until(timeout, || match window.process.as_ref().map(|process| process.liveness()) {
         Some(Liveness::Alive) => false,
         Some(Liveness::Gone) => true,
         _ => !Instance::is_running(home) || Window::find(home).is_some_and(|later| later.token != window.token),
@@ -60,12 +64,13 @@ pub(crate) fn take(home: &Home, token: &str) -> Vec<Request> {
     paths.retain(|path| document::remove(path).is_ok());
     let request = |name: &str| {
         let (addressee, rest) = name.split_once('_')?;
-        (addressee == token || addressee.is_empty()).then(|| rest.split_once('_')?.1.parse().ok())?
+        let (_time, request) = rest.split_once('_')?;
+        if addressee == token || addressee.is_empty() { request.parse().ok() } else { None }
     };
     paths.iter().filter_map(|path| request(path.file_name()?.to_str()?)).collect()
 }
 
-fn post(home: &Home, window: &Window, request: Request) -> Result<(), StoreError> {
+fn write_request(home: &Home, window: &Window, request: Request) -> Result<(), StoreError> {
     let token = window.token.replace(|character: char| !character.is_ascii_digit(), "-");
     let path = home.join(REQUESTS).join(format!("{token}_{:020}_{request}", Timestamp::now().as_nanosecond()));
     lock::open(&path).map(drop).map_err(|error| StoreError::unwritable(&path, error))
@@ -81,7 +86,7 @@ fn find_window(home: &Home) -> Option<Window> {
 }
 
 /// A window outlives the removal of its folder, and can be reached again once there is one.
-fn find_homeless_window(home: &Home) -> Option<Window> {
+fn find_window_without_folder(home: &Home) -> Option<Window> {
     if home.path().exists() || !home.path().parent()?.is_dir() {
         return None;
     }
@@ -92,13 +97,13 @@ fn find_homeless_window(home: &Home) -> Option<Window> {
     find_window(home)
 }
 
-fn wait_until(patience: Duration, is_done: impl Fn() -> bool) -> bool {
+fn wait_until(timeout: Duration, is_done: impl Fn() -> bool) -> bool {
     let began = Instant::now();
     while !is_done() {
-        if began.elapsed() > patience {
+        if began.elapsed() > timeout {
             return false;
         }
-        thread::sleep(LOOK_EVERY);
+        thread::sleep(CHECK_EVERY);
     }
     true
 }

@@ -1,4 +1,4 @@
-//! What an agent's file was before we changed it. Copies lie in our folder, never among the user's dotfiles.
+//! Backups of an agent's file from before we changed it. They lie in our folder, never among the user's dotfiles.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,6 +1,7 @@
-//! The command that an agent is told to run.
+//! The hook's command line as agents are told to run it, quoted for each shell.
 
-use codogotchi_core::agent::Agent;
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::Quoting;
 
 use crate::call::reply;
 use crate::quote;
@@ -8,18 +9,11 @@ use crate::quote;
 /// The first line of a plugin, by which we know the file for ours.
 pub(super) const PLUGIN_MARK: &str = "// Written by `codogotchi hooks install`";
 
-pub(crate) struct HookCommand {
-    pub(super) program: String,
+pub(super) struct HookCommand {
+    pub program: String,
     /// Our folder, unless it is the usual one: an agent may not have `CODOGOTCHI_HOME` set.
-    pub(super) home: Option<String>,
-    pub(super) windows: bool,
-}
-
-/// One call of the hook, to be spelled for some shell.
-pub(crate) struct Line<'a> {
-    command: &'a HookCommand,
-    agent: Agent,
-    event: &'a str,
+    pub home: Option<String>,
+    pub windows: bool,
 }
 
 /// Whether we wrote this command. The macOS app's hook has the same name, but never these arguments.
@@ -32,12 +26,29 @@ pub(super) fn is_ours(command: &str) -> bool {
 }
 
 impl HookCommand {
-    pub fn is_windows(&self) -> bool {
-        self.windows
+    pub fn needs_no_quotes_on_windows(&self) -> bool {
+        let is_plain = |path: &str| quote::bare_windows_path(path).is_some();
+        is_plain(&self.program) && self.home.as_deref().is_none_or(is_plain)
     }
 
-    pub fn line<'a>(&'a self, agent: Agent, event: &'a str) -> Line<'a> {
-        Line { command: self, agent, event }
+    /// One call of the hook. `Quoting::Bare` is only for paths that need no quotes.
+    pub fn line(&self, agent: Agent, event: &str, quoting: Quoting) -> String {
+        let call = |quote_path: fn(&str) -> String| {
+            let home = self.home.as_deref().map(|home| format!(" --home {}", quote_path(home))).unwrap_or_default();
+            format!("{}{home} --agent {agent} --event {event}", quote_path(&self.program))
+        };
+        match quoting {
+            Quoting::Guarded if self.windows => {
+                format!("try {{ & {} *> $null }} catch {{}}; exit 0", call(quote::powershell))
+            }
+            Quoting::Guarded => match reply(agent, event) {
+                "" => format!("{} >/dev/null 2>&1 || true", call(quote::posix)),
+                reply => format!("{} >/dev/null 2>&1; echo {}", call(quote::posix), quote::posix(reply)),
+            },
+            Quoting::Bare => call(quote::powershell_program),
+            Quoting::Powershell => call(quote::powershell),
+            Quoting::PowershellInCmd => call(quote::powershell).replace('^', "^^").replace('&', "^&"),
+        }
     }
 
     /// A whole plugin, from the part that is the agent's own.
@@ -48,50 +59,6 @@ impl HookCommand {
         let hook = format!("const HOOK = {};", serde_json::json!(words));
         let shared = include_str!("../../../../assets/plugins/send.js").replacen("const HOOK = [];", &hook, 1);
         format!("{PLUGIN_MARK}, which overwrites any change. It only observes.\n{shared}\n{source}")
-    }
-}
-
-impl Line<'_> {
-    fn spelled(&self, path: impl Fn(&str) -> Option<String>) -> Option<String> {
-        let mut line = path(&self.command.program)?;
-        if let Some(home) = &self.command.home {
-            line += &format!(" --home {}", path(home)?);
-        }
-        Some(format!("{line} --agent {} --event {}", self.agent, self.event))
-    }
-
-    fn quoted(&self, quote: fn(&str) -> String) -> String {
-        self.spelled(|path| Some(quote(path))).unwrap_or_default()
-    }
-
-    /// For sh, or PowerShell on Windows. It succeeds with only the agent's reply even if the hook is gone.
-    pub fn native(&self) -> String {
-        if self.command.windows {
-            return format!("try {{ & {} *> $null }} catch {{}}; exit 0", self.quoted(quote::powershell));
-        }
-        let call = self.quoted(quote::posix);
-        match reply(self.agent, self.event) {
-            "" => format!("{call} >/dev/null 2>&1 || true"),
-            reply => format!("{call} >/dev/null 2>&1; echo {}", quote::posix(reply)),
-        }
-    }
-
-    /// For any shell on Windows, if no path needs quotes.
-    pub fn bare(&self) -> Option<String> {
-        self.spelled(quote::bare_windows_path)
-    }
-
-    /// For any shell on Windows if it can be, and else for PowerShell.
-    pub fn unguarded(&self) -> String {
-        self.bare().unwrap_or_else(|| format!("& {}", self.quoted(quote::powershell)))
-    }
-
-    /// For any shell on Windows if it can be, and else for cmd, where only PowerShell can quote it otherwise.
-    pub fn without_double_quotes(&self) -> String {
-        self.bare().unwrap_or_else(|| {
-            let call = self.quoted(quote::powershell).replace('^', "^^").replace('&', "^&");
-            format!("powershell -NoProfile -NonInteractive -Command . {call}")
-        })
     }
 }
 
@@ -107,14 +74,21 @@ mod tests {
     fn windows_paths_are_quoted_only_when_they_must_be() {
         let plain = on_windows(r"C:\a\bin\codogotchi-hook.exe");
         let bare = "C:/a/bin/codogotchi-hook.exe --agent cursor --event stop";
-        assert_eq!(plain.line(Agent::Cursor, "stop").unguarded(), bare);
+        assert_eq!(plain.line(Agent::Cursor, "stop", Quoting::Bare), bare);
+        assert!(plain.needs_no_quotes_on_windows() && is_ours(bare));
 
         let awkward = on_windows(r"C:\O'B & $c\bin\codogotchi-hook.exe");
-        let line = awkward.line(Agent::Gemini, "AfterTool");
+        assert!(!awkward.needs_no_quotes_on_windows());
+        let line = |quoting| awkward.line(Agent::Gemini, "AfterTool", quoting);
         let call = r"'C:\O''B & $c\bin\codogotchi-hook.exe' --agent gemini --event AfterTool";
-        assert_eq!(line.native(), format!("try {{ & {call} *> $null }} catch {{}}; exit 0"));
-        assert!(line.without_double_quotes().ends_with(&call.replace('&', "^&")));
-        assert!([line.native(), line.unguarded(), line.without_double_quotes()].iter().all(|line| is_ours(line)));
+        assert_eq!(line(Quoting::Guarded), format!("try {{ & {call} *> $null }} catch {{}}; exit 0"));
+        assert_eq!(line(Quoting::PowershellInCmd), call.replace('&', "^&"));
+        assert!(
+            [Quoting::Guarded, Quoting::Powershell, Quoting::PowershellInCmd]
+                .map(line)
+                .iter()
+                .all(|line| is_ours(line))
+        );
     }
 
     #[test]

@@ -1,13 +1,16 @@
-//! Where agents keep their settings on this machine, and which are installed.
+//! Resolves a spec's paths and programs on this machine: where an agent's file is, and whether it is installed.
 
 use std::collections::BTreeMap;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use crate::program::{Version, find_program, version_of};
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::{Base, Location, Version, VersionCheck};
 
-pub(crate) struct Machine {
+use crate::program::{find_program, version_of};
+
+pub(super) struct Machine {
     home: PathBuf,
     variables: BTreeMap<OsString, OsString>,
     search_path: OsString,
@@ -23,27 +26,50 @@ impl Machine {
         &self.home
     }
 
-    /// The folder that a variable names.
-    pub fn variable(&self, name: &str) -> Option<PathBuf> {
+    /// The file that connects the agent.
+    pub fn file(&self, agent: Agent) -> PathBuf {
+        // The build has checked that this path depends on no variable that may be unset.
+        self.resolve(agent, &agent.spec().file).unwrap_or_default()
+    }
+
+    pub fn is_present(&self, agent: Agent) -> bool {
+        let presence = &agent.spec().presence;
+        let sharer: Option<Agent> = presence.folders_shared_with.and_then(|name| name.parse().ok());
+        let has_folder = self.resolve_all(agent, &presence.folders).any(|folder| folder.is_dir());
+        (has_folder && !sharer.is_some_and(|sharer| self.is_present(sharer)))
+            || self.resolve_all(agent, &presence.files).any(|file| file.exists())
+            || presence.programs.iter().any(|name| find_program(name, &self.search_path).is_some())
+    }
+
+    /// Runs the agent's program to ask.
+    pub fn version(&self, agent: Agent, check: &VersionCheck) -> Option<Version> {
+        let program = find_program(&check.program, &self.search_path).or_else(|| {
+            let folders = env::join_paths(self.resolve_all(agent, &check.folders)).ok()?;
+            find_program(&check.program, &folders)
+        })?;
+        version_of(&program).ok()
+    }
+
+    fn resolve_all(&self, agent: Agent, locations: &[Location]) -> impl Iterator<Item = PathBuf> {
+        locations.iter().filter_map(move |location| self.resolve(agent, location))
+    }
+
+    /// `None` if its variable is not set.
+    fn resolve(&self, agent: Agent, location: &Location) -> Option<PathBuf> {
+        let mut path = match location.base {
+            Base::UserHome => self.home.clone(),
+            Base::Variable(name) => self.folder_in_variable(&name)?,
+            Base::AgentFolder => self.resolve_all(agent, &agent.spec().folder).next()?,
+        };
+        path.extend(location.parts.iter().map(|part| part.0));
+        Some(path)
+    }
+
+    fn folder_in_variable(&self, name: &str) -> Option<PathBuf> {
         let path = Path::new(self.variables.get(OsStr::new(name)).filter(|value| !value.is_empty())?);
         match path.strip_prefix("~") {
             Ok(rest) => Some(self.home.join(rest)),
             Err(_) => std::path::absolute(path).ok(),
         }
-    }
-
-    /// The folder that a variable names, or else this one in the home folder.
-    pub fn folder(&self, variable: &str, usual: &str) -> PathBuf {
-        self.variable(variable).unwrap_or_else(|| self.home.join(usual))
-    }
-
-    pub fn has_program(&self, name: &str) -> bool {
-        find_program(name, &self.search_path).is_some()
-    }
-
-    /// The version of a program on `PATH`, or else in one of these folders.
-    pub fn version_of(&self, name: &str, folders: &[PathBuf]) -> Option<Version> {
-        let elsewhere = || find_program(name, &env::join_paths(folders).ok()?);
-        version_of(&find_program(name, &self.search_path).or_else(elsewhere)?).ok()
     }
 }

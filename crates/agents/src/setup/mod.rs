@@ -1,9 +1,10 @@
 //! Connecting agents to the pet, and disconnecting them.
 
 mod backup;
-mod binary;
-mod change;
 mod command;
+mod edit;
+mod hook_binary;
+mod hook_config;
 mod machine;
 mod settings;
 mod splice;
@@ -11,32 +12,22 @@ mod splice;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use codogotchi_core::agent::Agent;
 use codogotchi_files::json::JsonError;
 use codogotchi_files::{FileError, plain_text, read_bounded};
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::{Version, VersionCheck};
 
-use crate::adapters::adapter;
-pub(crate) use crate::program::Version;
+use crate::fields::Fields;
 use crate::program::is_program;
 use backup::Backup;
-pub use change::Change;
-pub(crate) use command::HookCommand;
-use command::PLUGIN_MARK;
-pub(crate) use machine::Machine;
-pub(crate) use settings::{Entry, Layout};
+use command::{HookCommand, PLUGIN_MARK};
+pub use edit::SettingsEdit;
+use hook_config::HookConfig;
+use machine::Machine;
+use settings::Entry;
 
-/// What agents are told to allow the hook. It gives up by itself before that.
-pub(crate) const TIMEOUT_SECONDS: u32 = 5;
 const SIZE_LIMIT: u64 = 8 << 20;
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
-
-/// What connects an agent.
-pub(crate) enum Wiring {
-    /// Entries in a JSON file that may hold other things.
-    Hooks(Layout, Vec<Entry>),
-    /// A file that is all ours.
-    Plugin(String),
-}
 
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -65,7 +56,8 @@ fn shown(path: &Path) -> String {
 }
 
 codogotchi_core::named_enum! {
-    pub enum Connection as "connection" {
+    /// Whether our hooks are in an agent's file.
+    pub enum HookState as "connection" {
         Connected = "connected",
         /// Some of our entries are there, but installing again would mend or complete them.
         Outdated = "outdated",
@@ -82,15 +74,15 @@ pub struct Setup {
 }
 
 /// An agent's file as it is now.
-struct Current {
+struct CurrentFile {
     path: PathBuf,
     /// `None` if there is no file.
-    whole: Option<String>,
+    contents: Option<String>,
 }
 
-impl Current {
+impl CurrentFile {
     fn read(path: PathBuf) -> Result<Self, SetupError> {
-        let whole = match read_bounded(&path, SIZE_LIMIT) {
+        let contents = match read_bounded(&path, SIZE_LIMIT) {
             Ok(bytes) => {
                 let not_utf8 = || FileError::new(&path, io::Error::other("it is not UTF-8, which agents need"));
                 let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
@@ -99,13 +91,13 @@ impl Current {
             Err(error) if error.is_not_found() => None,
             Err(error) => return Err(SetupError::Unreadable(error)),
         };
-        Ok(Self { path, whole })
+        Ok(Self { path, contents })
     }
 
     /// Its byte order mark, if it has one, and the rest.
     fn split(&self) -> (&str, &str) {
-        let whole = self.whole.as_deref().unwrap_or_default();
-        whole.split_at(if whole.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 })
+        let contents = self.contents.as_deref().unwrap_or_default();
+        contents.split_at(if contents.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 })
     }
 
     fn text(&self) -> &str {
@@ -122,7 +114,7 @@ impl Current {
 }
 
 impl Setup {
-    /// `our_folder` is the product's home folder, and `hook` the place in it for the copy of the hook.
+    /// `our_folder` is the product's home folder, and `hook` the path in it for the copy of the hook.
     pub fn new(our_folder: &Path, hook: &Path) -> Result<Self, SetupError> {
         let machine = Machine::current().ok_or(SetupError::NoHome)?;
         let text = |path: &Path| path.to_str().map(str::to_owned).ok_or_else(|| SetupError::NotUnicode(path.into()));
@@ -134,20 +126,28 @@ impl Setup {
 
     /// Whether the agent seems to be installed.
     pub fn is_present(&self, agent: Agent) -> bool {
-        adapter(agent).is_present(&self.machine)
+        self.machine.is_present(agent)
+    }
+
+    /// Whether the agent is present, or has hooks of ours in a file that is its own.
+    ///
+    /// Hooks in a file that it only shares are no sign of it.
+    pub fn is_in_use(&self, agent: Agent) -> bool {
+        let has_hooks = || matches!(self.connection(agent), Ok(HookState::Connected | HookState::Outdated));
+        self.is_present(agent) || (agent.hooks_owner() == agent && has_hooks())
     }
 
     /// The file that connects it. Two agents may share one.
     pub fn file(&self, agent: Agent) -> PathBuf {
-        adapter(agent).file(&self.machine)
+        self.machine.file(agent)
     }
 
     /// Reads one file and starts no program.
-    pub fn connection(&self, agent: Agent) -> Result<Connection, SetupError> {
-        let current = Current::read(self.file(agent))?;
-        let (has_some, has_all) = match adapter(agent).wiring(&self.command) {
-            Wiring::Plugin(source) => (current.is_our_plugin(), current.text() == source),
-            Wiring::Hooks(layout, entries) => {
+    pub fn connection(&self, agent: Agent) -> Result<HookState, SetupError> {
+        let current = CurrentFile::read(self.file(agent))?;
+        let (has_some, has_all) = match HookConfig::new(agent, &self.command) {
+            HookConfig::Plugin(source) => (current.is_our_plugin(), current.text() == source),
+            HookConfig::Hooks(layout, entries) => {
                 settings::contents(current.text(), layout).map_err(current.unreadable())?;
                 let found = settings::installed(current.text(), layout).map_err(current.unreadable())?;
                 let is_right = |entry: &Entry| match found.iter().find(|(event, _)| event == entry.event) {
@@ -158,109 +158,122 @@ impl Setup {
             }
         };
         Ok(match (has_some, has_all && is_program(&self.hook)) {
-            (false, _) => Connection::Disconnected,
-            (true, false) => Connection::Outdated,
-            (true, true) => Connection::Connected,
+            (false, _) => HookState::Disconnected,
+            (true, false) => HookState::Outdated,
+            (true, true) => HookState::Connected,
         })
     }
 
     /// Whether its hooks were installed for a version that had no event for Esc. Reads one file at most.
     pub fn lacks_interrupt_hook(&self, agent: Agent) -> bool {
-        const EVENT: &str = "Interrupt";
-        let Wiring::Hooks(layout, entries) = adapter(agent).wiring(&self.command) else { return false };
-        let installed = || settings::installed(Current::read(self.file(agent)).ok()?.text(), layout).ok();
-        entries.iter().any(|entry| entry.event == EVENT && entry.since.is_some())
-            && installed().is_some_and(|found| !found.is_empty() && found.iter().all(|(event, _)| event != EVENT))
+        let Some(interrupt) = agent.spec().version.as_ref().and_then(|check| check.interrupt_event) else {
+            return false;
+        };
+        let HookConfig::Hooks(layout, _) = HookConfig::new(agent, &self.command) else { return false };
+        let Ok(current) = CurrentFile::read(self.file(agent)) else { return false };
+        let found = settings::installed(current.text(), layout).unwrap_or_default();
+        !found.is_empty() && found.iter().all(|(event, _)| event != interrupt.0)
     }
 
     /// What connecting this agent would change. Nothing is written until [`Self::apply`].
-    pub fn plan_install(&self, agent: Agent) -> Result<Change, SetupError> {
-        let adapter = adapter(agent);
-        let current = Current::read(self.file(agent))?;
-        let (layout, mut entries) = match adapter.wiring(&self.command) {
-            Wiring::Hooks(layout, entries) => (layout, entries),
-            Wiring::Plugin(source) if current.whole.is_none() || current.is_our_plugin() => {
-                let is_first = current.whole.is_none();
-                return Ok(Change::install(current, source, is_first, Vec::new()));
+    pub fn plan_install(&self, agent: Agent) -> Result<SettingsEdit, SetupError> {
+        let current = CurrentFile::read(self.file(agent))?;
+        let (layout, mut entries) = match HookConfig::new(agent, &self.command) {
+            HookConfig::Hooks(layout, entries) => (layout, entries),
+            HookConfig::Plugin(source) if current.contents.is_none() || current.is_our_plugin() => {
+                let is_first = current.contents.is_none();
+                return Ok(SettingsEdit::install(
+                    current,
+                    source,
+                    is_first,
+                    notes_for(agent, &serde_json::Value::Null),
+                ));
             }
-            Wiring::Plugin(_) => return Err(SetupError::NotOurs(current.path)),
+            HookConfig::Plugin(_) => return Err(SetupError::NotOurs(current.path)),
         };
         let (mark, text) = current.split();
-        let mut notes = adapter.notes(&settings::contents(text, layout).map_err(current.unreadable())?);
+        let mut notes = notes_for(agent, &settings::contents(text, layout).map_err(current.unreadable())?);
         let found = settings::installed(text, layout).map_err(current.unreadable())?;
-        notes.extend(keep_known_events(&mut entries, adapter.version(&self.machine), &found));
+        if let Some(check) = &agent.spec().version {
+            notes.extend(keep_known_events(&mut entries, check, self.machine.version(agent, check), &found));
+        }
         if !mark.is_empty() {
             notes.push("This file begins with a byte order mark, which some agents reject: save it without one.");
         }
         let original = self.original(&current).filter(|_| !found.is_empty());
         let edited = settings::install(text, layout, &entries, original.as_deref()).map_err(current.unreadable())?;
         let edited = format!("{mark}{edited}");
-        Ok(Change::install(current, edited, found.is_empty(), notes))
+        Ok(SettingsEdit::install(current, edited, found.is_empty(), notes))
     }
 
     /// What disconnecting this agent would change. Nothing is written until [`Self::apply`].
-    pub fn plan_uninstall(&self, agent: Agent) -> Result<Change, SetupError> {
-        let current = Current::read(self.file(agent))?;
-        let after = match adapter(agent).wiring(&self.command) {
-            Wiring::Plugin(_) => current.whole.clone().filter(|_| !current.is_our_plugin()),
-            Wiring::Hooks(layout, _) => {
+    pub fn plan_uninstall(&self, agent: Agent) -> Result<SettingsEdit, SetupError> {
+        let current = CurrentFile::read(self.file(agent))?;
+        let after = match HookConfig::new(agent, &self.command) {
+            HookConfig::Plugin(_) => current.contents.clone().filter(|_| !current.is_our_plugin()),
+            HookConfig::Hooks(layout, _) => {
                 let (mark, text) = current.split();
                 let original = self.original(&current);
                 let edited = settings::uninstall(text, layout, original.as_deref()).map_err(current.unreadable())?;
                 let was_missing = self.backup(&current.path).created().is_some_and(|created| created > 0);
-                let is_gone = current.whole.is_none() || (edited != text && edited.is_empty() && was_missing);
+                let is_gone = current.contents.is_none() || (edited != text && edited.is_empty() && was_missing);
                 (!is_gone).then(|| format!("{mark}{edited}"))
             }
         };
-        Ok(Change::uninstall(current, after))
+        Ok(SettingsEdit::uninstall(current, after))
     }
 
     /// Makes a planned change, and returns where the file was copied first.
-    pub fn apply(&self, change: &Change) -> Result<Option<PathBuf>, SetupError> {
-        if change.needs_hook() {
+    pub fn apply(&self, edit: &SettingsEdit) -> Result<Option<PathBuf>, SetupError> {
+        if edit.needs_hook() {
             self.refresh_hook()?;
         }
-        change.write(&self.backup(change.file()))
+        edit.write(&self.backup(edit.file()))
     }
 
     /// Puts this version's hook in its place and tries it, unless it or a newer one is there.
     pub fn refresh_hook(&self) -> Result<(), SetupError> {
-        binary::refresh(&self.hook).map_err(|cause| SetupError::Hook { path: self.hook.clone(), cause })
+        hook_binary::refresh(&self.hook).map_err(|cause| SetupError::Hook { path: self.hook.clone(), cause })
     }
 
     fn backup(&self, file: &Path) -> Backup {
         Backup::new(&self.our_folder, file)
     }
 
-    fn original(&self, current: &Current) -> Option<String> {
+    fn original(&self, current: &CurrentFile) -> Option<String> {
         self.backup(&current.path).original().map(|text| text.trim_start_matches(BYTE_ORDER_MARK).to_owned())
     }
+}
+
+/// What is left for the user to do, given the contents of the agent's file.
+fn notes_for(agent: Agent, settings: &serde_json::Value) -> Vec<&'static str> {
+    let settings = settings.to_string();
+    let fields = Fields::of_document(&settings);
+    agent.spec().notes.iter().filter(|note| fields.all_hold(&note.when)).map(|note| note.text.0).collect()
 }
 
 /// Drops the events that this version of the agent would reject, and says what that costs.
 fn keep_known_events(
     entries: &mut Vec<Entry>,
+    check: &VersionCheck,
     version: Option<Version>,
     installed: &[(String, serde_json::Value)],
 ) -> Option<&'static str> {
-    /// Taken for the version when it cannot be asked: old enough that nobody is likely to run an older one.
-    const ASSUMED: Version = [2, 1, 0];
     let all = entries.len();
     entries.retain(|entry| {
-        let is_installed = || installed.iter().any(|(event, _)| event == entry.event);
-        entry.since <= version.or(Some(ASSUMED)) || (version.is_none() && is_installed())
+        let is_known = entry.since.is_none_or(|since| since <= version.unwrap_or(check.assumed));
+        let is_installed = installed.iter().any(|(event, _)| event == entry.event);
+        is_known || (version.is_none() && is_installed)
     });
-    (entries.len() < all).then_some(match version {
-        Some(_) => "This version does not report every event, Esc among them: update it, then install again.",
-        None => "Its version is not known, so Esc and API errors are not reported: put it on PATH, then install again.",
-    })
+    let note = if version.is_some() { check.note_if_old } else { check.note_if_unknown };
+    (entries.len() < all).then_some(note.0)
 }
 
 /// The text of an agent's settings after both edits, with no file involved. `None` if installing refuses it.
 #[cfg(feature = "fuzzing")]
 pub fn install_then_uninstall(agent: Agent, text: &str) -> Option<String> {
     let command = HookCommand { program: "/home/bin/codogotchi-hook".to_owned(), home: None, windows: false };
-    let Wiring::Hooks(layout, entries) = adapter(agent).wiring(&command) else { return None };
+    let HookConfig::Hooks(layout, entries) = HookConfig::new(agent, &command) else { return None };
     let installed = settings::install(text, layout, &entries, None).ok()?;
     Some(settings::uninstall(&installed, layout, Some(text)).unwrap_or(installed))
 }

@@ -1,17 +1,17 @@
-//! Our entries in an agent's JSON settings: text in, text out.
+//! Adds, finds and removes our entries in an agent's JSON settings: text in, text out.
 
 use codogotchi_files::json::{JsonError, check_depth};
+use codogotchi_specs::spec::{COMMAND_KEYS, Version};
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Value, json};
 
 use super::command::is_ours;
 use super::splice::{Container, newline, span};
-use crate::program::Version;
 
 /// How a file holds its hooks: `{"<key>": {"<event>": [...]}}`.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Layout {
+pub(super) struct Layout {
     pub key: &'static str,
     /// It needs `"version": 1` at the top.
     pub versioned: bool,
@@ -19,13 +19,9 @@ pub(crate) struct Layout {
     pub comments: bool,
 }
 
-impl Layout {
-    pub const STRICT: Self = Self { key: "hooks", versioned: false, comments: false };
-}
-
 /// Our handler for one event.
 #[derive(Debug, Clone)]
-pub(crate) struct Entry {
+pub(super) struct Entry {
     pub event: &'static str,
     pub handler: Value,
     /// It goes inside `{"hooks": [...]}`.
@@ -36,14 +32,6 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    pub fn flat(event: &'static str, handler: Value) -> Self {
-        Self { event, handler, grouped: false, matcher: None, since: None }
-    }
-
-    pub fn grouped(event: &'static str, handler: Value) -> Self {
-        Self { grouped: true, ..Self::flat(event, handler) }
-    }
-
     fn item(&self) -> Value {
         match (self.grouped, self.matcher) {
             (false, _) => self.handler.clone(),
@@ -57,10 +45,14 @@ impl Entry {
 struct Found<'a> {
     event: String,
     handler: Value,
-    /// The list that holds it, and where.
-    place: (Container<'a>, usize),
+    position: ListItem<'a>,
     /// What to remove with it: its group, unless that holds someone else's handler too.
-    whole: (Container<'a>, usize),
+    removable: ListItem<'a>,
+}
+
+struct ListItem<'a> {
+    list: Container<'a>,
+    index: usize,
 }
 
 fn parse(text: &str, comments: bool) -> Result<Option<Node<'_>>, JsonError> {
@@ -84,13 +76,13 @@ fn root(text: &str) -> Result<Node<'_>, JsonError> {
     parse(text, true)?.filter(|node| node.as_object().is_some()).ok_or(JsonError::NotAnObject)
 }
 
-/// A key's place and value. Of two with one name the last counts, as it does for the agents.
+/// A key's index and value. Of two with one name the last counts, as it does for the agents.
 fn member<'n, 'a>(node: &'n Node<'a>, key: &str) -> Option<(usize, &'n Node<'a>)> {
     let mut properties = node.as_object()?.properties.iter().enumerate();
     properties.rfind(|(_, property)| property.name.as_str() == key).map(|(index, property)| (index, &property.value))
 }
 
-fn at<'n, 'a>(root: &'n Node<'a>, path: &[&str]) -> Option<&'n Node<'a>> {
+fn node_at<'n, 'a>(root: &'n Node<'a>, path: &[&str]) -> Option<&'n Node<'a>> {
     path.iter().try_fold(root, |node, key| Some(member(node, key)?.1))
 }
 
@@ -105,7 +97,7 @@ fn wrong_type(text: &str, node: &Node, key: &str, wanted: &str) -> JsonError {
 }
 
 /// A file that holds no value yet, with an empty object added.
-fn seeded(text: &str) -> Result<String, JsonError> {
+fn with_root_object(text: &str) -> Result<String, JsonError> {
     if parse(text, true)?.is_some() {
         return Ok(text.to_owned());
     }
@@ -116,25 +108,27 @@ fn seeded(text: &str) -> Result<String, JsonError> {
 fn find<'a>(text: &'a str, layout: Layout) -> Result<Vec<Found<'a>>, JsonError> {
     let root = root(text)?;
     let ours = |handler: &Node| {
-        let command = |key| at(handler, &[key]).and_then(Node::as_string_lit).is_some_and(|text| is_ours(&text.value));
-        ["command", "bash", "powershell"].into_iter().any(command)
+        let command =
+            |key| node_at(handler, &[key]).and_then(Node::as_string_lit).is_some_and(|text| is_ours(&text.value));
+        COMMAND_KEYS.into_iter().any(command)
     };
     let mut found = Vec::new();
-    let events = at(&root, &[layout.key]).and_then(Node::as_object).into_iter().flat_map(|events| &events.properties);
+    let events =
+        node_at(&root, &[layout.key]).and_then(Node::as_object).into_iter().flat_map(|events| &events.properties);
     for event in events {
         for (index, item) in elements(&event.value) {
-            let outer = || (Container::new(text, &event.value), index);
-            let mut add = |handler: &Node, place, whole| {
+            let outer = || ListItem { list: Container::new(text, &event.value), index };
+            let mut add = |handler: &Node, position, removable| {
                 let event = event.name.as_str().to_owned();
-                found.push(Found { event, handler: handler.clone().into(), place, whole });
+                found.push(Found { event, handler: handler.clone().into(), position, removable });
             };
-            match at(item, &["hooks"]) {
-                Some(group) => elements(group).filter(|(_, handler)| ours(handler)).for_each(|(index, handler)| {
-                    let inner = || (Container::new(text, group), index);
+            if let Some(group) = node_at(item, &["hooks"]) {
+                for (index, handler) in elements(group).filter(|(_, handler)| ours(handler)) {
+                    let inner = || ListItem { list: Container::new(text, group), index };
                     add(handler, inner(), if elements(group).count() == 1 { outer() } else { inner() });
-                }),
-                None if ours(item) => add(item, outer(), outer()),
-                None => {}
+                }
+            } else if ours(item) {
+                add(item, outer(), outer());
             }
         }
     }
@@ -148,10 +142,10 @@ pub(super) fn contents(text: &str, layout: Layout) -> Result<Value, JsonError> {
 
 /// Our handlers in the file, each with its event.
 pub(super) fn installed(text: &str, layout: Layout) -> Result<Vec<(String, Value)>, JsonError> {
-    Ok(find(&seeded(text)?, layout)?.into_iter().map(|found| (found.event, found.handler)).collect())
+    Ok(find(&with_root_object(text)?, layout)?.into_iter().map(|found| (found.event, found.handler)).collect())
 }
 
-/// Leaves exactly these entries of ours in the file. One that is there keeps its place, which Codex's trust hangs on.
+/// Leaves exactly these entries of ours in the file. One that is there keeps its position, which Codex's trust needs.
 pub(super) fn install(
     text: &str,
     layout: Layout,
@@ -159,7 +153,7 @@ pub(super) fn install(
     original: Option<&str>,
 ) -> Result<String, JsonError> {
     parse(text, layout.comments)?;
-    let mut text = seeded(text)?;
+    let mut text = with_root_object(text)?;
     let top = root(&text)?;
     if layout.versioned && member(&top, "version").is_none() {
         text = Container::new(&text, &top).appended(Some("version"), &json!(1));
@@ -168,16 +162,17 @@ pub(super) fn install(
         text = put(&text, layout, entry)?;
     }
     remove(text, layout, original, |found| {
-        let is_extra = |(index, one): &(usize, &Found)| {
-            entries.iter().all(|entry| entry.event != one.event) || found[..*index].iter().any(|f| f.event == one.event)
-        };
-        found.iter().enumerate().find(is_extra).map(|(index, _)| index)
+        (0..found.len()).find(|&index| {
+            let event = &found[index].event;
+            let is_unwanted = entries.iter().all(|entry| entry.event != event);
+            is_unwanted || found[..index].iter().any(|earlier| earlier.event == *event)
+        })
     })
 }
 
 fn put(text: &str, layout: Layout, entry: &Entry) -> Result<String, JsonError> {
     if let Some(found) = find(text, layout)?.iter().find(|found| found.event == entry.event) {
-        let (list, index) = &found.place;
+        let ListItem { list, index } = &found.position;
         return Ok(if found.handler == entry.handler {
             text.to_owned()
         } else {
@@ -186,9 +181,9 @@ fn put(text: &str, layout: Layout, entry: &Entry) -> Result<String, JsonError> {
     }
     let root = root(text)?;
     let append = |node, key, value| Ok(Container::new(text, node).appended(key, &value));
-    match at(&root, &[layout.key]) {
+    match node_at(&root, &[layout.key]) {
         None => append(&root, Some(layout.key), json!({entry.event: [entry.item()]})),
-        Some(events @ Node::Object(_)) => match at(events, &[entry.event]) {
+        Some(events @ Node::Object(_)) => match node_at(events, &[entry.event]) {
             None => append(events, Some(entry.event), json!([entry.item()])),
             Some(list @ Node::Array(_)) => append(list, None, entry.item()),
             Some(other) => Err(wrong_type(text, other, entry.event, "a list")),
@@ -204,19 +199,19 @@ pub(super) fn uninstall(text: &str, layout: Layout, original: Option<&str>) -> R
     if installed(text, layout)?.is_empty() {
         return Ok(text.to_owned());
     }
-    let seed = original.and_then(|original| seeded(original).ok());
-    let before = seed.as_deref().and_then(|seed| root(seed).ok());
+    let original_text = original.and_then(|original| with_root_object(original).ok());
+    let before = original_text.as_deref().and_then(|original_text| root(original_text).ok());
     let mut text = remove(text.to_owned(), layout, original, |found| found.len().checked_sub(1))?;
     let top = root(&text)?;
     // It stays if hooks that came after ours may need it.
-    let hooks = |root| at(root, &[layout.key]).map(|hooks| Value::from(hooks.clone()));
+    let hooks = |root| node_at(root, &[layout.key]).map(|hooks| Value::from(hooks.clone()));
     let added_version =
         before.as_ref().is_some_and(|old| member(old, "version").is_none() && hooks(old) == hooks(&top));
     if let Some((index, _)) = member(&top, "version").filter(|_| layout.versioned && added_version) {
         text = Container::new(&text, &top).without(index);
     }
-    text = tidy(&text, &[], original)?;
-    Ok(original.filter(|_| seed.as_ref() == Some(&text)).map_or(text, str::to_owned))
+    text = restore_if_empty(&text, &[], original)?;
+    Ok(original.filter(|_| original_text.as_ref() == Some(&text)).map_or(text, str::to_owned))
 }
 
 /// Removes the handler that `choose` picks, until it picks none.
@@ -228,26 +223,30 @@ fn remove(
 ) -> Result<String, JsonError> {
     loop {
         let found = find(&text, layout)?;
-        let Some(Found { event, whole: (list, index), .. }) = choose(&found).map(|index| &found[index]) else {
-            return Ok(text);
-        };
-        let shorter = tidy(&list.without(*index), &[layout.key, event], original)?;
-        text = tidy(&shorter, &[layout.key], original)?;
+        let Some(chosen) = choose(&found) else { return Ok(text) };
+        let Found { event, removable: ListItem { list, index }, .. } = &found[chosen];
+        let shorter = restore_if_empty(&list.without(*index), &[layout.key, event], original)?;
+        text = restore_if_empty(&shorter, &[layout.key], original)?;
     }
 }
 
 /// If the container at this path is empty, makes it what it was: absent, or spelled as the user had it.
-fn tidy(text: &str, path: &[&str], original: Option<&str>) -> Result<String, JsonError> {
+fn restore_if_empty(text: &str, path: &[&str], original: Option<&str>) -> Result<String, JsonError> {
     let top = root(text)?;
-    let Some(now) = at(&top, path).map(|node| Container::new(text, node)).filter(Container::is_empty) else {
+    let Some(now) = node_at(&top, path).map(|node| Container::new(text, node)).filter(Container::is_empty) else {
         return Ok(text.to_owned());
     };
-    let seed = original.and_then(|original| seeded(original).ok()).unwrap_or_else(|| "{}".to_owned());
-    let old_top = root(&seed).ok();
+    let original_text =
+        original.and_then(|original| with_root_object(original).ok()).unwrap_or_else(|| "{}".to_owned());
+    let old_top = root(&original_text).ok();
     let same_kind = |old: &Container| old.source().get(..1) == now.source().get(..1);
-    let old = old_top.as_ref().and_then(|top| at(top, path)).map(|node| Container::new(&seed, node)).filter(same_kind);
+    let old = old_top
+        .as_ref()
+        .and_then(|top| node_at(top, path))
+        .map(|node| Container::new(&original_text, node))
+        .filter(same_kind);
     let in_parent = path.split_last().and_then(|(key, parent)| {
-        let parent = at(&top, parent)?;
+        let parent = node_at(&top, parent)?;
         Some((Container::new(text, parent), member(parent, key)?.0))
     });
     Ok(match (old, in_parent) {

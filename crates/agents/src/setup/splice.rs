@@ -68,7 +68,7 @@ impl<'a> Container<'a> {
     pub fn appended(&self, key: Option<&str>, value: &Value) -> String {
         let (text, closer) = (self.text, self.span.end - 1);
         // After any comments, which stay with the item that they describe.
-        let place = text[..closer].trim_end_matches(BLANKS).len();
+        let offset = text[..closer].trim_end_matches(BLANKS).len();
         let is_one_line = |text: &str| !text.trim_matches(BLANKS).contains('\n');
         let is_compact = match self.items.last() {
             Some(_) => is_one_line(self.source()),
@@ -77,17 +77,17 @@ impl<'a> Container<'a> {
         let outer = self.indent_at(self.span.start);
         let indent = match self.items.last().map(|last| (last.start, self.indent_at(last.start))) {
             Some((start, indent)) if text[..start - indent.len()].ends_with('\n') => indent.to_owned(),
-            _ => format!("{outer}{}", self.unit()),
+            _ => format!("{outer}{}", self.indent_unit()),
         };
         let mut item = self.print(key, value, (!is_compact).then_some(&indent));
         if !is_compact {
             item = format!("{}{indent}{item}", newline(text));
-            if self.is_empty() && !text[place..closer].contains('\n') {
+            if self.is_empty() && !text[offset..closer].contains('\n') {
                 item.extend([newline(text), outer]);
             }
         }
-        let (end, comma) = self.items.last().map_or((place, ""), |last| (last.end, ","));
-        [&text[..end], comma, &text[end..place], &item, &text[place..]].concat()
+        let (end, comma) = self.items.last().map_or((offset, ""), |last| (last.end, ","));
+        [&text[..end], comma, &text[end..offset], &item, &text[offset..]].concat()
     }
 
     /// The whole text without one item: exactly as it was before, if that item was appended.
@@ -113,20 +113,20 @@ impl<'a> Container<'a> {
         }
     }
 
-    /// The commas and comments in a gap between items, each with its place.
+    /// The commas and comments in a gap between items, each with its offset.
     fn tokens(&self, gap: Range<usize>) -> Vec<(Token<'a>, usize)> {
         let mut scanner = Scanner::new(&self.text[gap.clone()], &ScannerOptions::default());
         std::iter::from_fn(|| Some((scanner.scan().ok()??, gap.start + scanner.token_start()))).collect()
     }
 
-    /// The white space that begins the line of this place.
-    fn indent_at(&self, place: usize) -> &'a str {
-        let line = &self.text[self.text[..place].rfind('\n').map_or(0, |end| end + 1)..place];
+    /// The white space that begins the line of this offset.
+    fn indent_at(&self, offset: usize) -> &'a str {
+        let line = &self.text[self.text[..offset].rfind('\n').map_or(0, |end| end + 1)..offset];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 
     /// One level of the file's indentation.
-    fn unit(&self) -> &'a str {
+    fn indent_unit(&self) -> &'a str {
         let indents = self.text.lines().filter_map(|line| Some(&line[..line.find('"')?]));
         indents
             .into_iter()
@@ -137,7 +137,7 @@ impl<'a> Container<'a> {
     /// On one line if there is no indent.
     fn print(&self, key: Option<&str>, value: &Value, indent: Option<&str>) -> String {
         let mut pretty = Vec::new();
-        let formatter = PrettyFormatter::with_indent(self.unit().as_bytes());
+        let formatter = PrettyFormatter::with_indent(self.indent_unit().as_bytes());
         let printed = value.serialize(&mut Serializer::with_formatter(&mut pretty, formatter));
         let (separator, value) = match (indent, printed) {
             (Some(indent), Ok(())) => {

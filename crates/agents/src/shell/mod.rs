@@ -1,4 +1,4 @@
-//! What a shell command is doing.
+//! Classifies a shell command as an activity, such as testing or reading.
 
 mod parse;
 mod program;
@@ -11,7 +11,7 @@ use codogotchi_core::activity::Activity::{self, *};
 pub(crate) use parse::Dialect;
 use parse::{Command, MAX_DEPTH};
 
-use crate::words::listed;
+use crate::word_lists::listed;
 
 /// A user's own rule: commands that begin with these words are this activity.
 pub type ShellRule = (String, Activity);
@@ -62,7 +62,9 @@ impl Classifier<'_> {
     fn script(self, script: &str, dialect: Dialect) -> Option<Activity> {
         let commands = parse::parse(script, dialect);
         // PowerShell edits in place with `(Get-Content f) -replace a, b | Set-Content f`.
-        let has = |wanted: &str| commands.iter().flat_map(|c| &c.words).any(|word| word.eq_ignore_ascii_case(wanted));
+        let has = |wanted: &str| {
+            commands.iter().flat_map(|command| &command.words).any(|word| word.eq_ignore_ascii_case(wanted))
+        };
         let replaces = (has("-replace") && has("set-content")).then_some(Editing);
         let parts = |arguments: bool| {
             let wanted = commands.iter().filter(move |command| command.is_argument == arguments);
@@ -74,10 +76,8 @@ impl Classifier<'_> {
     fn command(self, command: &Command) -> Option<Activity> {
         let name = command.words.first().map(|word| program::name(word)).unwrap_or_default();
         let echoes = name == "cat" && command.input.is_some();
-        let activity = match command.is_suffix || echoes {
-            true => None,
-            false => self.words(&command.words, command.input.as_deref()),
-        };
+        let activity =
+            if command.is_suffix || echoes { None } else { self.words(&command.words, command.input.as_deref()) };
         let only_looks = matches!(activity, None | Some(Reading | Searching)) && name != "xargs";
         let is_filter = only_looks || (activity == Some(Implementing) && listed(tables::FILTERS, &name));
         match activity {

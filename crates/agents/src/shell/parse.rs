@@ -68,8 +68,10 @@ impl Parser<'_> {
         Some(letter)
     }
 
-    fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    fn consume(&mut self, prefix: &str) -> bool {
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
     }
 
     /// The text before `end`, or all that is left. `end` is consumed too.
@@ -80,8 +82,8 @@ impl Parser<'_> {
     }
 
     fn skip_blanks(&mut self) {
-        while [" ", "\t", "\r", "\\\n", "\\\r\n"].iter().any(|blank| self.eat(blank))
-            || (self.dialect == Dialect::PowerShell && (self.eat("`\n") || self.eat("`\r\n")))
+        while [" ", "\t", "\r", "\\\n", "\\\r\n"].iter().any(|blank| self.consume(blank))
+            || (self.dialect == Dialect::PowerShell && (self.consume("`\n") || self.consume("`\r\n")))
         {}
     }
 
@@ -116,7 +118,7 @@ impl Parser<'_> {
                 self.next();
             } else if letter == '#' {
                 self.rest = &self.rest[self.rest.find('\n').unwrap_or(self.rest.len())..];
-            } else if self.eat("\n") {
+            } else if self.consume("\n") {
                 self.read_documents();
                 // A pipe may end a line.
                 if !self.commands[current].words.is_empty() || self.commands[current].is_suffix {
@@ -124,14 +126,14 @@ impl Parser<'_> {
                 }
             } else if self.redirection(current, context) {
                 self.commands[pipeline].writes_file |= self.commands[current].writes_file;
-            } else if self.eat("||") || self.eat(";") || self.eat("&") {
+            } else if self.consume("||") || self.consume(";") || self.consume("&") {
                 current = self.begin(fresh());
-            } else if self.eat("|&") || self.eat("|") {
+            } else if self.consume("|&") || self.consume("|") {
                 current = self.begin(Command { after_pipe: true, ..fresh() });
-            } else if self.eat("()") || self.eat(")") {
+            } else if self.consume("()") || self.consume(")") {
                 // The name of a function being defined, or a pattern of `case`.
                 self.commands[current].words.clear();
-            } else if self.eat("((") {
+            } else if self.consume("((") {
                 self.until("))");
             } else if let Some(end) = self.opening_bracket() {
                 let is_group = starts_command && !self.commands[current].after_pipe;
@@ -151,10 +153,10 @@ impl Parser<'_> {
     /// Consumes the start of a subshell, group or script block, and returns what ends it.
     fn opening_bracket(&mut self) -> Option<char> {
         let is_block = self.rest.strip_prefix('{').is_some_and(|rest| rest.starts_with([' ', '\t', '\r', '\n', '$']));
-        if is_block && self.eat("{") {
+        if is_block && self.consume("{") {
             Some('}')
         } else {
-            (self.eat("(") || self.eat("<(") || self.eat(">(")).then_some(')')
+            (self.consume("(") || self.consume("<(") || self.consume(">(")).then_some(')')
         }
     }
 
@@ -198,7 +200,7 @@ impl Parser<'_> {
     fn word(&mut self, context: Context) -> String {
         let mut word = String::new();
         for (start, end) in [("@'\n", "\n'@"), ("@'\r\n", "\n'@"), ("@\"\n", "\n\"@"), ("@\"\r\n", "\n\"@")] {
-            if self.eat(start) {
+            if self.consume(start) {
                 self.until(end);
                 return "$text".to_owned();
             }
@@ -224,10 +226,10 @@ impl Parser<'_> {
                     Some(next) if !next.is_alphanumeric() && !"._".contains(next) => word.extend(self.next()),
                     _ => word.push(letter),
                 },
-                '$' if self.eat("((") => drop(self.until("))")),
-                '$' if self.eat("(") => self.substitute(')', &mut word, context),
-                '$' if self.eat("{") => word.extend(["$", self.until("}")]),
-                '$' if !quoted && self.eat("'") => self.escaped_string(&mut word),
+                '$' if self.consume("((") => drop(self.until("))")),
+                '$' if self.consume("(") => self.substitute(')', &mut word, context),
+                '$' if self.consume("{") => word.extend(["$", self.until("}")]),
+                '$' if !quoted && self.consume("'") => self.escaped_string(&mut word),
                 _ => {
                     open_braces = (open_braces + usize::from(letter == '{')).saturating_sub(usize::from(letter == '}'));
                     word.push(letter);
@@ -246,7 +248,7 @@ impl Parser<'_> {
     fn escaped_string(&mut self, word: &mut String) {
         while let Some(letter) = self.next().filter(|&letter| letter != '\'') {
             match letter {
-                '\\' if self.eat("n") => word.push('\n'),
+                '\\' if self.consume("n") => word.push('\n'),
                 '\\' => word.extend(self.next()),
                 _ => word.push(letter),
             }

@@ -1,11 +1,11 @@
-//! What one program does with its arguments.
+//! Classifies one program and its arguments.
 
 use codogotchi_core::activity::Activity::{self, *};
 
 use super::parse::{Dialect, is_assignment};
 use super::tables::*;
 use super::{Classifier, is_keyword, strongest};
-use crate::words::{listed, lookup, words_of};
+use crate::word_lists::{listed, lookup, words_of};
 
 /// `C:\Tools\Python3.12.exe`, `@scope/python@3` and `/usr/bin/python3` are all `python`.
 pub(super) fn name(word: &str) -> String {
@@ -47,7 +47,8 @@ fn ends_with_option(word: &str, letters: &[char]) -> bool {
     word.strip_prefix(['-', '+']).is_some_and(|run| run.chars().all(char::is_alphabetic) && run.ends_with(letters))
 }
 
-fn task(name: &str) -> Option<Activity> {
+/// A build tool's task or a package's script, judged by its name.
+fn task_activity(name: &str) -> Option<Activity> {
     let mut known = words_of(name).into_iter().filter_map(|word| lookup(TASK_WORDS, &word)).peekable();
     // `run-tests` tests, though `run` alone does not.
     let first = known.peek().copied();
@@ -55,7 +56,7 @@ fn task(name: &str) -> Option<Activity> {
 }
 
 /// A project's own script, judged by its name.
-fn script_file(name: &str) -> Activity {
+fn script_file_activity(name: &str) -> Activity {
     let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
     let words = words_of(stem);
     let is_test_file = !extension.is_empty()
@@ -63,7 +64,7 @@ fn script_file(name: &str) -> Activity {
     if is_test_file {
         Testing
     } else if words.iter().all(|word| listed(SCRIPT_WORDS, word) || lookup(TASK_WORDS, word).is_some()) {
-        task(stem).unwrap_or(Implementing)
+        task_activity(stem).unwrap_or(Implementing)
     } else {
         Implementing
     }
@@ -111,7 +112,7 @@ impl Classifier<'_> {
         if name == "command" && arguments.first().is_some_and(|option| listed("-v -V", option)) {
             return Some(Reading);
         }
-        if let Some(command) = unwrap(&name, arguments).filter(|command| !command.is_empty()) {
+        if let Some(command) = wrapped_command(&name, arguments).filter(|command| !command.is_empty()) {
             return inner.wrapped(&name, command, input);
         }
         match name.as_str() {
@@ -125,7 +126,7 @@ impl Classifier<'_> {
             }
             _ => Some(match DRIVERS.iter().find(|driver| listed(driver.names, &name)) {
                 Some(driver) => inner.driver(&name, driver, arguments).unwrap_or(driver.otherwise),
-                None => lookup(PROGRAMS, &name).unwrap_or_else(|| script_file(&name)),
+                None => lookup(PROGRAMS, &name).unwrap_or_else(|| script_file_activity(&name)),
             }),
         }
     }
@@ -149,7 +150,7 @@ impl Classifier<'_> {
             [first, ..] if listed("hatch pdm pipenv pixi poetry rye yarn", wrapper) => {
                 let program = self.words(command, input).filter(|&activity| activity != Implementing);
                 let named = if first == "run" { command.get(1).unwrap_or(first) } else { first };
-                program.or_else(|| task(named).filter(|_| !named.contains('.'))).or(Some(Implementing))
+                program.or_else(|| task_activity(named).filter(|_| !named.contains('.'))).or(Some(Implementing))
             }
             _ => self.words(command, input),
         }
@@ -188,7 +189,7 @@ impl Classifier<'_> {
         }
         match options.iter().find_map(|option| subcommand(name, option)) {
             Some(activity) => Some(activity),
-            None if has("--run") => operands.first().and_then(|name| task(name)).or(Some(Implementing)),
+            None if has("--run") => operands.first().and_then(|name| task_activity(name)).or(Some(Implementing)),
             None if has("- -c -e -E -p -pe -ne --eval") => Some(Implementing),
             None => self.file(operands),
         }
@@ -207,7 +208,8 @@ impl Classifier<'_> {
     }
 
     fn driver(self, name: &str, driver: &Driver, arguments: &[String]) -> Option<Activity> {
-        if let Some(activity) = arguments.iter().filter(|word| word.starts_with('-')).find_map(|o| subcommand(name, o))
+        if let Some(activity) =
+            arguments.iter().filter(|word| word.starts_with('-')).find_map(|option| subcommand(name, option))
         {
             return Some(activity);
         }
@@ -215,7 +217,9 @@ impl Classifier<'_> {
         if driver.many_tasks {
             let mut tasks = Vec::new();
             while let [word, rest @ ..] = operands {
-                tasks.extend(subcommand(name, word).or_else(|| task(word).filter(|_| !word.contains(['=', '/', '.']))));
+                tasks.extend(
+                    subcommand(name, word).or_else(|| task_activity(word).filter(|_| !word.contains(['=', '/', '.']))),
+                );
                 operands = skip_options(rest, driver.valued);
             }
             return strongest(tasks);
@@ -228,11 +232,15 @@ impl Classifier<'_> {
         let named = operands.first()?;
         match named.as_str() {
             // `npm ci` installs, but a script of that name checks.
-            ci if is_prefixed && words_of(ci).first().is_some_and(|word| word == "ci") => task(ci).or(Some(Verifying)),
-            file if file.contains(['.', '/']) => Some(script_file(&self::name(file))),
-            _ => subcommand(name, named).or_else(|| task(named)).or_else(|| {
+            ci if is_prefixed && words_of(ci).first().is_some_and(|word| word == "ci") => {
+                task_activity(ci).or(Some(Verifying))
+            }
+            file if file.contains(['.', '/']) => Some(script_file_activity(&self::name(file))),
+            _ => subcommand(name, named).or_else(|| task_activity(named)).or_else(|| {
                 // They run installed programs too, as in `pnpm oxlint`.
-                listed("pnpm yarn bun go dotnet", name).then(|| self.words(operands, None))?.filter(|a| *a != Reading)
+                listed("pnpm yarn bun go dotnet", name)
+                    .then(|| self.words(operands, None))?
+                    .filter(|&activity| activity != Reading)
             }),
         }
     }
@@ -249,7 +257,7 @@ fn python_module(options: &[String], operands: &[String]) -> Option<Vec<String>>
 }
 
 /// The command that a wrapper runs, if this is one.
-fn unwrap<'a>(name: &str, arguments: &'a [String]) -> Option<&'a [String]> {
+fn wrapped_command<'a>(name: &str, arguments: &'a [String]) -> Option<&'a [String]> {
     let markers = COMMAND_MARKERS.iter().find(|(names, _)| listed(names, name));
     if let Some(command) = markers.and_then(|(_, markers)| after(arguments, |word| listed(markers, word))) {
         return Some(command);

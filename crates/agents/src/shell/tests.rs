@@ -1,3 +1,5 @@
+//! Commands, and the activity that each must give.
+
 use proptest::prelude::*;
 
 use super::*;

@@ -1,5 +1,5 @@
-//! The small program that agents' hooks call.
+//! The small program that agents' hooks call. It is in this package so that `cargo install` gives both programs.
 
 fn main() -> std::process::ExitCode {
-    codogotchi::hook::main(std::env::args_os().skip(1))
+    codogotchi_hook::main(std::env::args_os().skip(1))
 }

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::AFTERGLOW;
+use super::ENDED_TOOL_SHOWS;
 use crate::activity::Activity;
 use crate::event::{Question, Tool};
 
@@ -64,21 +64,21 @@ impl Call {
     }
 
     /// How surely an event's tool is this call. Higher is surer.
-    fn likeness(&self, sender: Option<&str>, tool: &Tool) -> Option<Likeness> {
+    fn match_quality(&self, sender: Option<&str>, tool: &Tool) -> Option<MatchQuality> {
         let same_input = self.fingerprint == fingerprint(tool);
         let plain_activity = if self.activity == Activity::Cramming { Activity::Reading } else { self.activity };
         match (&self.id, &tool.call_id) {
             (Some(ours), Some(theirs)) if ours != theirs => None,
             _ if self.subagent.as_deref() != sender || self.fingerprint.is_none() => None,
-            (Some(_), Some(_)) => Some(if same_input { Likeness::IdAndInput } else { Likeness::Id }),
-            _ if same_input => Some(Likeness::Input),
-            _ => (plain_activity == tool.activity).then_some(Likeness::Activity),
+            (Some(_), Some(_)) => Some(if same_input { MatchQuality::IdAndInput } else { MatchQuality::Id }),
+            _ if same_input => Some(MatchQuality::Input),
+            _ => (plain_activity == tool.activity).then_some(MatchQuality::Activity),
         }
     }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Likeness {
+enum MatchQuality {
     /// Agents add to a tool's input between its events, and users can edit it when they approve.
     Activity,
     Input,
@@ -110,13 +110,14 @@ impl Calls {
 
     /// Returns false for a start that is already known, or whose end has been and gone.
     pub fn start(&mut self, sender: Option<&str>, tool: &Tool, now: Timestamp) -> bool {
-        self.move_on(sender, now);
+        self.drop_outdated(sender, now);
         if let Some(index) = self.early_ends.iter().position(|(id, _)| Some(id) == tool.call_id.as_ref()) {
             self.early_ends.remove(index);
             return false;
         }
         let known = self.open.iter().position(|call| {
-            call.likeness(sender, tool) >= Some(if call.started { Likeness::IdAndInput } else { Likeness::Input })
+            call.match_quality(sender, tool)
+                >= Some(if call.started { MatchQuality::IdAndInput } else { MatchQuality::Input })
         });
         let mut call = match known {
             Some(index) if self.open[index].started => return false,
@@ -132,15 +133,23 @@ impl Calls {
         true
     }
 
-    /// Returns the activity that lingers after this tool, if any does.
+    /// Returns the activity that still shows after this tool, if any does.
     pub fn end(&mut self, sender: Option<&str>, tool: &Tool, now: Timestamp) -> Option<Activity> {
-        self.move_on(sender, now);
+        self.drop_outdated(sender, now);
         // Of calls that look alike, the one that waits is the least likely to have ended.
-        let activity = match self.likeliest(sender, tool) {
-            Some(index) => Some(self.open.remove(index)).filter(|call| call.wait.is_none())?.activity,
+        let activity = match self.best_match(sender, tool) {
+            Some(index) => {
+                let call = self.open.remove(index);
+                if call.wait.is_some() {
+                    return None;
+                }
+                call.activity
+            }
             None => {
-                if self.early_ends.len() < MOST_EARLY_ENDS {
-                    self.early_ends.extend(tool.call_id.clone().map(|id| (id, now)));
+                if let Some(id) = &tool.call_id
+                    && self.early_ends.len() < MOST_EARLY_ENDS
+                {
+                    self.early_ends.push((id.clone(), now));
                 }
                 self.count_read(tool.activity)
             }
@@ -151,15 +160,15 @@ impl Calls {
     /// Returns false for a question that already stands.
     pub fn ask(&mut self, sender: Option<&str>, question: Question, tool: Option<&Tool>, now: Timestamp) -> bool {
         let index = match tool {
-            Some(tool) => self.likeliest(sender, tool),
+            Some(tool) => self.best_match(sender, tool),
             None if self.open.iter().any(|call| call.wait.is_some()) => return false,
-            None => self.likeliest_to_ask(sender),
+            None => self.most_likely_to_ask(sender),
         };
         let wait = Some(Wait { question, since: now });
         match index.map(|index| &mut self.open[index]) {
             Some(call) if call.wait.is_none() => call.wait = wait,
             // A second question about a command that was approved and runs, such as its use of the network.
-            Some(Call { wait: Some(standing), .. }) if now.duration_since(standing.since) > AFTERGLOW => {
+            Some(Call { wait: Some(standing), .. }) if now.duration_since(standing.since) > ENDED_TOOL_SHOWS => {
                 standing.since = now;
             }
             Some(_) => return false,
@@ -170,8 +179,9 @@ impl Calls {
 
     /// The sender's oldest question has its answer.
     pub fn answer(&mut self, sender: Option<&str>) {
-        let waits = self.open.iter().enumerate().filter(|(_, call)| call.subagent.as_deref() == sender);
-        let Some((_, index)) = waits.filter_map(|(index, call)| Some((call.wait?.since, index))).min() else { return };
+        let own = self.open.iter().enumerate().filter(|(_, call)| call.subagent.as_deref() == sender);
+        let oldest_wait = own.filter_map(|(index, call)| Some((call.wait?.since, index))).min();
+        let Some((_, index)) = oldest_wait else { return };
         let call = &mut self.open[index];
         call.wait = None;
         if !call.started {
@@ -182,13 +192,14 @@ impl Calls {
     }
 
     /// The best match: among equals one that does not wait, then the newest.
-    fn likeliest(&self, sender: Option<&str>, tool: &Tool) -> Option<usize> {
-        let rank = |(index, call): (usize, &Call)| Some((call.likeness(sender, tool)?, call.wait.is_none(), index));
+    fn best_match(&self, sender: Option<&str>, tool: &Tool) -> Option<usize> {
+        let rank =
+            |(index, call): (usize, &Call)| Some((call.match_quality(sender, tool)?, call.wait.is_none(), index));
         self.open.iter().enumerate().filter_map(rank).max().map(|(.., index)| index)
     }
 
     /// The newest call, passing over those that only look, as they seldom need approval.
-    fn likeliest_to_ask(&self, sender: Option<&str>) -> Option<usize> {
+    fn most_likely_to_ask(&self, sender: Option<&str>) -> Option<usize> {
         let own = self.open.iter().enumerate().filter(|(_, call)| call.subagent.as_deref() == sender);
         let only_looks =
             |call: &Call| matches!(call.activity, Activity::Reading | Activity::Cramming | Activity::Searching);
@@ -196,9 +207,9 @@ impl Calls {
     }
 
     /// Any tool's event shows that a question which concerned no tool is behind us.
-    fn move_on(&mut self, sender: Option<&str>, now: Timestamp) {
+    fn drop_outdated(&mut self, sender: Option<&str>, now: Timestamp) {
         self.open.retain(|call| call.fingerprint.is_some() || call.subagent.as_deref() != sender);
-        self.early_ends.retain(|(_, at)| now.duration_since(*at) < AFTERGLOW);
+        self.early_ends.retain(|(_, at)| now.duration_since(*at) < ENDED_TOOL_SHOWS);
     }
 
     fn count_read(&mut self, activity: Activity) -> Activity {

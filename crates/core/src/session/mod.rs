@@ -11,7 +11,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
-use crate::agent::Agent;
+use crate::agent::{Agent, Capabilities};
 use crate::event::{EventKind, Tool};
 use crate::time::later;
 use calls::Calls;
@@ -20,9 +20,9 @@ pub use terminal::Terminal;
 pub use view::{Evidence, Liveness, Urgency, View};
 
 /// How long a tool that has ended still shows.
-const AFTERGLOW: SignedDuration = SignedDuration::from_secs(3);
-/// Events this soon after a turn's end are the stragglers of that turn.
-const STRAGGLING: SignedDuration = SignedDuration::from_secs(5);
+const ENDED_TOOL_SHOWS: SignedDuration = SignedDuration::from_secs(3);
+/// Events this soon after a turn's end are late events of that turn.
+const LATE_EVENT_WINDOW: SignedDuration = SignedDuration::from_secs(5);
 const QUIET_AFTER: SignedDuration = SignedDuration::from_mins(10);
 const MOST_SUBAGENTS: usize = 256;
 
@@ -36,15 +36,14 @@ pub enum Source {
 }
 
 impl Source {
-    /// Whether an interrupt is always reported, so that silence means that the work goes on.
-    const fn reports_interrupts(self) -> bool {
-        use Agent::{ClaudeCode, Codex, Cursor, OpenCode, Pi};
-        matches!(self, Self::Command | Self::Agent(ClaudeCode | Codex | Cursor | OpenCode | Pi))
-    }
-
-    /// Whether a tool's start is reported, so that an end alone is no sign of new work.
-    const fn reports_tool_starts(self) -> bool {
-        !matches!(self, Self::Agent(Agent::Cursor | Agent::Antigravity))
+    /// All that the state machine knows of a source.
+    pub fn capabilities(self) -> Capabilities {
+        let basic = Capabilities { reports_tool_starts: true, ..Capabilities::default() };
+        match self {
+            Self::Agent(agent) => agent.spec().capabilities,
+            Self::Command => Capabilities { reports_interrupts: true, exits_when_done: true, ..basic },
+            Self::Script => basic,
+        }
     }
 }
 
@@ -67,7 +66,7 @@ struct Subagent {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-struct Afterglow {
+struct EndedTool {
     activity: Activity,
     since: Timestamp,
 }
@@ -85,14 +84,14 @@ pub struct Session {
     /// When a stated activity turns to idle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     lapses_at: Option<Timestamp>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    afterglow: Option<Afterglow>,
+    #[serde(rename = "afterglow", default, skip_serializing_if = "Option::is_none")]
+    ended_tool: Option<EndedTool>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     subagents: Vec<Subagent>,
     #[serde(default)]
     calls: Calls,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    interrupt_unheard: bool,
+    #[serde(rename = "interrupt_unheard", default, skip_serializing_if = "std::ops::Not::not")]
+    interrupt_unreported: bool,
 }
 
 impl Session {
@@ -104,10 +103,10 @@ impl Session {
             turn_started_at: None,
             closed_at: None,
             lapses_at: None,
-            afterglow: None,
+            ended_tool: None,
             subagents: Vec::new(),
             calls: Calls::default(),
-            interrupt_unheard: false,
+            interrupt_unreported: false,
         }
     }
 
@@ -148,26 +147,26 @@ impl Session {
     /// Moves the whole session in time, so that its last event was at this moment.
     pub fn move_to(&mut self, updated_at: Timestamp) {
         let by = updated_at.duration_since(self.updated_at);
-        let optional = [&mut self.turn_started_at, &mut self.closed_at, &mut self.lapses_at];
-        [&mut self.since, &mut self.updated_at]
-            .into_iter()
-            .chain(optional.into_iter().flatten())
-            .chain(self.afterglow.iter_mut().map(|afterglow| &mut afterglow.since))
-            .chain(self.subagents.iter_mut().map(|subagent| &mut subagent.seen_at))
-            .chain(self.calls.moments())
-            .for_each(|moment| *moment = later(*moment, by));
+        let mut moments = vec![&mut self.since, &mut self.updated_at];
+        moments.extend([&mut self.turn_started_at, &mut self.closed_at, &mut self.lapses_at].into_iter().flatten());
+        moments.extend(self.ended_tool.as_mut().map(|tool| &mut tool.since));
+        moments.extend(self.subagents.iter_mut().map(|subagent| &mut subagent.seen_at));
+        moments.extend(self.calls.moments());
+        for moment in moments {
+            *moment = later(*moment, by);
+        }
     }
 
     /// Takes in an event from the session's own agent, or from one of its subagents.
     pub fn apply(&mut self, source: Source, subagent: Option<&str>, kind: &EventKind, now: Timestamp) {
         // Hooks that start together finish in any order. Only a larger step back is the clock's.
-        if self.updated_at.duration_since(now) > STRAGGLING {
+        if self.updated_at.duration_since(now) > LATE_EVENT_WINDOW {
             self.move_to(now);
         }
         let now = now.max(self.updated_at);
         if let Some(closed_at) = self.closed_at {
             let reopens = matches!(kind, EventKind::Opened | EventKind::Prompt | EventKind::ToolStarted(_));
-            if !Self::begins_with(kind) || !reopens && now.duration_since(closed_at) < STRAGGLING {
+            if !Self::begins_with(kind) || !reopens && now.duration_since(closed_at) < LATE_EVENT_WINDOW {
                 return;
             }
             *self = Self::new(now);
@@ -175,34 +174,33 @@ impl Session {
         self.updated_at = now;
         self.drop_lost_subagents();
         match subagent {
-            Some(id) => self.apply_subagents(id, kind),
-            None => self.apply_own(source, kind),
+            Some(id) => self.apply_from_subagent(id, kind),
+            None => self.apply_from_agent(source.capabilities(), kind),
         }
     }
 
-    fn apply_own(&mut self, source: Source, kind: &EventKind) {
+    fn apply_from_agent(&mut self, capabilities: Capabilities, kind: &EventKind) {
         let just_ended = self.just_ended();
         // A command can outlive its turn, or the interrupt that gave up on it, by any length of time.
-        let is_straggler = just_ended || self.has_ended() && source.reports_tool_starts();
-        // Copilot reports a failed model call even if it tries again, and then only a turn that succeeds ends.
-        let has_recovered = self.phase == Phase::Failed && source == Source::Agent(Agent::Copilot);
+        let is_late = just_ended || self.has_ended() && capabilities.reports_tool_starts;
+        let has_recovered = self.phase == Phase::Failed && capabilities.recovers_after_failure;
         match kind {
             EventKind::Opened => self.stop_everything(Phase::Idle),
-            EventKind::Prompt => self.begin_turn(source),
-            EventKind::Working if !self.is_in_turn() => self.begin_turn(source),
+            EventKind::Prompt => self.begin_turn(capabilities),
+            EventKind::Working if !self.is_in_turn() => self.begin_turn(capabilities),
             EventKind::ToolStarted(_) | EventKind::Asked(..) => {
-                let is_news = self.apply_call(None, kind);
-                if is_news {
-                    self.carry_on();
+                let is_new = self.apply_call(None, kind);
+                if is_new {
+                    self.ensure_working();
                 }
             }
-            EventKind::ToolEnded(_) | EventKind::ToolFailed(_) if !is_straggler => {
-                self.carry_on();
+            EventKind::ToolEnded(_) | EventKind::ToolFailed(_) if !is_late => {
+                self.ensure_working();
                 self.apply_call(None, kind);
             }
             EventKind::Answered => self.calls.answer(None),
             EventKind::Interrupted => self.stop_everything(Phase::Interrupted),
-            EventKind::InterruptUnheard => self.interrupt_unheard = true,
+            EventKind::InterruptUnheard => self.interrupt_unreported = true,
             EventKind::TurnFailed => self.stop_everything(Phase::Failed),
             EventKind::TurnEnded if !just_ended || has_recovered => self.end_turn(),
             EventKind::Settled if self.is_in_turn() => self.end_turn(),
@@ -211,7 +209,7 @@ impl Session {
         }
     }
 
-    fn apply_subagents(&mut self, id: &str, kind: &EventKind) {
+    fn apply_from_subagent(&mut self, id: &str, kind: &EventKind) {
         use EventKind::*;
         let known = self.has_subagent(id);
         match kind {
@@ -229,11 +227,11 @@ impl Session {
         }
     }
 
-    /// Returns whether the event was news.
+    /// Returns whether the event said anything that was not yet known.
     fn apply_call(&mut self, sender: Option<&str>, kind: &EventKind) -> bool {
         let now = self.updated_at;
         let mut end = |tool: &Tool| self.calls.end(sender, tool, now);
-        let afterglow = match kind {
+        let still_shown = match kind {
             EventKind::ToolEnded(tool) => end(tool),
             EventKind::ToolFailed(tool) => {
                 end(tool);
@@ -243,7 +241,7 @@ impl Session {
             EventKind::Asked(question, tool) if self.calls.ask(sender, *question, tool.as_ref(), now) => None,
             _ => return false,
         };
-        self.afterglow = afterglow.map(|activity| Afterglow { activity, since: now });
+        self.ended_tool = still_shown.map(|activity| EndedTool { activity, since: now });
         true
     }
 
@@ -254,8 +252,8 @@ impl Session {
         }
     }
 
-    const fn hears_interrupts(&self, source: Source) -> bool {
-        source.reports_interrupts() && !self.interrupt_unheard
+    const fn interrupts_are_reported(&self, capabilities: Capabilities) -> bool {
+        capabilities.reports_interrupts && !self.interrupt_unreported
     }
 
     fn has_ended(&self) -> bool {
@@ -263,26 +261,29 @@ impl Session {
     }
 
     fn just_ended(&self) -> bool {
-        self.has_ended() && self.updated_at.duration_since(self.since) < STRAGGLING
+        self.has_ended() && self.updated_at.duration_since(self.since) < LATE_EVENT_WINDOW
     }
 
     fn enter(&mut self, phase: Phase) {
-        (self.phase, self.since, self.afterglow, self.lapses_at) = (phase, self.updated_at, None, None);
+        self.phase = phase;
+        self.since = self.updated_at;
+        self.ended_tool = None;
+        self.lapses_at = None;
     }
 
-    fn begin_turn(&mut self, source: Source) {
-        if self.is_in_turn() && !self.hears_interrupts(source) {
-            // The last turn was interrupted without a word, and took its subagents with it.
+    fn begin_turn(&mut self, capabilities: Capabilities) {
+        if self.is_in_turn() && !self.interrupts_are_reported(capabilities) {
+            // The last turn was interrupted with no event, and took its subagents with it.
             self.stop_everything(Phase::Interrupted);
         }
-        self.interrupt_unheard = false;
+        self.interrupt_unreported = false;
         self.calls.close_all(None);
         self.enter(Phase::Working);
         self.turn_started_at = Some(self.updated_at);
     }
 
     /// Work with no prompt before it: hooks were installed in mid-turn, or the agent went on by itself.
-    fn carry_on(&mut self) {
+    fn ensure_working(&mut self) {
         if self.phase != Phase::Working {
             self.enter(Phase::Working);
             self.turn_started_at = Some(self.updated_at);

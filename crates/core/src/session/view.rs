@@ -1,9 +1,9 @@
-//! What a session amounts to at one moment.
+//! A session's status at one moment: its activity, its urgency and whether it needs you.
 
 use jiff::{SignedDuration, Timestamp};
 
 use super::calls::Wait;
-use super::{AFTERGLOW, Phase, QUIET_AFTER, Session, Source};
+use super::{ENDED_TOOL_SHOWS, Phase, QUIET_AFTER, Session, Source};
 use crate::activity::Activity;
 use crate::event::Question;
 use crate::time::later;
@@ -12,7 +12,7 @@ const JUST_FINISHED: SignedDuration = SignedDuration::from_secs(3);
 const OUTCOME_SHOWS: SignedDuration = SignedDuration::from_secs(60);
 const WAIT_SHOWS: SignedDuration = SignedDuration::from_mins(30);
 const DROP_AFTER: SignedDuration = SignedDuration::from_hours(2);
-const DROP_NEEDY_AFTER: SignedDuration = SignedDuration::from_hours(24);
+const DROP_IF_NEEDS_YOU_AFTER: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Liveness {
@@ -63,12 +63,12 @@ pub struct View {
 }
 
 /// Answers questions about time, and remembers when the first answer would change.
-struct Clock {
+struct Deadlines {
     now: Timestamp,
     next_change: Option<Timestamp>,
 }
 
-impl Clock {
+impl Deadlines {
     fn is_within(&mut self, length: SignedDuration, since: Timestamp) -> bool {
         let end = later(since, length);
         if self.now < end {
@@ -81,43 +81,45 @@ impl Clock {
 impl Session {
     /// `None` once the session is over.
     pub fn view(&self, source: Source, evidence: Evidence, now: Timestamp) -> Option<View> {
-        let clock = &mut Clock { now, next_change: None };
+        let capabilities = source.capabilities();
+        let deadlines = &mut Deadlines { now, next_change: None };
         let wait = self.waits().filter(|wait| !evidence.approved || Some(wait.since) != self.sole_approval());
         let wait = wait.min_by_key(|wait| wait.since);
         let (activity, alert) = match wait {
             Some(wait) => (Activity::WaitingForInput, Some(wait.since)),
-            None => self.activity(clock),
+            None => self.activity(deadlines),
         };
         let needs_you = alert.is_some() && alert != evidence.acknowledged;
 
         let present = match (self.closed_at, evidence.liveness) {
             (None, Liveness::Alive) => true,
             (None, Liveness::Unknown) => {
-                clock.is_within(if needs_you { DROP_NEEDY_AFTER } else { DROP_AFTER }, self.updated_at)
+                deadlines.is_within(if needs_you { DROP_IF_NEEDS_YOU_AFTER } else { DROP_AFTER }, self.updated_at)
             }
             (Some(_), _) | (_, Liveness::Gone) => {
                 let has_outcome =
-                    self.phase == Phase::Failed || self.phase == Phase::Finished && source == Source::Command;
-                has_outcome && clock.is_within(OUTCOME_SHOWS, self.updated_at)
+                    self.phase == Phase::Failed || self.phase == Phase::Finished && capabilities.exits_when_done;
+                has_outcome && deadlines.is_within(OUTCOME_SHOWS, self.updated_at)
             }
         };
         if !present {
             return None;
         }
 
-        let surely_working =
-            !self.calls.open().is_empty() && evidence.liveness == Liveness::Alive && self.hears_interrupts(source);
+        let surely_working = !self.calls.open().is_empty()
+            && evidence.liveness == Liveness::Alive
+            && self.interrupts_are_reported(capabilities);
         let quiet = activity.is_busy()
             && !surely_working
             && !evidence.approved
-            && !clock.is_within(QUIET_AFTER, self.updated_at);
+            && !deadlines.is_within(QUIET_AFTER, self.updated_at);
         let urgency = match (activity, alert) {
             (_, Some(_)) if !needs_you => Urgency::None,
-            (Activity::WaitingForInput, Some(since)) if clock.is_within(WAIT_SHOWS, since) => Urgency::Waiting,
-            (Activity::Errored, Some(since)) if clock.is_within(OUTCOME_SHOWS, since) => Urgency::Errored,
+            (Activity::WaitingForInput, Some(since)) if deadlines.is_within(WAIT_SHOWS, since) => Urgency::Waiting,
+            (Activity::Errored, Some(since)) if deadlines.is_within(OUTCOME_SHOWS, since) => Urgency::Errored,
             (Activity::Errored, None) => Urgency::Errored,
-            (Activity::Standby, Some(since)) if clock.is_within(JUST_FINISHED, since) => Urgency::JustFinished,
-            (Activity::Standby, Some(since)) if clock.is_within(OUTCOME_SHOWS, since) => Urgency::Standby,
+            (Activity::Standby, Some(since)) if deadlines.is_within(JUST_FINISHED, since) => Urgency::JustFinished,
+            (Activity::Standby, Some(since)) if deadlines.is_within(OUTCOME_SHOWS, since) => Urgency::Standby,
             _ if activity.is_busy() && !quiet => Urgency::Busy,
             _ => Urgency::None,
         };
@@ -131,7 +133,7 @@ impl Session {
             turn_started_at: self.turn_started_at,
             updated_at: self.updated_at,
             subagents: self.subagents.len(),
-            next_change: clock.next_change,
+            next_change: deadlines.next_change,
         })
     }
 
@@ -140,7 +142,7 @@ impl Session {
         match self.closed_at {
             Some(_) if self.phase != Phase::Failed => Activity::Idle,
             _ if self.waits().next().is_some() => Activity::WaitingForInput,
-            _ => self.activity(&mut Clock { now: self.updated_at, next_change: None }).0,
+            _ => self.activity(&mut Deadlines { now: self.updated_at, next_change: None }).0,
         }
     }
 
@@ -155,8 +157,8 @@ impl Session {
         self.calls.open().iter().filter(|_| self.phase != Phase::Failed).filter_map(|call| call.wait)
     }
 
-    /// The activity apart from open questions, and since when it has called the user.
-    fn activity(&self, clock: &mut Clock) -> (Activity, Option<Timestamp>) {
+    /// The activity apart from open questions, and since when it has needed the user.
+    fn activity(&self, deadlines: &mut Deadlines) -> (Activity, Option<Timestamp>) {
         let resting = match self.phase {
             Phase::Failed => return (Activity::Errored, Some(self.since)),
             _ if !self.subagents.is_empty() => None,
@@ -164,7 +166,7 @@ impl Session {
             Phase::Idle | Phase::Interrupted => Some(Activity::Idle),
             Phase::Finished => Some(Activity::Standby),
             Phase::Stated(activity) => {
-                let holds = self.lapses_at.is_none_or(|at| clock.is_within(SignedDuration::ZERO, at));
+                let holds = self.lapses_at.is_none_or(|at| deadlines.is_within(SignedDuration::ZERO, at));
                 Some(if holds { activity } else { Activity::Idle })
             }
         };
@@ -172,11 +174,11 @@ impl Session {
             return (activity, (!activity.is_busy() && activity != Activity::Idle).then_some(self.since));
         }
         let newest = self.calls.open().last().map(|call| call.activity);
-        let afterglow = self
-            .afterglow
-            .filter(|afterglow| newest.is_none() || afterglow.activity == Activity::Errored)
-            .filter(|afterglow| clock.is_within(AFTERGLOW, afterglow.since));
+        let ended_tool = self
+            .ended_tool
+            .filter(|tool| newest.is_none() || tool.activity == Activity::Errored)
+            .filter(|tool| deadlines.is_within(ENDED_TOOL_SHOWS, tool.since));
         let running = newest.filter(|activity| activity.is_busy());
-        (afterglow.map(|afterglow| afterglow.activity).or(running).unwrap_or(Activity::Thinking), None)
+        (ended_tool.map(|tool| tool.activity).or(running).unwrap_or(Activity::Thinking), None)
     }
 }

@@ -1,3 +1,5 @@
+//! Losing and earning hearts.
+
 use codogotchi_core::health::{Health, HealthRules, Vitals};
 use jiff::SignedDuration;
 use jiff::tz::{TimeZone, offset};

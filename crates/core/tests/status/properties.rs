@@ -1,3 +1,5 @@
+//! What holds of a session after any sequence of events.
+
 use codogotchi_core::activity::Activity;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::event::EventKind::{self, *};

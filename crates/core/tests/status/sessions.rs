@@ -1,3 +1,5 @@
+//! A session's status after given events.
+
 use codogotchi_core::activity::Activity::{self, *};
 use codogotchi_core::agent::Agent::{self, *};
 use codogotchi_core::event::EventKind::{self, *};
@@ -285,7 +287,7 @@ fn a_session_goes_with_its_process_but_a_failure_stays_a_minute() {
 }
 
 #[test]
-fn a_closed_session_ignores_stragglers_and_can_be_resumed() {
+fn a_closed_session_ignores_late_events_and_can_be_resumed() {
     let story = turn(Gemini).send(None, Closed).send(None, Closed).send(None, TurnEnded);
     story.is_gone();
     story.on(Opened, Idle).on(Prompt, Thinking);

@@ -1,3 +1,4 @@
+//! A foreground command on Unix: signals are forwarded to it, and the one that ends it ends us.
 #![allow(unsafe_code)]
 
 use std::ffi::{OsStr, OsString, c_int, c_void};

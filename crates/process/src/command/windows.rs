@@ -1,3 +1,4 @@
+//! A foreground command on Windows: it shares our console, and so gets Ctrl-C itself.
 #![allow(unsafe_code)]
 
 use std::ffi::{OsStr, OsString};
@@ -9,13 +10,13 @@ use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 use windows_sys::core::BOOL;
 
 /// The console sends Ctrl-C to the child too, which decides what it means.
-unsafe extern "system" fn carry_on(_event: u32) -> BOOL {
+unsafe extern "system" fn ignore_console_event(_event: u32) -> BOOL {
     1
 }
 
 pub fn run(program: &OsStr, arguments: &[OsString]) -> io::Result<ExitStatus> {
     // SAFETY: the handler touches nothing and lives as long as the program.
-    unsafe { SetConsoleCtrlHandler(Some(carry_on), 1) };
+    unsafe { SetConsoleCtrlHandler(Some(ignore_console_event), 1) };
     let mut outcome = Err(io::ErrorKind::NotFound.into());
     // `npm` and its like are batch files, which only a shell finds by their bare name.
     for extension in ["", ".cmd", ".bat"] {

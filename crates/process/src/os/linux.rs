@@ -1,3 +1,5 @@
+//! Processes on Linux, read from `/proc`.
+
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::FileTypeExt;

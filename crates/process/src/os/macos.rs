@@ -1,3 +1,4 @@
+//! Processes on macOS, read through `libproc` and `sysctl`.
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;

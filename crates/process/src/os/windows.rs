@@ -1,3 +1,4 @@
+//! Processes on Windows, read through process handles and snapshots.
 #![allow(unsafe_code)]
 
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};

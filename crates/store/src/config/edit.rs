@@ -19,7 +19,7 @@ pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
         key.store(&mut Config::default(), entry, &value)?;
     }
     let path = home.config_file();
-    let _turn = lock::take_turn(home, "config", &path);
+    let _lock = lock::acquire(home, "config", &path);
     let bytes = match read_bounded(&path, SIZE_LIMIT) {
         Err(error) if error.is_not_found() => Vec::new(),
         read => read.map_err(ConfigError::Unreadable)?,

@@ -14,12 +14,17 @@ use crate::lock;
 
 /// The agents that have ever sent one. It reads every session's file.
 pub fn last_events(home: &Home) -> BTreeMap<Agent, Timestamp> {
-    let open = super::files(home).into_iter().filter_map(|path| last_event(&SessionFile::read(&path).ok()??));
-    let past = Agent::ALL.iter().filter_map(|&agent| Some((agent, remembered(home, agent)?)));
-    let mut events: Vec<_> = open.chain(past).collect();
-    // Of an agent's entries the last, and so the latest, stays.
-    events.sort();
-    events.into_iter().collect()
+    let mut events: BTreeMap<_, _> =
+        Agent::ALL.iter().filter_map(|&agent| Some((agent, remembered(home, agent)?))).collect();
+    for path in super::files(home) {
+        if let Ok(Some(file)) = SessionFile::read(&path)
+            && let Some((agent, at)) = last_event(&file)
+        {
+            let latest = events.entry(agent).or_insert(at);
+            *latest = at.max(*latest);
+        }
+    }
+    events
 }
 
 /// For a session whose file is about to go. The time is kept as an empty file's own.

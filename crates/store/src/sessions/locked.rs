@@ -25,7 +25,7 @@ impl<'a> LockedSession<'a> {
     /// Waits for the lock and reads the session. One that has no readable file begins at `now`.
     pub fn open(home: &'a Home, key: &SessionKey, now: Timestamp) -> Result<Self, StoreError> {
         let path = paths::path(home, key);
-        let lock = lock::take_turn(home, &paths::lock_name(key), &path);
+        let lock = lock::acquire(home, &paths::lock_name(key), &path);
         let known = document::read_to_replace(&path, |object| Ok((SessionFile::parse(&path, &object)?, object)))?;
         let (file, stored) = match known {
             Some((file, object)) => (SessionFile { key: key.clone(), ..file }, Some(object)),

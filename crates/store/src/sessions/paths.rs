@@ -28,11 +28,12 @@ pub(super) fn lock_name(key: &SessionKey) -> String {
 }
 
 fn escape(text: &str) -> String {
-    text.bytes().fold(String::new(), |mut escaped, byte| {
+    let mut escaped = String::new();
+    for byte in text.bytes() {
         match byte {
             b'a'..=b'z' | b'0'..=b'9' | b'-' | b'_' => escaped.push(byte.into()),
             _ => _ = write!(escaped, "%{byte:02x}"),
         }
-        escaped
-    })
+    }
+    escaped
 }

@@ -51,39 +51,39 @@ impl Change {
 }
 
 #[derive(Default)]
-struct Inbox {
+struct Pending {
     plan: Plan,
     changes: BTreeSet<Change>,
 }
 
 #[derive(Clone)]
 struct Handler {
-    inbox: Arc<Mutex<Inbox>>,
+    pending: Arc<Mutex<Pending>>,
     wake: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Handler {
-    fn inbox(&self) -> MutexGuard<'_, Inbox> {
-        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
+    fn pending(&self) -> MutexGuard<'_, Pending> {
+        self.pending.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn handle(&self, event: notify::Result<Event>, polling: bool) {
-        let mut inbox = self.inbox();
+        let mut pending = self.pending();
         let changes = match event {
             Ok(event) if event.need_rescan() => vec![Change::Everything],
-            Ok(event) => inbox.plan.changes(&event, polling),
+            Ok(event) => pending.plan.changes(&event, polling),
             // Polling fails at each turn on a file that it may not read; rescans would only repeat that.
             Err(_) if polling => Vec::new(),
             Err(_) => vec![Change::Everything],
         };
-        let is_news = inbox.changes.is_empty() && !changes.is_empty();
-        inbox.changes.extend(changes);
-        if inbox.changes.len() > MOST_PENDING {
-            inbox.changes.retain(|change| *change == Change::Pet);
-            inbox.changes.insert(Change::Everything);
+        let is_first = pending.changes.is_empty() && !changes.is_empty();
+        pending.changes.extend(changes);
+        if pending.changes.len() > MOST_PENDING {
+            pending.changes.retain(|change| *change == Change::Pet);
+            pending.changes.insert(Change::Everything);
         }
-        drop(inbox);
-        if is_news {
+        drop(pending);
+        if is_first {
             (self.wake)();
         }
     }
@@ -103,7 +103,7 @@ impl Watcher {
     ///
     /// `CODOGOTCHI_POLL=1` chooses polling, for network folders that send no events.
     pub fn start(home: Home, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
-        let handler = Handler { inbox: Arc::default(), wake };
+        let handler = Handler { pending: Arc::default(), wake };
         let polling = std::env::var_os("CODOGOTCHI_POLL").is_some_and(|value| !value.is_empty() && value != "0");
         let mut watcher = Self { home, pet: None, handler, backend: None, polling, watched: BTreeSet::new() };
         watcher.follow_plan();
@@ -117,7 +117,7 @@ impl Watcher {
 
     /// What has changed since the last call.
     pub fn take(&mut self) -> BTreeSet<Change> {
-        let changes = mem::take(&mut self.handler.inbox().changes);
+        let changes = mem::take(&mut self.handler.pending().changes);
         if changes.contains(&Change::Everything) {
             // A folder of the same name may be a new one.
             self.unwatch(|_| true);
@@ -131,7 +131,9 @@ impl Watcher {
 
     fn unwatch(&mut self, is_stale: impl Fn(&PathBuf) -> bool) {
         for folder in self.watched.extract_if(.., is_stale) {
-            let _ = self.backend.as_mut().map(|backend| backend.unwatch(&folder));
+            if let Some(backend) = &mut self.backend {
+                let _ = backend.unwatch(&folder);
+            }
         }
     }
 
@@ -139,16 +141,15 @@ impl Watcher {
         for attempt in 0..MOST_REPLANS {
             let plan = Plan::new(&self.home, self.pet.as_deref());
             let folders = plan.folders();
-            if mem::replace(&mut self.handler.inbox().plan, plan.clone()) == plan
-                && attempt > 0
-                && self.backend.is_some()
-            {
+            let previous = mem::replace(&mut self.handler.pending().plan, plan.clone());
+            if previous == plan && attempt > 0 && self.backend.is_some() {
                 return;
             }
             self.unwatch(|folder| !folders.contains(folder));
             if let Err(error) = self.watch(folders)
-                && !mem::replace(&mut self.polling, true)
+                && !self.polling
             {
+                self.polling = true;
                 log::warn!(
                     "cannot watch {}: {error}; looking for changes twice a second instead",
                     self.home.path().display()
@@ -167,9 +168,10 @@ impl Watcher {
                 let handle = move |event| handler.handle(event, polling);
                 // The default mask reports our own reads.
                 let config = Config::default().with_event_kinds(EventKindMask::CORE).with_poll_interval(POLL_EVERY);
-                none.insert(match polling {
-                    true => Box::new(PollWatcher::new(handle, config)?),
-                    false => Box::new(RecommendedWatcher::new(handle, config)?),
+                none.insert(if polling {
+                    Box::new(PollWatcher::new(handle, config)?)
+                } else {
+                    Box::new(RecommendedWatcher::new(handle, config)?)
                 })
             }
         };

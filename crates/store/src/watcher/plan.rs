@@ -11,7 +11,7 @@ use notify::{Event, EventKind};
 use super::Change;
 use crate::home::{self, Home};
 
-const MOST_LINKS: usize = 8;
+const MOST_SYMLINKS: usize = 8;
 const MOST_PET_SUBFOLDERS: usize = 8;
 const PET_EXTENSIONS: [&str; 7] = ["json", "webp", "png", "apng", "gif", "jpg", "jpeg"];
 
@@ -21,7 +21,7 @@ enum Rule {
     /// A file, which need not exist.
     File(PathBuf, Change),
     /// A folder, or a step on the way to one, whose replacement breaks the watches.
-    Way(PathBuf, Vec<Change>),
+    PathStep(PathBuf, Vec<Change>),
     /// The folder, and its path as the rest of the program spells it.
     Sessions(PathBuf, PathBuf),
     Requests(PathBuf),
@@ -36,7 +36,7 @@ impl Plan {
     pub fn new(home: &Home, pet: Option<&Path>) -> Self {
         let mut rules = Vec::new();
         let mut folder = |path: &Path, changes: &[Change]| {
-            rules.extend(way_to(path).into_iter().map(|step| Rule::Way(step, changes.to_vec())));
+            rules.extend(path_steps(path).into_iter().map(|step| Rule::PathStep(step, changes.to_vec())));
             path.canonicalize().ok()
         };
         let root = folder(home.path(), &[Change::Everything]);
@@ -67,7 +67,7 @@ impl Plan {
             (home::WINDOW_LOCK, Change::Window),
         ];
         for (name, change) in files.into_iter().filter(|_| root.is_some()) {
-            rules.extend(way_to(&home.join(name)).into_iter().map(|step| Rule::File(step, change.clone())));
+            rules.extend(path_steps(&home.join(name)).into_iter().map(|step| Rule::File(step, change.clone())));
         }
         Self(rules)
     }
@@ -75,10 +75,10 @@ impl Plan {
     pub fn folders(&self) -> BTreeSet<PathBuf> {
         let folders = self.0.iter().filter_map(|rule| match rule {
             // FSEvents follows a path through its replacement, and would send all that happens below the parent.
-            Rule::Way(path, _) if cfg!(target_os = "macos") && path.is_dir() && !path.is_symlink() => {
+            Rule::PathStep(path, _) if cfg!(target_os = "macos") && path.is_dir() && !path.is_symlink() => {
                 Some(path.as_path())
             }
-            Rule::File(path, _) | Rule::Way(path, _) => path.parent(),
+            Rule::File(path, _) | Rule::PathStep(path, _) => path.parent(),
             Rule::Sessions(folder, _) | Rule::Requests(folder) | Rule::Mirrors(folder) | Rule::Pet(folder) => {
                 Some(folder)
             }
@@ -95,11 +95,11 @@ impl Plan {
             for rule in &self.0 {
                 match rule {
                     Rule::File(file, change) if path == file => changes.push(change.clone()),
-                    Rule::Way(step, meaning) if path == step && (!is_edit || polling && step.is_symlink()) => {
+                    Rule::PathStep(step, meaning) if path == step && (!is_edit || polling && step.is_symlink()) => {
                         changes.extend_from_slice(meaning);
                     }
                     // The folder that holds a step has itself gone.
-                    Rule::Way(step, meaning) if !is_edit && step.parent() == Some(path) => {
+                    Rule::PathStep(step, meaning) if !is_edit && step.parent() == Some(path) => {
                         changes.extend_from_slice(meaning);
                     }
                     Rule::Sessions(folder, spelled) if is_in(folder) => {
@@ -122,12 +122,12 @@ impl Plan {
 
 /// The entries whose change can alter what a path leads to: the path, or the first part of it that is missing,
 /// and the same for each symlink that it leads through.
-fn way_to(path: &Path) -> Vec<PathBuf> {
+fn path_steps(path: &Path) -> Vec<PathBuf> {
     let step = |path: &Path| {
         path.ancestors().find_map(|part| Some(part.parent()?.canonicalize().ok()?.join(part.file_name()?)))
     };
     let next = |previous: &PathBuf| step(&previous.parent()?.join(previous.read_link().ok()?));
-    std::iter::successors(step(path), next).take(MOST_LINKS).collect()
+    std::iter::successors(step(path), next).take(MOST_SYMLINKS).collect()
 }
 
 fn is_hidden(path: &Path) -> bool {

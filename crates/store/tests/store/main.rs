@@ -4,7 +4,6 @@ mod config;
 mod window;
 
 use std::fs;
-use std::path::Path;
 
 use codogotchi_store::Home;
 use tempfile::TempDir;
@@ -20,11 +19,4 @@ fn put(home: &Home, name: &str, text: &str) {
     let path = home.path().join(name);
     fs::create_dir_all(path.parent().unwrap()).unwrap();
     fs::write(path, text).unwrap();
-}
-
-fn names_in(folder: impl AsRef<Path>) -> Vec<String> {
-    let entries = fs::read_dir(folder).unwrap();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
 }

@@ -1,3 +1,5 @@
+//! The one running window, and requests to it.
+
 use std::time::Duration;
 
 use codogotchi_store::{Instance, Request, Stopped, Window, send, stop};

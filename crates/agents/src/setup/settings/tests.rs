@@ -1,22 +1,24 @@
+//! Edits of settings: written cases, and any file that an agent could read.
+
 use codogotchi_core::agent::Agent;
 use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::adapters::adapter;
-use crate::setup::{HookCommand, Wiring};
+use crate::setup::{HookCommand, HookConfig};
 
-fn wiring(agent: Agent, folder: &str, windows: bool) -> (Layout, Vec<Entry>) {
+fn hook_config(agent: Agent, folder: &str, windows: bool) -> (Layout, Vec<Entry>) {
     let command = HookCommand { program: format!("{folder}/bin/codogotchi-hook"), home: None, windows };
-    let Wiring::Hooks(layout, entries) = adapter(agent).wiring(&command) else { panic!("{agent} has a plugin") };
+    let HookConfig::Hooks(layout, entries) = HookConfig::new(agent, &command) else { panic!("{agent} has a plugin") };
     (layout, entries)
 }
 
 const HOOK: &str = "/h/bin/codogotchi-hook --agent gemini --event Stop";
-const LAYOUT: Layout = Layout { comments: true, ..Layout::STRICT };
+const STRICT: Layout = Layout { key: "hooks", versioned: false, comments: false };
+const LAYOUT: Layout = Layout { comments: true, ..STRICT };
 
 fn stop() -> [Entry; 1] {
-    [Entry::flat("Stop", json!({"command": HOOK}))]
+    [Entry { event: "Stop", handler: json!({"command": HOOK}), grouped: false, matcher: None, since: None }]
 }
 
 #[test]
@@ -55,7 +57,7 @@ fn an_upgrade_keeps_its_place_and_drops_what_is_no_longer_wanted() {
 #[test]
 fn a_file_that_the_agent_could_not_read_is_refused_with_its_line() {
     for text in ["{\n\"a\": 1,}", "{\n// c\n}", "{\n\"hooks\": []}", "{\"hooks\":\n{\"Stop\": null}}", "{\n'a': 1}"] {
-        let error = install(text, Layout::STRICT, &stop(), None).unwrap_err();
+        let error = install(text, STRICT, &stop(), None).unwrap_err();
         assert!(matches!(error, JsonError::Syntax { line: 2, .. }), "{text}: {error}");
     }
     assert_eq!(install("[]", LAYOUT, &stop(), None), Err(JsonError::NotAnObject));
@@ -88,7 +90,7 @@ fn settings_file(layout: Layout, entries: &[Entry]) -> impl Strategy<Value = Str
         r#"{"hooks": []}"#,
     ];
     let list = container(["[", "]"], prop::collection::vec(select(handlers).prop_map(String::from), 0..3), comments);
-    let names = vec![entries[0].event, entries[1].event, entries[entries.len() - 1].event, "Other"];
+    let names = vec![entries[0].event, entries[1 % entries.len()].event, entries[entries.len() - 1].event, "Other"];
     let event = (select(names), list).prop_map(|(name, list)| format!("\"{name}\": {list}"));
     let events = container(["{", "}"], prop::collection::vec(event, 0..4), comments);
     let others = vec![r#""version":1"#, r#""n": 1.50e+3"#, r#""env": {"hooks": [], "名": "//"}"#, r#""z": [ ]"#];
@@ -102,10 +104,9 @@ fn settings_file(layout: Layout, entries: &[Entry]) -> impl Strategy<Value = Str
 }
 
 fn any_case() -> impl Strategy<Value = (Agent, bool, String)> {
-    let agents =
-        vec![Agent::ClaudeCode, Agent::Codex, Agent::Cursor, Agent::Copilot, Agent::Gemini, Agent::Antigravity];
+    let agents: Vec<_> = Agent::ALL.iter().copied().filter(|agent| agent.spec().hooks.is_some()).collect();
     (select(agents), any::<bool>()).prop_flat_map(|(agent, windows)| {
-        let (layout, entries) = wiring(agent, "/h", windows);
+        let (layout, entries) = hook_config(agent, "/h", windows);
         (Just(agent), Just(windows), settings_file(layout, &entries))
     })
 }
@@ -115,7 +116,7 @@ proptest! {
 
     #[test]
     fn install_then_uninstall_is_the_identity((agent, windows, before) in any_case()) {
-        let (layout, entries) = wiring(agent, "/it's \"here\"", windows);
+        let (layout, entries) = hook_config(agent, "/it's \"here\"", windows);
         let after = install(&before, layout, &entries, None)?;
         prop_assert!(contents(&after, layout).is_ok(), "{after}");
         let mut events: Vec<_> = installed(&after, layout)?.into_iter().map(|found| found.0).collect();
@@ -123,7 +124,7 @@ proptest! {
         prop_assert_eq!(events, entries.iter().map(|entry| entry.event).collect::<Vec<_>>());
         prop_assert_eq!(&install(&after, layout, &entries, Some(&before))?, &after);
 
-        let moved = install(&after, layout, &wiring(agent, "/elsewhere", windows).1, Some(&before))?;
+        let moved = install(&after, layout, &hook_config(agent, "/elsewhere", windows).1, Some(&before))?;
         prop_assert_eq!(uninstall(&moved, layout, Some(&before))?, before);
     }
 }

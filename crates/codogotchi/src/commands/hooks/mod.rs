@@ -1,6 +1,6 @@
 //! `hooks install`, `uninstall` and `status`.
 
-mod change;
+mod install;
 mod status;
 
 use std::path::Path;
@@ -8,7 +8,7 @@ use std::process::ExitCode;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use codogotchi::advice;
-use codogotchi_agents::{Connection, Setup};
+use codogotchi_agents::{HookState, Setup};
 use codogotchi_core::agent::Agent;
 use codogotchi_files::plain_text;
 use codogotchi_store::Home;
@@ -52,8 +52,8 @@ impl Command {
         let home = Home::locate()?;
         let setup = Setup::new(home.path(), &home.hook_binary())?;
         let succeeded = match self {
-            Self::Install(options) => change::install(&setup, &options)?,
-            Self::Uninstall(options) => change::uninstall(&setup, &options)?,
+            Self::Install(options) => install::install(&setup, &options)?,
+            Self::Uninstall(options) => install::uninstall(&setup, &options)?,
             Self::Status(options) => status::print(&setup, &home, &options)?,
         };
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
@@ -70,16 +70,16 @@ pub fn on_launch(home: &Home) -> Option<String> {
     }
     let any = |wanted| Agent::ALL.iter().any(|&agent| setup.connection(agent).is_ok_and(|found| found == wanted));
     let install = || advice::command("hooks install");
-    if any(Connection::Outdated) {
+    if any(HookState::Outdated) {
         Some(format!("Some hooks are incomplete or out of date. To mend them: {}", install()))
     } else {
-        (!any(Connection::Connected)).then(|| format!("No coding agent is connected. To connect yours: {}", install()))
+        (!any(HookState::Connected)).then(|| format!("No coding agent is connected. To connect yours: {}", install()))
     }
 }
 
 pub fn any_connected(home: &Home) -> bool {
     let is_connected =
-        |setup: &Setup, agent| matches!(setup.connection(agent), Ok(Connection::Connected | Connection::Outdated));
+        |setup: &Setup, agent| matches!(setup.connection(agent), Ok(HookState::Connected | HookState::Outdated));
     Setup::new(home.path(), &home.hook_binary())
         .is_ok_and(|setup| Agent::ALL.iter().any(|&agent| is_connected(&setup, agent)))
 }

@@ -1,9 +1,9 @@
-//! Which agents are connected.
+//! `hooks status`: which agents are connected.
 
 use std::io::{self, Write};
 
 use codogotchi::advice;
-use codogotchi_agents::{Connection, Setup};
+use codogotchi_agents::{HookState, Setup};
 use codogotchi_core::agent::Agent;
 use codogotchi_store::Home;
 use serde::Serialize;
@@ -15,8 +15,10 @@ use super::{Options, shown};
 struct Row {
     agent: Agent,
     present: bool,
+    #[serde(skip)]
+    is_in_use: bool,
     /// `None` if the file cannot be read.
-    state: Option<Connection>,
+    state: Option<HookState>,
     file: String,
     error: Option<String>,
 }
@@ -27,7 +29,14 @@ pub fn print(setup: &Setup, home: &Home, options: &Options) -> io::Result<bool> 
         let connection = setup.connection(agent);
         let error = connection.as_ref().err().map(ToString::to_string);
         let file = setup.file(agent).to_string_lossy().into_owned();
-        Row { agent, present: setup.is_present(agent), state: connection.ok(), file, error }
+        Row {
+            agent,
+            present: setup.is_present(agent),
+            is_in_use: setup.is_in_use(agent),
+            state: connection.ok(),
+            file,
+            error,
+        }
     };
     let rows: Vec<Row> = options.agents(|_| true).into_iter().map(row).collect();
     if options.json {
@@ -44,16 +53,15 @@ fn print_table(rows: &[Row]) -> io::Result<()> {
         let file = shown(row.file.as_ref());
         let (state, detail) = match row.state {
             None => ("unreadable", row.error.as_deref().unwrap_or_default()),
-            Some(Connection::Outdated) => ("out of date", &*file),
-            // VS Code's file is Copilot CLI's, so it can be connected without being here.
-            Some(Connection::Connected) if row.present || row.agent != Agent::VsCode => ("connected", &*file),
+            Some(HookState::Outdated) => ("out of date", &*file),
+            Some(HookState::Connected) if row.is_in_use => ("connected", &*file),
             Some(_) if row.present => ("not connected", &*file),
             Some(_) => ("not found", ""),
         };
         writeln!(out, "{}", format!("{:<13}{state:<15}{detail}", row.agent.title()).trim_end())?;
     }
     let needs_install =
-        |row: &Row| row.present && matches!(row.state, Some(Connection::Outdated | Connection::Disconnected));
+        |row: &Row| row.present && matches!(row.state, Some(HookState::Outdated | HookState::Disconnected));
     if rows.iter().any(needs_install) {
         writeln!(out, "\nTo connect or mend them: {}", advice::command("hooks install"))?;
     }

@@ -1,0 +1,38 @@
+//! Works out which agent made a hook call. Some agents run the hooks that were installed for another.
+
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::Borrowing;
+
+use crate::fields::Fields;
+
+pub(crate) struct Sender {
+    pub agent: Agent,
+    /// Set if the call came through another agent's file, so that the sender's own may report it too.
+    pub borrowing: Option<&'static Borrowing>,
+}
+
+impl Sender {
+    /// `named` is the agent that the call says the hook is for.
+    pub fn recognise(named: Option<Agent>, fields: &Fields) -> Self {
+        let installed_for = named.unwrap_or_else(|| by_shape(fields));
+        let Some((agent, borrowing)) = borrower(installed_for, fields) else {
+            return Self { agent: installed_for, borrowing: None };
+        };
+        let is_anothers_file = named.is_some() && agent.hooks_owner() != installed_for;
+        Self { agent, borrowing: is_anothers_file.then_some(borrowing) }
+    }
+}
+
+fn by_shape(fields: &Fields) -> Agent {
+    let shapes = Agent::ALL.iter().flat_map(|&agent| agent.spec().shapes.iter().map(move |shape| (agent, shape)));
+    let best = shapes.filter(|(_, shape)| fields.all_hold(&shape.when)).min_by_key(|(_, shape)| shape.rank);
+    best.map_or(Agent::DEFAULT, |(agent, _)| agent)
+}
+
+/// The agent that is running the hooks of `owner`, if it is not `owner` itself.
+fn borrower(owner: Agent, fields: &Fields) -> Option<(Agent, &'static Borrowing)> {
+    let signs = Agent::ALL.iter().flat_map(|&agent| agent.spec().borrows.iter().map(move |sign| (agent, sign)));
+    signs
+        .filter(|(_, sign)| sign.hooks_of.0 == owner.name() && fields.all_hold(&sign.when))
+        .min_by_key(|(_, sign)| sign.rank)
+}

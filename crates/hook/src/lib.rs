@@ -1,0 +1,104 @@
+//! One hook call: a payload on standard input becomes a change to a session file.
+//!
+//! Agents act on any other exit code than 0, and on any stray output. So a fault shows only in the opt-in log.
+
+mod hook_log;
+mod options;
+mod watchdog;
+
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::{env, panic};
+
+use codogotchi_agents::{Call, HookState, Setup, read_payload, reply};
+use codogotchi_core::event::{Event, EventKind};
+use codogotchi_store::{Config, Home};
+use jiff::Timestamp;
+use options::Options;
+
+const NAME: &str = "codogotchi-hook";
+const USAGE: &str = "\
+Usage: codogotchi-hook [--agent AGENT] [--event NAME] [--home FOLDER] < PAYLOAD
+
+Coding agents call this with one JSON payload. `codogotchi hooks install` tells them to.";
+
+/// The hook's arguments, if the main program was called as `codogotchi hook` or is a copy under the hook's name.
+pub fn requested() -> Option<impl Iterator<Item = OsString>> {
+    let mut arguments = env::args_os().peekable();
+    let is_copy = Path::new(&arguments.next()?).file_stem().is_some_and(|name| name.eq_ignore_ascii_case(NAME));
+    (arguments.next_if(|word| word == "hook").is_some() || is_copy).then_some(arguments)
+}
+
+pub fn main(arguments: impl Iterator<Item = OsString>) -> ExitCode {
+    hook_log::take_over_panics();
+    let arguments: Vec<OsString> = arguments.collect();
+    let _ = panic::catch_unwind(|| match arguments.as_slice() {
+        [only] if only == "--version" => print_line(&format!("{NAME} {}", env!("CARGO_PKG_VERSION"))),
+        // Only for a person: an agent would show it to its model.
+        [only] if (only == "--help" || only == "-h") && io::stdout().is_terminal() => print_line(USAGE),
+        _ => run(&Options::parse(&arguments)),
+    });
+    ExitCode::SUCCESS
+}
+
+fn run(options: &Options) {
+    // First if it can be, so that no fault can keep it from the agent.
+    let early_reply = match (options.agent, &options.event) {
+        (Some(agent), Some(event)) => reply(agent, event),
+        _ => "",
+    };
+    print_line(early_reply);
+    watchdog::start();
+
+    let home = options.home.as_ref().map(Home::at).or_else(|| Home::locate().ok());
+    if let Some(home) = &home {
+        hook_log::start_if_wanted(home);
+    }
+    hook_log::called(options);
+    let payload = read_payload(io::stdin().lock(), watchdog::input_arrived);
+    watchdog::input_ended();
+
+    let rules = || home.as_ref().map(|home| Config::load(home).0.shell_rules).unwrap_or_default();
+    let call = Call::new(options.agent, options.event.as_deref(), &payload, &rules);
+    if early_reply.is_empty() {
+        print_line(call.reply());
+    }
+    if payload.is_empty() {
+        hook_log::no_payload();
+    }
+    if let Some(home) = &home {
+        record_call(home, &call);
+    }
+}
+
+fn record_call(home: &Home, call: &Call) {
+    let setup = || Setup::new(home.path(), &home.hook_binary());
+    let is_connected = |agent| matches!(setup().and_then(|setup| setup.connection(agent)), Ok(HookState::Connected));
+    let events = match call.try_events(is_connected) {
+        Ok(events) => events,
+        Err(reason) => return hook_log::no_event(call, reason),
+    };
+    let record = |event: &Event| {
+        let process = codogotchi_process::find_agent(event.agent);
+        let pid = process.as_ref().map(|process| process.pid());
+        match codogotchi_recorder::record(home, event, process, Timestamp::now()) {
+            Ok(()) => hook_log::recorded(call, event, pid),
+            Err(error) => hook_log::store_failed(call, event, &error),
+        }
+    };
+    for event in events {
+        record(&event);
+        // Otherwise a tool that was interrupted would seem to run for as long as its agent lives.
+        if event.kind == EventKind::Prompt && setup().is_ok_and(|setup| setup.lacks_interrupt_hook(event.agent)) {
+            record(&Event { kind: EventKind::InterruptUnheard, ..event });
+        }
+    }
+}
+
+fn print_line(line: &str) {
+    if !line.is_empty() {
+        let _ = writeln!(io::stdout(), "{line}");
+    }
+}

@@ -1,0 +1,38 @@
+//! The hook's command line.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use codogotchi_core::agent::Agent;
+
+#[derive(Default)]
+pub(crate) struct Options {
+    pub agent: Option<Agent>,
+    pub event: Option<String>,
+    pub home: Option<PathBuf>,
+}
+
+impl Options {
+    /// Ignores what it does not know, which a later version's settings may hold.
+    pub fn parse(arguments: &[OsString]) -> Self {
+        let mut options = Self::default();
+        for (index, argument) in arguments.iter().enumerate() {
+            let argument = argument.to_string_lossy();
+            let next = arguments.get(index + 1).map(|value| value.to_string_lossy());
+            let (name, value) = match (argument.split_once('='), &next) {
+                (Some(name_and_value), _) => name_and_value,
+                (None, Some(value)) => (&*argument, &**value),
+                (None, None) => continue,
+            };
+            match name {
+                "--agent" => options.agent = value.parse().ok(),
+                "--event" => options.event = Some(value.to_owned()),
+                "--home" => options.home = Some(value.into()),
+                _ => {}
+            }
+        }
+        options.agent = options.agent.or_else(|| env::var("CODOGOTCHI_ORIGIN").ok()?.parse().ok());
+        options
+    }
+}

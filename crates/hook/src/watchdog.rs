@@ -1,0 +1,39 @@
+//! A thread that ends the process if its input falls silent, or if anything, such as a stalled disk, holds it up.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+use std::{process, thread};
+
+use crate::hook_log;
+
+/// How long the payload may take to arrive.
+const INPUT_TIMEOUT: Duration = Duration::from_millis(900);
+/// How much longer everything else may take. Together they stay below the timeout that agents are given.
+const WORK_TIMEOUT: Duration = Duration::from_secs(3);
+
+/// Whether bytes have arrived since the watchdog last looked.
+static HAS_NEW_INPUT: AtomicBool = AtomicBool::new(false);
+static HAS_ALL_INPUT: AtomicBool = AtomicBool::new(false);
+
+pub(crate) fn start() {
+    let _ = thread::Builder::new().stack_size(64 << 10).spawn(|| {
+        thread::sleep(INPUT_TIMEOUT / 2);
+        HAS_NEW_INPUT.store(false, Ordering::Relaxed);
+        thread::sleep(INPUT_TIMEOUT / 2);
+        if HAS_NEW_INPUT.load(Ordering::Relaxed) || HAS_ALL_INPUT.load(Ordering::Relaxed) {
+            thread::sleep(WORK_TIMEOUT);
+            hook_log::gave_up("the call took too long");
+        } else {
+            hook_log::gave_up("no whole payload arrived in time");
+        }
+        process::exit(0);
+    });
+}
+
+pub(crate) fn input_arrived() {
+    HAS_NEW_INPUT.store(true, Ordering::Relaxed);
+}
+
+pub(crate) fn input_ended() {
+    HAS_ALL_INPUT.store(true, Ordering::Relaxed);
+}

@@ -1,0 +1,97 @@
+//! The format of a spec file.
+//!
+//! The build script reads the files into these types, and prints the values as the source of statics of the same
+//! types. So each type's `Debug` output must be a Rust expression, as a derived one is, and no two of the enums may
+//! share a variant's name.
+
+mod condition;
+mod payload;
+mod setup;
+mod values;
+
+pub use condition::{ComputedField, Condition, Field, Test};
+pub use payload::{Borrowing, DefaultSession, EventRule, Meaning, Payload, Reply, Shape, ToolFields, UnnamedEvent};
+use serde::Deserialize;
+pub use setup::{
+    Base, COMMAND_KEYS, Handler, HandlerValue, Hooks, InstalledEvent, Location, Note, Plugin, Presence, Quoting,
+    VersionCheck,
+};
+pub use values::{List, Text, Version};
+
+/// All that we know of one agent.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spec {
+    /// As it is spelled in files and on the command line.
+    pub name: Text,
+    pub title: Text,
+    /// Its variant of `Agent`, if that is not the name in camel case.
+    pub variant: Option<Text>,
+    /// Agents are listed in this order.
+    pub order: u32,
+
+    /// The agent's own folder: the first of these whose variable is set.
+    pub folder: List<Location>,
+    /// The file that connects it. It holds `hooks`, or `plugin`, or the hooks of `shares_hooks_of`.
+    pub file: Location,
+    pub hooks: Option<Hooks>,
+    pub plugin: Option<Plugin>,
+    pub shares_hooks_of: Option<Text>,
+    pub presence: Presence,
+    pub version: Option<VersionCheck>,
+    #[serde(default)]
+    pub notes: List<Note>,
+
+    pub process: Option<ProcessSignature>,
+    pub capabilities: Capabilities,
+
+    pub payload: Payload,
+    #[serde(default)]
+    pub shapes: List<Shape>,
+    #[serde(default)]
+    pub borrows: List<Borrowing>,
+}
+
+/// How to recognise the agent's process among the hook's ancestors.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ProcessSignature {
+    /// Of its program or script, in lower case and without an extension.
+    pub names: List<Text>,
+    /// Parts of a path that only this agent is installed under.
+    #[serde(default)]
+    pub folders: List<Text>,
+    /// With one of these the process serves many sessions and outlives them.
+    #[serde(default)]
+    pub daemon_arguments: List<Text>,
+}
+
+/// What can be relied on in the events of whoever reports a session.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Capabilities {
+    /// An interrupt is always reported, so silence means that the work goes on.
+    pub reports_interrupts: bool,
+    /// A tool's start is reported, so an end alone is no sign of new work.
+    pub reports_tool_starts: bool,
+    /// It reports a failure even if it tries again, so a turn can still end well just after one.
+    #[serde(default)]
+    pub recovers_after_failure: bool,
+    /// A subagent's events may not name its parent, and the exit may name no session.
+    #[serde(default)]
+    pub events_name_no_parent: bool,
+    /// A hook that cannot find the agent's process runs under a daemon, whose terminal is not the session's.
+    #[serde(default)]
+    pub terminal_unknown_without_process: bool,
+    /// It exits as soon as its work is done, so a success is still shown afterwards, as a failure always is.
+    #[serde(default)]
+    pub exits_when_done: bool,
+}
+
+/// Whether two spellings name one event. Agents differ in case and underscores, even from version to version.
+pub fn is_same_event(one: &str, other: &str) -> bool {
+    fn letters(name: &str) -> impl Iterator<Item = u8> {
+        name.bytes().filter(|&byte| byte != b'_').map(|byte| byte.to_ascii_lowercase())
+    }
+    letters(one).eq(letters(other))
+}
