@@ -1,15 +1,27 @@
 //! Throw-away homes and desktops for tests of the real programs.
 
 #[cfg(target_os = "linux")]
+mod deprecated;
+#[cfg(target_os = "linux")]
 mod desk;
 pub mod probe;
+mod process;
 mod sandbox;
 #[cfg(target_os = "linux")]
+mod session_bus;
+#[cfg(target_os = "linux")]
 pub mod sway;
+mod wait;
 
 #[cfg(target_os = "linux")]
-pub use desk::{BACKDROP, Desk};
-pub use sandbox::{Outcome, Running, Sandbox, wait_for};
+pub use desk::{BACKDROP, Desk, FrameCounter};
+#[cfg(target_os = "linux")]
+pub use process::Thread;
+pub use process::{Outcome, Running};
+pub use sandbox::Sandbox;
+#[cfg(target_os = "linux")]
+pub use session_bus::SessionBus;
+pub use wait::{TIMEOUT, wait_for, wait_until};
 
 /// A [`Sandbox`] for the binaries of the package under test.
 #[macro_export]

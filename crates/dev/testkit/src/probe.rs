@@ -82,7 +82,9 @@ pub fn add_looks(folder: &Path) {
 /// Writes the pet into `folder`, whose name is its id.
 pub fn write(folder: PathBuf, tiers: &[Tier]) -> PathBuf {
     fs::create_dir_all(&folder).expect("a writable folder");
-    tiers.iter().for_each(|&tier| write_sheet(&folder, tier, tier));
+    for &tier in tiers {
+        write_sheet(&folder, tier, tier);
+    }
     let id = folder.file_name().expect("a named folder").to_string_lossy();
     let manifest = serde_json::json!({"id": id, "displayName": "Probe", "spritesheetPath": "spritesheet.webp"});
     fs::write(folder.join("pet.json"), manifest.to_string()).expect("a writable folder");
@@ -99,6 +101,7 @@ pub fn find(screen: &RgbImage, scale: f64) -> Option<Sighting> {
     decode(*body).map(|(row, column)| Sighting { origin, row, column })
 }
 
+/// A probe as it was found on a screen.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Sighting {
     pub origin: (i32, i32),

@@ -1,35 +1,20 @@
-//! The product edits agents' settings, so tests run it in a new home with a cleared environment.
+//! A new home folder and a cleared environment, in which tests run the product because it edits agents' settings.
 
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
-use std::{env, fs, thread};
+use std::process::{Command, Stdio};
+use std::{env, fs};
 
 use tempfile::TempDir;
+
+use crate::process::{Outcome, Running};
+use crate::wait::wait_until;
 
 pub struct Sandbox {
     home: TempDir,
     program: PathBuf,
     variables: Vec<(String, OsString)>,
-}
-
-#[derive(Debug)]
-pub struct Outcome {
-    pub code: Option<i32>,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-/// A child that is ended when the test is.
-pub struct Running(pub Child);
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 impl Sandbox {
@@ -72,6 +57,19 @@ impl Sandbox {
         path
     }
 
+    /// Writes a shell script that can be run, and returns its path.
+    #[cfg(unix)]
+    pub fn write_script(&self, name: impl AsRef<Path>, script: &str) -> PathBuf {
+        let path = self.home().join(name);
+        fs::create_dir_all(path.parent().expect("a folder")).expect("a writable home");
+        // Another process writes it. A child that another test is starting would inherit our open file for a moment,
+        // and a file that is open for writing cannot be run.
+        let mut writer = self.command("/bin/sh");
+        writer.args(["-c", r#"printf '#!/bin/sh\n%s\n' "$1" > "$0" && /bin/chmod +x "$0""#]).arg(&path).arg(script);
+        assert!(writer.status().is_ok_and(|status| status.success()), "cannot write {}", path.display());
+        path
+    }
+
     /// Any program, confined to this home.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
@@ -99,6 +97,22 @@ impl Sandbox {
         outcome.stdout
     }
 
+    /// Starts a program; what it prints goes to [`Self::output`].
+    #[track_caller]
+    pub fn start(&self, command: &mut Command) -> Running {
+        let log = File::options().create(true).append(true).open(self.home().join("output")).expect("a writable home");
+        Running::tool(command.stdin(Stdio::null()).stdout(log.try_clone().expect("a descriptor")).stderr(log))
+    }
+
+    pub fn output(&self) -> String {
+        fs::read_to_string(self.home().join("output")).unwrap_or_default()
+    }
+
+    #[track_caller]
+    pub fn wait_for_output(&self, words: &str) {
+        wait_until(&format!("{words:?} to be printed"), || self.output().contains(words));
+    }
+
     pub fn hook(&self, arguments: &[&str], payload: impl AsRef<[u8]>) -> Outcome {
         Outcome::of(self.command(self.hook_program()).args(arguments), payload.as_ref())
     }
@@ -106,34 +120,5 @@ impl Sandbox {
     #[track_caller]
     pub fn status(&self) -> serde_json::Value {
         serde_json::from_str(&self.ok(&["status", "--json"])).expect("status prints JSON")
-    }
-}
-
-impl Outcome {
-    /// Runs a command to its end with this standard input.
-    pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = started.unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
-        let mut stdin = child.stdin.take().expect("a pipe");
-        let output = thread::scope(|scope| {
-            // A program may exit without reading.
-            scope.spawn(move || stdin.write_all(input));
-            child.wait_with_output().expect("the child's output")
-        });
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-        Self { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
-    }
-}
-
-/// The first `Some` that `read` gives. The limit only ends a failing test, so it is generous.
-#[track_caller]
-pub fn wait_for<T>(what: &str, mut read: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(30);
-    loop {
-        if let Some(value) = read() {
-            return value;
-        }
-        assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(5));
     }
 }

@@ -4,13 +4,14 @@ use std::fs::File;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
+use codogotchi_core::rows::Row;
 use codogotchi_core::rows::Tier::Basic;
-use codogotchi_testkit::{Desk, Running, Sandbox, probe, wait_for};
+use codogotchi_testkit::{Desk, Running, Sandbox, probe, wait_until};
 use image::Rgb;
 use jiff::Timestamp;
 use serde_json::json;
 
-use super::{BODY, Report, in_turn, is_drawn, launch, milliseconds_until, sandbox};
+use super::{BODY, Report, interleaved_medians, is_drawn, launch, milliseconds_until, sandbox};
 
 fn write_session(sandbox: &Sandbox, id: usize, activity: &str) {
     let session = json!({"activity_state": activity, "updated_at": Timestamp::now()});
@@ -19,7 +20,9 @@ fn write_session(sandbox: &Sandbox, id: usize, activity: &str) {
 
 fn with_sessions(count: usize) -> Sandbox {
     let sandbox = sandbox();
-    (0..count).for_each(|id| write_session(&sandbox, id, "thinking"));
+    for id in 0..count {
+        write_session(&sandbox, id, "thinking");
+    }
     sandbox
 }
 
@@ -28,19 +31,27 @@ fn probe_on_a_desk(sessions: usize) -> (Running, Desk) {
     let desk = Desk::without_compositor(with_sessions(sessions));
     probe::write(desk.home().join("probe"), probe::EVERY_TIER);
     let pet = launch(&desk, "probe");
-    wait_for("the pet", || is_drawn(&desk).then_some(()));
-    sleep(Duration::from_secs(1));
+    wait_until("the pet", || is_drawn(&desk));
+    // The other sheets load after the first frame.
+    write_session(&desk, 0, "implementing");
+    wait_until("the basic sheet", || shows(&desk, Basic.row(4)));
     (pet, desk)
 }
 
-fn file_to_pixel((_, desk): &(Running, Desk), round: usize) -> f64 {
-    sleep(Duration::from_millis(550));
-    let ((activity, row), began) = ([("testing", 5), ("implementing", 4)][round % 2], Instant::now());
-    write_session(desk, 0, activity);
-    milliseconds_until(began, || probe::decode(Rgb(desk.pixel(BODY))).is_some_and(|(shown, _)| shown == Basic.row(row)))
+fn shows(desk: &Desk, row: Row) -> bool {
+    probe::decode(Rgb(desk.pixel(BODY))).is_some_and(|(shown, _)| shown == row)
 }
 
-fn call(sandbox: &Sandbox, program: &std::path::Path, round: usize) -> f64 {
+fn file_to_pixel((_, desk): &(Running, Desk), round: usize) -> f64 {
+    // A row of work stays for 400 ms before another may replace it, which is not what is measured.
+    sleep(Duration::from_millis(550));
+    let (activity, row) = [("testing", 5), ("implementing", 4)][round % 2];
+    let began = Instant::now();
+    write_session(desk, 0, activity);
+    milliseconds_until(began, || shows(desk, Basic.row(row)))
+}
+
+fn time_hook_call(sandbox: &Sandbox, program: &std::path::Path, round: usize) -> f64 {
     let payload = json!({
         "session_id": "hooked", "cwd": "/work/shop", "hook_event_name": (["PreToolUse", "PostToolUse"][round % 2]),
         "tool_name": "Bash", "tool_use_id": (round / 2).to_string(), "tool_input": {"command": "cd shop && cargo test | tail"},
@@ -54,23 +65,25 @@ fn call(sandbox: &Sandbox, program: &std::path::Path, round: usize) -> f64 {
 }
 
 pub fn react(report: &mut Report) {
-    let [time] = in_turn(21, &[probe_on_a_desk(0)], file_to_pixel);
+    let [time] = interleaved_medians(21, &[probe_on_a_desk(0)], file_to_pixel);
     report.limit("from a state file to the pixel", time, "ms", 1000.0 / 120.0);
 }
 
 pub fn hook(report: &mut Report) {
     let sandbox = sandbox();
-    let [ours, floor] =
-        in_turn(301, &[sandbox.hook_program(), "/bin/true".into()], |program, round| call(&sandbox, program, round));
+    let [ours, floor] = interleaved_medians(301, &[sandbox.hook_program(), "/bin/true".into()], |program, round| {
+        time_hook_call(&sandbox, program, round)
+    });
     assert_eq!(sandbox.status()["sessions"][0]["id"], "hooked");
-    report.ratio("a hook call, beside /bin/true", (ours, floor), "ms", 2.5);
+    report.ratio("a hook call, beside /bin/true", ours, floor, "ms", 2.5);
 }
 
-pub fn crowd(report: &mut Report) {
-    const THE_SAME: f64 = 1.25;
-    let [many, few] =
-        in_turn(301, &[1000, 10].map(with_sessions), |sandbox, round| call(sandbox, &sandbox.hook_program(), round));
-    report.ratio("a hook call with 1,000 sessions, beside 10", (many, few), "ms", THE_SAME);
-    let [many, few] = in_turn(31, &[1000, 10].map(probe_on_a_desk), file_to_pixel);
-    report.ratio("an update with 1,000 sessions, beside 10", (many, few), "ms", THE_SAME);
+pub fn many_sessions(report: &mut Report) {
+    const LARGEST_RATIO: f64 = 1.25;
+    let [many, few] = interleaved_medians(301, &[1000, 10].map(with_sessions), |sandbox, round| {
+        time_hook_call(sandbox, &sandbox.hook_program(), round)
+    });
+    report.ratio("a hook call with 1,000 sessions, beside 10", many, few, "ms", LARGEST_RATIO);
+    let [many, few] = interleaved_medians(31, &[1000, 10].map(probe_on_a_desk), file_to_pixel);
+    report.ratio("an update with 1,000 sessions, beside 10", many, few, "ms", LARGEST_RATIO);
 }

@@ -1,17 +1,17 @@
-//! The parts, and what they share.
+//! The list of benchmarks, their report, and the helpers that they share.
 
 mod events;
-mod painted;
-mod quiet;
+mod idle_cost;
+mod painted_pet;
+mod process_usage;
 mod soak;
-mod usage;
 mod window;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use codogotchi_testkit::{BACKDROP, Desk, Running, Sandbox};
+use codogotchi_testkit::{BACKDROP, Desk, Running, Sandbox, TIMEOUT};
 
 type Part = (&'static str, fn(&mut Report));
 
@@ -20,9 +20,9 @@ const BENCHMARKS: &[Part] = &[
     ("rest", window::rest),
     ("react", events::react),
     ("hook", events::hook),
-    ("crowd", events::crowd),
-    ("quiet", quiet::wake_ups),
-    ("pointer", quiet::pointer),
+    ("crowd", events::many_sessions),
+    ("quiet", idle_cost::wake_ups),
+    ("pointer", idle_cost::pointer),
     ("loading", window::loading),
 ];
 const SOAKS: &[Part] = &[("soak", soak::whole), ("short-soak", soak::short)];
@@ -51,7 +51,7 @@ struct Report {
 }
 
 impl Report {
-    fn ratio(&mut self, name: &str, (ours, floor): (f64, f64), unit: &str, most: f64) {
+    fn ratio(&mut self, name: &str, ours: f64, floor: f64, unit: &str, most: f64) {
         self.line(
             ours <= floor * most,
             format!("{name}: {ours:.2} {unit} against {floor:.2} = {:.2}x (at most {most}x)", ours / floor),
@@ -68,12 +68,13 @@ impl Report {
     }
 }
 
-fn beside_us(name: &str) -> PathBuf {
+/// The programs that are measured lie beside this one.
+fn built_program(name: &str) -> PathBuf {
     std::env::current_exe().expect("this program's path").with_file_name(name)
 }
 
 fn sandbox() -> Sandbox {
-    let mut sandbox = Sandbox::new(beside_us("codogotchi"));
+    let mut sandbox = Sandbox::new(built_program("codogotchi"));
     // The one driver that both sides can draw with on every machine.
     sandbox.set_variable("WGPU_BACKEND", "gl");
     sandbox
@@ -91,7 +92,7 @@ fn is_drawn(desk: &Desk) -> bool {
 /// Looks far more often than a test would.
 fn milliseconds_until(began: Instant, is_done: impl Fn() -> bool) -> f64 {
     while !is_done() {
-        assert!(began.elapsed().as_secs() < 30, "nothing happened for 30 s");
+        assert!(began.elapsed() < TIMEOUT, "nothing happened for {TIMEOUT:?}");
         std::thread::sleep(std::time::Duration::from_micros(300));
     }
     began.elapsed().as_secs_f64() * 1000.0
@@ -103,10 +104,16 @@ fn median(mut values: Vec<f64>) -> f64 {
 }
 
 /// Measures each subject in turn, round after round, so that all meet the same machine. Gives the medians.
-fn in_turn<T, const N: usize>(rounds: usize, subjects: &[T; N], mut measure: impl FnMut(&T, usize) -> f64) -> [f64; N] {
+fn interleaved_medians<T, const N: usize>(
+    rounds: usize,
+    subjects: &[T; N],
+    mut measure: impl FnMut(&T, usize) -> f64,
+) -> [f64; N] {
     let mut values = [const { Vec::new() }; N];
     for round in 0..rounds {
-        subjects.iter().zip(&mut values).for_each(|(subject, values)| values.push(measure(subject, round)));
+        for (subject, values) in subjects.iter().zip(&mut values) {
+            values.push(measure(subject, round));
+        }
     }
     values.map(median)
 }

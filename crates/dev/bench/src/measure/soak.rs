@@ -1,20 +1,20 @@
-//! Weeks of work in minutes: nothing that the pet holds may grow.
+//! The soak: weeks of events in minutes that must not make the pet's memory, threads or files grow.
 
 use std::fs;
 use std::path::Path;
-use std::thread::sleep;
-use std::time::Duration;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::event::{Event, EventKind, Question, Tool};
+use codogotchi_core::rows::Row;
 use codogotchi_core::rows::Tier::{Basic, Codex, Soa};
-use codogotchi_store::{Home, record};
-use codogotchi_testkit::{Desk, Running, probe, wait_for};
+use codogotchi_recorder::record;
+use codogotchi_store::Home;
+use codogotchi_testkit::{Desk, Running, probe, wait_for, wait_until};
 use image::Rgb;
 use jiff::Timestamp;
 
-use super::usage::Process;
+use super::process_usage::Process;
 use super::{BODY, POSITION, Report, sandbox};
 
 const EVENTS_A_SESSION: usize = 100;
@@ -30,8 +30,8 @@ pub fn short(report: &mut Report) {
     soak(report, 10);
 }
 
-/// What the pet holds once it is at rest.
-struct Holdings {
+/// What the pet holds.
+struct Resources {
     megabytes: f64,
     descriptors: f64,
     threads: f64,
@@ -41,15 +41,21 @@ struct Holdings {
 
 fn soak(report: &mut Report, rounds: usize) {
     let desk = Desk::new(sandbox());
-    // The second pet is painted in other colours, so that the screen tells which is worn.
+    // The second pet is painted in other colours, so that the screen tells which is shown.
     probe::write(desk.data().join("pets/0"), &[Codex, Basic]);
     probe::write_sheet(&probe::write(desk.data().join("pets/1"), &[Basic]), Codex, Soa);
     let pet = desk.launch(&["--pet", "1", "--scale", "1", "--position", POSITION]);
+    // The setting overrides `--pet` only if it changes after the launch.
+    wait_for_row(&desk, Soa.row(0));
 
-    (0..WARM_UP_ROUNDS).for_each(|number| round(&desk, number));
-    let warm = holdings(&desk, &pet);
-    (0..rounds).for_each(|number| round(&desk, WARM_UP_ROUNDS + number));
-    let end = holdings(&desk, &pet);
+    for number in 0..WARM_UP_ROUNDS {
+        round(&desk, number);
+    }
+    let warm = resources_at_rest(&desk, &pet);
+    for number in 0..rounds {
+        round(&desk, WARM_UP_ROUNDS + number);
+    }
+    let end = resources_at_rest(&desk, &pet);
 
     let sessions = rounds * SESSIONS_A_ROUND;
     println!("After {} events, {sessions} sessions and {rounds} pet swaps:", sessions * EVENTS_A_SESSION);
@@ -62,8 +68,6 @@ fn soak(report: &mut Report, rounds: usize) {
 
 fn round(desk: &Desk, number: usize) {
     let home = Home::at(desk.data());
-    let shows =
-        |row| wait_for("the right row", || probe::decode(Rgb(desk.pixel(BODY))).filter(|&(shown, _)| shown == row));
     // Hovering keeps the card open in every other round, and bubbles show in the rest.
     desk.move_pointer(if number.is_multiple_of(2) { BODY } else { (5, 5) });
     for step in 0..EVENTS_A_SESSION {
@@ -80,7 +84,16 @@ fn round(desk: &Desk, number: usize) {
         }
     }
     desk.ok(&["config", "set", "pet", &(number % 2).to_string()]);
-    shows([Codex, Soa][number % 2].row(0));
+    wait_for_row(desk, [Codex, Soa][number % 2].row(0));
+}
+
+/// The row and the column on the screen.
+fn shown_cell(desk: &Desk) -> Option<(Row, u8)> {
+    probe::decode(Rgb(desk.pixel(BODY)))
+}
+
+fn wait_for_row(desk: &Desk, row: Row) {
+    wait_until(&format!("{row:?}"), || shown_cell(desk).is_some_and(|(shown, _)| shown == row));
 }
 
 /// Turns of ten events, the last of which ends with the session.
@@ -98,10 +111,24 @@ fn kind(step: usize) -> EventKind {
     }
 }
 
-fn holdings(desk: &Desk, pet: &Running) -> Holdings {
-    sleep(Duration::from_secs(3));
+/// It is at rest when all but its main thread sleep, and a loop of its idle row has changed none of the counts.
+fn resources_at_rest(desk: &Desk, pet: &Running) -> Resources {
+    const IDLE_FRAMES: usize = 6;
+    let counts = |it: &Resources| [it.descriptors, it.threads, it.files, it.kilobytes];
+    wait_for("the pet to come to rest", || {
+        let before = resources(desk, pet);
+        for _ in 0..IDLE_FRAMES {
+            let cell = shown_cell(desk);
+            wait_until("another frame", || shown_cell(desk) != cell);
+        }
+        let is_working = pet.threads().iter().skip(1).any(|thread| !thread.is_asleep);
+        Some(resources(desk, pet)).filter(|after| !is_working && counts(after) == counts(&before))
+    })
+}
+
+fn resources(desk: &Desk, pet: &Running) -> Resources {
     let (process, sizes) = (Process::of(pet), file_sizes(&desk.data()));
-    Holdings {
+    Resources {
         megabytes: process.mebibytes("Rss:") * 1.048_576,
         descriptors: process.entries("fd").len() as f64,
         threads: process.entries("task").len() as f64,

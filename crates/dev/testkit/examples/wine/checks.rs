@@ -1,72 +1,71 @@
 //! What the Windows build must do under Wine.
 
-use std::time::Duration;
-use std::{fs, thread};
+use std::fs;
 
 use codogotchi_core::rows::Row;
 use codogotchi_core::rows::Tier::Codex;
 use codogotchi_testkit::probe::{self, Sighting};
-use codogotchi_testkit::{BACKDROP, wait_for};
+use codogotchi_testkit::{BACKDROP, wait_for, wait_until};
 use serde_json::{Value, json};
 
-use crate::bottle::Bottle;
+use crate::installation::Wine;
 
 const START: (i32, i32) = (300, 150);
 const IDLE: Row = Codex.row(0);
 const HELD: Row = Codex.row(4);
 const WAITING: Row = Codex.row(6);
 
-pub fn all(bottle: &Bottle) {
-    for (name, check) in [("commands", commands as fn(&Bottle)), ("hook", hook), ("window", window), ("start", start)] {
-        check(bottle);
+pub fn all(wine: &Wine) {
+    for (name, check) in [("commands", commands as fn(&Wine)), ("hook", hook), ("window", window), ("start", start)] {
+        check(wine);
         println!("{name} ... ok");
     }
 }
 
-fn status(bottle: &Bottle) -> Value {
-    serde_json::from_str(&bottle.ok(&["status", "--json"])).unwrap()
+fn status(wine: &Wine) -> Value {
+    serde_json::from_str(&wine.ok(&["status", "--json"])).unwrap()
 }
 
-fn send(bottle: &Bottle, session: &str, event: &str) {
+fn send(wine: &Wine, session: &str, event: &str) {
     let payload =
         json!({"hook_event_name": event, "session_id": session, "cwd": "C:\\work\\shop", "tool_name": "Bash"});
-    let outcome = bottle.run("codogotchi-hook", &["--agent", "claude_code"], &payload.to_string());
+    let outcome = wine.run("codogotchi-hook", &["--agent", "claude_code"], &payload.to_string());
     assert_eq!((outcome.code, &*outcome.stdout, &*outcome.stderr), (Some(0), "", ""));
 }
 
-fn commands(bottle: &Bottle) {
-    assert!(bottle.ok(&["--version"]).starts_with("codogotchi "));
-    assert_eq!(status(bottle)["running"], false);
-    bottle.ok(&["config", "set", "scale", "1"]);
-    assert!(bottle.profile().join(".codogotchi/config.json").exists());
+fn commands(wine: &Wine) {
+    assert!(wine.ok(&["--version"]).starts_with("codogotchi "));
+    assert_eq!(status(wine)["running"], false);
+    wine.ok(&["config", "set", "scale", "1"]);
+    assert!(wine.profile().join(".codogotchi/config.json").exists());
 
-    probe::write(bottle.desk.home().join("probe"), &[Codex]);
-    bottle.ok(&["pet", "add", ".\\probe"]);
-    bottle.ok(&["pet", "use", "probe"]);
-    assert!(bottle.ok(&["pet", "list"]).contains("probe"));
+    probe::write(wine.desk.home().join("probe"), &[Codex]);
+    wine.ok(&["pet", "add", ".\\probe"]);
+    wine.ok(&["pet", "use", "probe"]);
+    assert!(wine.ok(&["pet", "list"]).contains("probe"));
 
-    let (settings, before) = (bottle.profile().join(".claude/settings.json"), "{\r\n  \"model\": \"any\"\r\n}\r\n");
+    let (settings, before) = (wine.profile().join(".claude/settings.json"), "{\r\n  \"model\": \"any\"\r\n}\r\n");
     fs::create_dir_all(settings.parent().unwrap()).unwrap();
     fs::write(&settings, before).unwrap();
-    bottle.ok(&["hooks", "install", "--platform", "claude_code"]);
+    wine.ok(&["hooks", "install", "--platform", "claude_code"]);
     assert!(fs::read_to_string(&settings).unwrap().contains("codogotchi-hook"));
-    bottle.ok(&["hooks", "uninstall", "--platform", "claude_code"]);
+    wine.ok(&["hooks", "uninstall", "--platform", "claude_code"]);
     assert_eq!(fs::read_to_string(&settings).unwrap(), before);
 }
 
-fn hook(bottle: &Bottle) {
-    let outcome = bottle.run("codogotchi-hook", &["--agent", "claude_code"], "not JSON");
+fn hook(wine: &Wine) {
+    let outcome = wine.run("codogotchi-hook", &["--agent", "claude_code"], "not JSON");
     assert_eq!((outcome.code, &*outcome.stdout), (Some(0), ""));
-    send(bottle, "one", "UserPromptSubmit");
-    assert_eq!(status(bottle)["sessions"].as_array().map(Vec::len), Some(1));
-    send(bottle, "one", "SessionEnd");
-    assert_eq!(status(bottle)["sessions"], json!([]));
+    send(wine, "one", "UserPromptSubmit");
+    assert_eq!(status(wine)["sessions"].as_array().map(Vec::len), Some(1));
+    send(wine, "one", "SessionEnd");
+    assert_eq!(status(wine)["sessions"], json!([]));
 }
 
 #[track_caller]
-fn see(bottle: &Bottle, what: &str, is_it: impl Fn(&Sighting) -> bool) -> Sighting {
+fn wait_for_pet(wine: &Wine, what: &str, is_it: impl Fn(&Sighting) -> bool) -> Sighting {
     wait_for(what, || {
-        let mut screen = bottle.desk.screenshot();
+        let mut screen = wine.desk.screenshot();
         let seen = probe::find(&screen, 1.0).or_else(|| {
             // Wine can stack the window that takes the clicks above the pet, which dims it by 1/255.
             screen.iter_mut().filter(|level| (128..255).contains(&**level)).for_each(|level| *level += 1);
@@ -76,18 +75,18 @@ fn see(bottle: &Bottle, what: &str, is_it: impl Fn(&Sighting) -> bool) -> Sighti
     })
 }
 
-fn window(bottle: &Bottle) {
-    let desk = &bottle.desk;
-    let mut pet = bottle.launch(&["run", "--position", "300,150"]);
-    let seen = see(bottle, "the idle pet", |seen| (seen.origin, seen.row) == (START, IDLE));
-    wait_for("no box around it", || {
+fn window(wine: &Wine) {
+    let desk = &wine.desk;
+    let mut pet = wine.launch(&["run", "--position", "300,150"]);
+    let seen = wait_for_pet(wine, "the idle pet", |seen| (seen.origin, seen.row) == (START, IDLE));
+    wait_until("no box around it", || {
         let ((x, y), screen) = (seen.spot(probe::OUTSIDE), desk.screenshot());
-        (screen[(x as u32, y as u32)].0 == BACKDROP).then_some(())
+        screen[(x as u32, y as u32)].0 == BACKDROP
     });
-    send(bottle, "two", "PermissionRequest");
-    see(bottle, "the pet to wait", |seen| seen.row == WAITING);
-    send(bottle, "two", "SessionEnd");
-    see(bottle, "the pet to rest", |seen| seen.row == IDLE);
+    send(wine, "two", "PermissionRequest");
+    wait_for_pet(wine, "the pet to wait", |seen| seen.row == WAITING);
+    send(wine, "two", "SessionEnd");
+    wait_for_pet(wine, "the pet to rest", |seen| seen.row == IDLE);
 
     wait_for("a click through a clear pixel", || {
         desk.move_pointer(seen.spot(probe::HOLE));
@@ -97,27 +96,31 @@ fn window(bottle: &Bottle) {
     });
 
     let (x, y) = seen.spot(probe::BODY);
+    wait_until("the pet to take the pointer", || !desk.is_backdrop_at((x, y)));
     desk.move_pointer((x, y));
     desk.press(1);
-    see(bottle, "the pet to be held", |seen| seen.row == HELD);
+    wait_for_pet(wine, "the pet to be held", |seen| seen.row == HELD);
     desk.move_pointer((x + 250, y + 120));
     let put_down = (START.0 + 250, START.1 + 120);
-    see(bottle, "the pet to follow", |seen| seen.origin == put_down);
-    // A pet that is let go on the move is thrown.
-    thread::sleep(Duration::from_millis(500));
+    wait_for_pet(wine, "the pet to follow", |seen| seen.origin == put_down);
+    // A pet that is let go on the move is thrown. Two more frames show that it has rested.
+    let mut last = wait_for_pet(wine, "the pet", |_| true);
+    for _ in 0..2 {
+        last = wait_for_pet(wine, "another frame", |seen| seen.column != last.column);
+    }
     desk.release(1);
     desk.move_pointer((5, 5));
-    see(bottle, "the pet to be put down", |seen| (seen.origin, seen.row) == (put_down, IDLE));
+    wait_for_pet(wine, "the pet to be put down", |seen| (seen.origin, seen.row) == (put_down, IDLE));
     assert_eq!(desk.focus(), desk.backdrop);
 
-    bottle.ok(&["stop"]);
-    assert!(pet.0.wait().unwrap().success());
+    wine.ok(&["stop"]);
+    assert!(pet.wait_for_exit().success());
 }
 
 /// Its output goes to a file: Wine hands its own standard error to every child, so a pipe would stay open.
-fn start(bottle: &Bottle) {
-    let mut starter = bottle.launch(&["start"]);
-    assert!(wait_for("start to return", || starter.0.try_wait().unwrap()).success());
-    see(bottle, "the pet in its place", |seen| seen.origin == (START.0 + 250, START.1 + 120));
-    bottle.ok(&["stop"]);
+fn start(wine: &Wine) {
+    let mut starter = wine.launch(&["start"]);
+    assert!(starter.wait_for_exit().success());
+    wait_for_pet(wine, "the pet in its place", |seen| seen.origin == (START.0 + 250, START.1 + 120));
+    wine.ok(&["stop"]);
 }

@@ -1,32 +1,31 @@
 //! A private Wayland desktop: headless sway, with a mouse and screens that can be read.
 
-mod guest;
+mod client;
 mod server;
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
+use std::fs;
 use std::ops::{Deref, DerefMut};
-use std::process::Stdio;
 use std::sync::{Mutex, MutexGuard};
 
 use image::RgbImage;
 use serde_json::Value;
 
-use self::guest::Guest;
-pub use self::guest::{LEFT_BUTTON, RIGHT_BUTTON};
+use self::client::Client;
+pub use self::client::{LEFT_BUTTON, RIGHT_BUTTON};
 use self::server::Server;
-use crate::sandbox::{Running, Sandbox, wait_for};
+use crate::wait::{wait_for, wait_until};
+use crate::{Running, Sandbox};
 
 /// The logical size of every output. They stand in a row from the left.
 pub const SIZE: (i32, i32) = (800, 480);
-const MISSING: &str = "a program that the Wayland tests need is missing; `cargo xtask test` installs it";
 
 /// A [`Sandbox`] with a desktop. One focused window, the backdrop, fills the first output and counts its clicks.
 pub struct Sway {
-    guest: Mutex<Guest>,
+    client: Mutex<Client>,
     server: Server,
     /// Another sway, whose windows are this one's outputs.
-    host: Option<Server>,
+    outer: Option<Server>,
     sandbox: Sandbox,
 }
 
@@ -42,19 +41,19 @@ impl Sway {
     }
 
     /// With outputs that can be unplugged, which sway 1.7's headless ones cannot.
-    pub fn with_plugs(sandbox: Sandbox, outputs: usize) -> Self {
-        let host = Server::start(&sandbox, "for_window [title=.] floating enable", 1, None);
-        let server = Server::start(&sandbox, &format!("output * mode {}x{}", SIZE.0, SIZE.1), outputs, Some(&host));
-        Self::on(sandbox, server, Some(host))
+    pub fn with_removable_outputs(sandbox: Sandbox, outputs: usize) -> Self {
+        let outer = Server::start(&sandbox, "for_window [title=.] floating enable", 1, None);
+        let server = Server::start(&sandbox, &format!("output * mode {}x{}", SIZE.0, SIZE.1), outputs, Some(&outer));
+        Self::on(sandbox, server, Some(outer))
     }
 
-    fn on(mut sandbox: Sandbox, server: Server, host: Option<Server>) -> Self {
+    fn on(mut sandbox: Sandbox, server: Server, outer: Option<Server>) -> Self {
         sandbox.set_variable("WAYLAND_DISPLAY", &server.display);
         sandbox.set_variable("SWAYSOCK", &server.control);
-        let sway = Self { guest: Guest::connect(&server.display).into(), server, host, sandbox };
-        sway.order(&format!("focus output {}", sway.output_name(0)));
-        sway.guest().open_backdrop();
-        wait_for("the backdrop", || sway.backdrop_is_active().then_some(()));
+        let sway = Self { client: Client::connect(&server.display).into(), server, outer, sandbox };
+        sway.send_command(&format!("focus output {}", sway.output_name(0)));
+        sway.client().open_backdrop();
+        wait_until("the backdrop", || sway.backdrop_is_active());
         sway.move_pointer((5, 5));
         sway
     }
@@ -62,7 +61,7 @@ impl Sway {
     /// Each output's left edge and name.
     fn outputs(&self) -> BTreeMap<i32, String> {
         let describe = |it: &Value| Some((it["rect"]["x"].as_i64()? as i32, it["name"].as_str()?.to_owned()));
-        self.ask(&["--type", "get_outputs"]).as_array().unwrap().iter().filter_map(describe).collect()
+        self.swaymsg(&["--type", "get_outputs"]).as_array().unwrap().iter().filter_map(describe).collect()
     }
 
     pub fn output_name(&self, index: i32) -> String {
@@ -70,68 +69,73 @@ impl Sway {
     }
 
     pub fn unplug(&self, output: i32) {
-        let (host, name) = (self.host.as_ref().expect("a sway with plugs"), self.output_name(output));
-        host.ask(&self.sandbox, &[&format!("[title={name}] kill")]);
-        wait_for("the output to go", || self.outputs().values().all(|other| *other != name).then_some(()));
+        let (outer, name) = (self.outer.as_ref().expect("a sway with removable outputs"), self.output_name(output));
+        outer.swaymsg(&self.sandbox, &[&format!("[title={name}] kill")]);
+        wait_until("the output to go", || self.outputs().values().all(|other| *other != name));
     }
 
     /// As with a screen that is off, no frame is shown any more, and none is asked for.
     pub fn set_screens_on(&self, are_on: bool) {
-        self.host
-            .as_ref()
-            .expect("a sway with plugs")
-            .ask(&self.sandbox, &[if are_on { "workspace 1" } else { "workspace 2" }]);
+        let outer = self.outer.as_ref().expect("a sway with removable outputs");
+        outer.swaymsg(&self.sandbox, &[if are_on { "workspace 1" } else { "workspace 2" }]);
     }
 
     /// Adds an output on the right.
     pub fn plug(&self) {
-        self.order("create_output");
+        self.send_command("create_output");
     }
 
-    fn guest(&self) -> MutexGuard<'_, Guest> {
-        let mut guest = self.guest.lock().unwrap();
-        guest.catch_up();
-        guest
+    fn client(&self) -> MutexGuard<'_, Client> {
+        let mut client = self.client.lock().unwrap();
+        client.roundtrip();
+        client
     }
 
-    fn ask(&self, arguments: &[&str]) -> Value {
-        self.server.ask(&self.sandbox, arguments)
+    fn swaymsg(&self, arguments: &[&str]) -> Value {
+        self.server.swaymsg(&self.sandbox, arguments)
     }
 
     /// Runs one of sway's commands.
-    pub fn order(&self, command: &str) {
-        self.ask(&["--", command]);
+    pub fn send_command(&self, command: &str) {
+        self.swaymsg(&["--", command]);
     }
 
     /// Sway's description of each window, tiled or floating.
     pub fn windows(&self) -> Vec<Value> {
-        let (mut nodes, mut windows) = (vec![self.ask(&["--type", "get_tree"])], Vec::new());
+        let (mut nodes, mut windows) = (vec![self.swaymsg(&["--type", "get_tree"])], Vec::new());
         while let Some(node) = nodes.pop() {
-            nodes.extend(["nodes", "floating_nodes"].iter().filter_map(|key| node[key].as_array()).flatten().cloned());
-            windows.extend(node["app_id"].is_string().then_some(node));
+            for children in ["nodes", "floating_nodes"] {
+                nodes.extend(node[children].as_array().into_iter().flatten().cloned());
+            }
+            if node["app_id"].is_string() {
+                windows.push(node);
+            }
         }
         windows
     }
 
     /// In physical pixels, with the cursor drawn in.
     pub fn screenshot(&self, output: i32) -> RgbImage {
-        drop(self.guest());
-        let shot =
-            self.command("grim").args(["-l", "0", "-o", &self.output_name(output), "-"]).output().expect(MISSING);
+        drop(self.client());
+        let shot = self
+            .command("grim")
+            .args(["-l", "0", "-o", &self.output_name(output), "-"])
+            .output()
+            .expect("grim, which `cargo xtask test` installs");
         image::load_from_memory(&shot.stdout).unwrap_or_else(|_| panic!("grim: {shot:?}")).into_rgb8()
     }
 
     /// Returns once sway has dealt with it, as the other actions of the mouse do.
     pub fn move_pointer(&self, to: (i32, i32)) {
-        self.guest().move_pointer(to, (self.outputs().len() as i32 * SIZE.0, SIZE.1));
+        self.client().move_pointer(to, (self.outputs().len() as i32 * SIZE.0, SIZE.1));
     }
 
     pub fn press(&self, button: u32) {
-        self.guest().set_button(button, true);
+        self.client().set_button(button, true);
     }
 
     pub fn release(&self, button: u32) {
-        self.guest().set_button(button, false);
+        self.client().set_button(button, false);
     }
 
     pub fn click(&self, at: (i32, i32), button: u32) {
@@ -140,33 +144,53 @@ impl Sway {
         self.release(button);
     }
 
+    /// Moves the pointer onto one of the pet's surfaces, which can take it later than their picture shows.
+    #[track_caller]
+    pub fn hover(&self, spot: (i32, i32)) {
+        wait_until("the pet to take the pointer", || {
+            self.move_pointer((spot.0 + 1, spot.1));
+            self.move_pointer(spot);
+            !self.backdrop_has_pointer()
+        });
+    }
+
+    /// Moves the pointer onto the backdrop, waiting for any surface of the pet's there to go.
+    #[track_caller]
+    pub fn hover_over_backdrop(&self, spot: (i32, i32)) {
+        wait_until("the backdrop to get the pointer", || {
+            self.move_pointer((spot.0 + 1, spot.1));
+            self.move_pointer(spot);
+            self.backdrop_has_pointer()
+        });
+    }
+
     /// Away from the user is positive.
     pub fn scroll(&self, notches: i32) {
-        self.guest().scroll(notches);
+        self.client().scroll(notches);
     }
 
     /// Where the backdrop was clicked since this was last asked.
     pub fn backdrop_clicks(&self) -> Vec<(i32, i32)> {
-        std::mem::take(&mut self.guest().backdrop.clicks)
+        std::mem::take(&mut self.client().backdrop.clicks)
     }
 
     /// Whether the pointer's events go to the backdrop.
     pub fn backdrop_has_pointer(&self) -> bool {
-        self.guest().backdrop.pointer.is_some()
+        self.client().backdrop.pointer.is_some()
     }
 
     pub fn backdrop_is_active(&self) -> bool {
-        self.guest().backdrop.is_active
+        self.client().backdrop.is_active
     }
 
     /// How often the backdrop has lost the keyboard.
     pub fn backdrop_interruptions(&self) -> u32 {
-        self.guest().backdrop.interruptions
+        self.client().backdrop.interruptions
     }
 
     /// Keeps a strip along the bottom of the first output, as a taskbar does.
-    pub fn add_panel(&self, height: u32) {
-        self.guest().add_panel(height);
+    pub fn add_taskbar(&self, height: u32) {
+        self.client().add_taskbar(height);
     }
 
     pub fn crash(&mut self) {
@@ -175,14 +199,11 @@ impl Sway {
 
     /// Starts `codogotchi`; what it prints goes to [`Self::output`].
     pub fn launch(&self, arguments: &[&str]) -> Running {
-        let log = File::options().create(true).append(true).open(self.home().join("output")).unwrap();
-        let mut command = self.codogotchi();
-        command.args(arguments).stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
-        Running(command.spawn().unwrap())
+        self.start(self.codogotchi().args(arguments))
     }
 
     pub fn output(&self) -> String {
-        fs::read_to_string(self.home().join("output")).unwrap_or_default()
+        self.sandbox.output()
     }
 }
 

@@ -8,8 +8,8 @@ use std::process::Stdio;
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::MISSING;
-use crate::sandbox::{Running, Sandbox, wait_for};
+use crate::wait::wait_for;
+use crate::{Running, Sandbox};
 
 const NOBODY: u32 = 65534;
 
@@ -21,8 +21,8 @@ pub struct Server {
 }
 
 impl Server {
-    /// Headless, or with its outputs as windows of a host.
-    pub fn start(sandbox: &Sandbox, config: &str, outputs: usize, host: Option<&Self>) -> Self {
+    /// Headless, or with its outputs as windows of an outer sway.
+    pub fn start(sandbox: &Sandbox, config: &str, outputs: usize, outer: Option<&Self>) -> Self {
         let folder = TempDir::with_prefix("sway-").unwrap();
         let config = format!("xwayland disable\nswaybg_command -\ndefault_border none\n{config}\n");
         fs::write(folder.path().join("config"), config).unwrap();
@@ -37,11 +37,11 @@ impl Server {
         command.env("HOME", folder.path()).env("XDG_RUNTIME_DIR", folder.path());
         command.envs([("WLR_BACKENDS", "headless"), ("WLR_RENDERER", "pixman"), ("WLR_LIBINPUT_NO_DEVICES", "1")]);
         command.env("WLR_HEADLESS_OUTPUTS", outputs.to_string()).env("WLR_WL_OUTPUTS", outputs.to_string());
-        if let Some(host) = host {
-            command.env("WLR_BACKENDS", "wayland").env("WAYLAND_DISPLAY", &host.display);
+        if let Some(outer) = outer {
+            command.env("WLR_BACKENDS", "wayland").env("WAYLAND_DISPLAY", &outer.display);
         }
         let log = File::options().create(true).append(true).open(sandbox.home().join("sway.log")).unwrap();
-        let process = Running(command.stdout(Stdio::null()).stderr(log).spawn().expect(MISSING));
+        let process = Running::tool(command.stdout(Stdio::null()).stderr(log));
 
         let socket = |prefix: &str| -> PathBuf {
             wait_for("sway's sockets", || {
@@ -54,11 +54,16 @@ impl Server {
     }
 
     /// Runs `swaymsg`, again if need be, as its window or its socket may not be ready.
-    pub fn ask(&self, sandbox: &Sandbox, arguments: &[&str]) -> Value {
+    pub fn swaymsg(&self, sandbox: &Sandbox, arguments: &[&str]) -> Value {
         wait_for(&format!("swaymsg {arguments:?}"), || {
             let mut command = sandbox.command("swaymsg");
-            let output =
-                command.arg("--raw").arg("--socket").arg(&self.control).args(arguments).output().expect(MISSING);
+            let output = command
+                .arg("--raw")
+                .arg("--socket")
+                .arg(&self.control)
+                .args(arguments)
+                .output()
+                .expect("swaymsg, which comes with sway");
             output.status.success().then(|| serde_json::from_slice(&output.stdout).unwrap())
         })
     }

@@ -1,19 +1,19 @@
 //! A new Windows installation inside a throw-away home, on a private desktop.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use codogotchi_testkit::{Desk, Outcome, Running, Sandbox};
 
-pub struct Bottle {
+pub struct Wine {
     /// Wine closes its desktop with the last program, and can take ten seconds to open it for the next.
-    resident: Option<Running>,
+    keep_alive: Option<Running>,
     pub desk: Desk,
     programs: PathBuf,
 }
 
-impl Bottle {
+impl Wine {
     pub fn new(programs: PathBuf) -> Self {
         let mut desk = Desk::new(Sandbox::new(programs.join("codogotchi.exe")));
         let prefix = desk.home().join("wine");
@@ -22,23 +22,23 @@ impl Bottle {
         desk.set_variable("USER", "tester");
         // Otherwise Wine offers to download .NET and a browser.
         desk.set_variable("WINEDLLOVERRIDES", "mscoree=;mshtml=;winemenubuilder.exe=");
-        let mut bottle = Self { resident: None, desk, programs };
+        let mut wine = Self { keep_alive: None, desk, programs };
         // Wine's own services are started here, so that they inherit no pipe that a check then waits on.
-        fs::create_dir(bottle.desk.home().join("wine")).unwrap();
+        fs::create_dir(wine.desk.home().join("wine")).unwrap();
         for (program, argument) in [("wineserver", "--persistent"), ("wineboot", "--init")] {
-            let mut command = bottle.desk.command(program);
+            let mut command = wine.desk.command(program);
             let status = command.arg(argument).stdout(Stdio::null()).stderr(Stdio::null()).status();
             assert!(status.is_ok_and(|status| status.success()), "{program} failed");
         }
         // The installed copy of the hook needs it too. A newer Wine has its own.
-        let (name, system) = ("bcryptprimitives.dll", bottle.desk.home().join("wine/drive_c/windows/system32"));
+        let (name, system) = ("bcryptprimitives.dll", wine.desk.home().join("wine/drive_c/windows/system32"));
         if !system.join(name).exists() {
-            fs::copy(bottle.programs.join(name), system.join(name)).unwrap();
+            fs::copy(wine.programs.join(name), system.join(name)).unwrap();
         }
-        let mut watch = bottle.command("codogotchi", &["watch"]);
-        watch.env("CODOGOTCHI_HOME", r"C:\resident").stdout(Stdio::null()).stderr(Stdio::null());
-        bottle.resident = Some(Running(watch.spawn().unwrap()));
-        bottle
+        let mut watch = wine.command("codogotchi", &["watch"]);
+        watch.env("CODOGOTCHI_HOME", r"C:\keep-alive").stdout(Stdio::null()).stderr(Stdio::null());
+        wine.keep_alive = Some(Running(watch.spawn().unwrap()));
+        wine
     }
 
     /// The Windows user's home folder.
@@ -65,13 +65,11 @@ impl Bottle {
     }
 
     pub fn launch(&self, arguments: &[&str]) -> Running {
-        let log = File::options().create(true).append(true).open(self.desk.home().join("output")).unwrap();
-        let mut command = self.command("codogotchi", arguments);
-        Running(command.stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
+        self.desk.start(&mut self.command("codogotchi", arguments))
     }
 }
 
-impl Drop for Bottle {
+impl Drop for Wine {
     /// Ends the programs of this installation, and of no other.
     fn drop(&mut self) {
         for argument in ["--kill", "--wait"] {

@@ -30,15 +30,16 @@ use smithay_client_toolkit::shm::Shm;
 use smithay_client_toolkit::shm::raw::RawPool;
 
 use crate::desk::BACKDROP;
-use crate::sandbox::wait_for;
+use crate::wait::wait_for;
 
-pub struct Guest {
+pub struct Client {
     pub backdrop: Backdrop,
     globals: GlobalList,
     queue: EventQueue<Backdrop>,
     mouse: ZwlrVirtualPointerV1,
 }
 
+/// What the backdrop has heard from sway.
 #[derive(Default)]
 pub struct Backdrop {
     pub clicks: Vec<(i32, i32)>,
@@ -47,84 +48,90 @@ pub struct Backdrop {
     pub interruptions: u32,
 }
 
-impl Guest {
+impl Client {
     pub fn connect(socket: &Path) -> Self {
         let connection = Connection::from_socket(wait_for("sway", || UnixStream::connect(socket).ok())).unwrap();
         let (globals, queue) = registry_queue_init(&connection).unwrap();
-        let mice: ZwlrVirtualPointerManagerV1 = globals.bind(&queue.handle(), 1..=1, Silent).unwrap();
-        let mouse = mice.create_virtual_pointer(None, &queue.handle(), Silent);
+        let pointers: ZwlrVirtualPointerManagerV1 = globals.bind(&queue.handle(), 1..=1, IgnoredEvents).unwrap();
+        let mouse = pointers.create_virtual_pointer(None, &queue.handle(), IgnoredEvents);
         let guest = Self { backdrop: Backdrop::default(), globals, queue, mouse };
-        guest.bind::<WlSeat>().get_pointer(&guest.queue.handle(), Listener);
+        guest.bind::<WlSeat>().get_pointer(&guest.queue.handle(), PointerEvents);
         guest
     }
 
     fn bind<I: Proxy + 'static>(&self) -> I {
-        self.globals.bind(&self.queue.handle(), 1..=1, Silent).unwrap()
+        self.globals.bind(&self.queue.handle(), 1..=1, IgnoredEvents).unwrap()
     }
 
-    pub fn catch_up(&mut self) {
+    pub fn roundtrip(&mut self) {
         self.queue.roundtrip(&mut self.backdrop).unwrap();
     }
 
-    /// A surface of one colour at any size.
-    fn sheet(&self) -> Sheet {
+    fn solid_surface(&self) -> SolidSurface {
         let (queue, [red, green, blue]) = (self.queue.handle(), BACKDROP);
-        let surface = self.bind::<WlCompositor>().create_surface(&queue, Silent);
-        let viewport = self.bind::<WpViewporter>().get_viewport(&surface, &queue, Silent);
+        let surface = self.bind::<WlCompositor>().create_surface(&queue, IgnoredEvents);
+        let viewport = self.bind::<WpViewporter>().get_viewport(&surface, &queue, IgnoredEvents);
         let mut pool = RawPool::new(4, &Shm::from(self.bind::<WlShm>())).unwrap();
         pool.mmap().copy_from_slice(&[blue, green, red, 255]);
-        Sheet { surface, viewport, pixel: pool.create_buffer(0, 1, 1, 4, Format::Xrgb8888, Silent, &queue) }
+        SolidSurface {
+            surface,
+            viewport,
+            pixel: pool.create_buffer(0, 1, 1, 4, Format::Xrgb8888, IgnoredEvents, &queue),
+        }
     }
 
     pub fn open_backdrop(&mut self) {
-        let (queue, sheet) = (self.queue.handle(), self.sheet());
-        let window = self.bind::<XdgWmBase>().get_xdg_surface(&sheet.surface, &queue, sheet.clone());
-        window.get_toplevel(&queue, sheet.clone()).set_app_id("backdrop".into());
-        sheet.surface.commit();
+        let (queue, solid) = (self.queue.handle(), self.solid_surface());
+        let window = self.bind::<XdgWmBase>().get_xdg_surface(&solid.surface, &queue, solid.clone());
+        window.get_toplevel(&queue, solid.clone()).set_app_id("backdrop".into());
+        solid.surface.commit();
     }
 
-    pub fn add_panel(&mut self, height: u32) {
-        let (queue, sheet) = (self.queue.handle(), self.sheet());
-        let shell = self.bind::<ZwlrLayerShellV1>();
-        let panel = shell.get_layer_surface(&sheet.surface, None, Layer::Bottom, "panel".into(), &queue, sheet.clone());
-        panel.set_anchor(Anchor::Bottom | Anchor::Left | Anchor::Right);
-        panel.set_size(0, height);
-        panel.set_exclusive_zone(height as i32);
-        sheet.surface.commit();
-        self.catch_up();
-        self.catch_up();
+    pub fn add_taskbar(&mut self, height: u32) {
+        let (queue, solid) = (self.queue.handle(), self.solid_surface());
+        let layers = self.bind::<ZwlrLayerShellV1>();
+        let taskbar =
+            layers.get_layer_surface(&solid.surface, None, Layer::Bottom, "taskbar".into(), &queue, solid.clone());
+        taskbar.set_anchor(Anchor::Bottom | Anchor::Left | Anchor::Right);
+        taskbar.set_size(0, height);
+        taskbar.set_exclusive_zone(height as i32);
+        solid.surface.commit();
+        // The first brings its size, and the second delivers its picture.
+        self.roundtrip();
+        self.roundtrip();
     }
 
     pub fn move_pointer(&mut self, (x, y): (i32, i32), (width, height): (i32, i32)) {
         // A quarter into the pixel, where no rounding can put it in another.
         self.mouse.motion_absolute(0, 4 * x as u32 + 1, 4 * y as u32 + 1, 4 * width as u32, 4 * height as u32);
-        self.finish();
+        self.end_frame();
     }
 
     pub fn set_button(&mut self, button: u32, is_down: bool) {
         self.mouse.button(0, button, if is_down { ButtonState::Pressed } else { ButtonState::Released });
-        self.finish();
+        self.end_frame();
     }
 
     pub fn scroll(&mut self, notches: i32) {
         self.mouse.axis_discrete(0, Axis::VerticalScroll, f64::from(-15 * notches), -notches);
-        self.finish();
+        self.end_frame();
     }
 
-    fn finish(&mut self) {
+    fn end_frame(&mut self) {
         self.mouse.frame();
-        self.catch_up();
+        self.roundtrip();
     }
 }
 
+/// A surface of one colour at any size.
 #[derive(Clone)]
-struct Sheet {
+struct SolidSurface {
     surface: WlSurface,
     viewport: WpViewport,
     pixel: WlBuffer,
 }
 
-impl Sheet {
+impl SolidSurface {
     fn paint(&self) {
         self.surface.attach(Some(&self.pixel), 0, 0);
         self.surface.damage(0, 0, i32::MAX, i32::MAX);
@@ -134,7 +141,7 @@ impl Sheet {
 
 type Queue = QueueHandle<Backdrop>;
 
-impl Dispatch2<XdgToplevel, Backdrop> for Sheet {
+impl Dispatch2<XdgToplevel, Backdrop> for SolidSurface {
     fn event(&self, backdrop: &mut Backdrop, _: &XdgToplevel, event: xdg_toplevel::Event, _: &Connection, _: &Queue) {
         if let xdg_toplevel::Event::Configure { width, height, states } = event {
             self.viewport.set_destination(width.max(1), height.max(1));
@@ -145,7 +152,7 @@ impl Dispatch2<XdgToplevel, Backdrop> for Sheet {
     }
 }
 
-impl Dispatch2<XdgSurface, Backdrop> for Sheet {
+impl Dispatch2<XdgSurface, Backdrop> for SolidSurface {
     fn event(&self, _: &mut Backdrop, window: &XdgSurface, event: xdg_surface::Event, _: &Connection, _: &Queue) {
         if let xdg_surface::Event::Configure { serial } = event {
             window.ack_configure(serial);
@@ -154,26 +161,26 @@ impl Dispatch2<XdgSurface, Backdrop> for Sheet {
     }
 }
 
-impl Dispatch2<ZwlrLayerSurfaceV1, Backdrop> for Sheet {
+impl Dispatch2<ZwlrLayerSurfaceV1, Backdrop> for SolidSurface {
     fn event(
         &self,
         _: &mut Backdrop,
-        panel: &ZwlrLayerSurfaceV1,
+        taskbar: &ZwlrLayerSurfaceV1,
         event: zwlr_layer_surface_v1::Event,
         _: &Connection,
         _: &Queue,
     ) {
         if let zwlr_layer_surface_v1::Event::Configure { serial, width, height } = event {
-            panel.ack_configure(serial);
+            taskbar.ack_configure(serial);
             self.viewport.set_destination(width as i32, height as i32);
             self.paint();
         }
     }
 }
 
-struct Listener;
+struct PointerEvents;
 
-impl Dispatch2<WlPointer, Backdrop> for Listener {
+impl Dispatch2<WlPointer, Backdrop> for PointerEvents {
     fn event(&self, backdrop: &mut Backdrop, _: &WlPointer, event: wl_pointer::Event, _: &Connection, _: &Queue) {
         use wl_pointer::Event::{Button, Enter, Leave, Motion};
         match event {
@@ -187,9 +194,9 @@ impl Dispatch2<WlPointer, Backdrop> for Listener {
     }
 }
 
-struct Silent;
+struct IgnoredEvents;
 
-impl<I: Proxy> Dispatch2<I, Backdrop> for Silent {
+impl<I: Proxy> Dispatch2<I, Backdrop> for IgnoredEvents {
     fn event(&self, _: &mut Backdrop, _: &I, _: I::Event, _: &Connection, _: &Queue) {}
 }
 

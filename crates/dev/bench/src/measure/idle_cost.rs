@@ -3,17 +3,18 @@
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use codogotchi_testkit::{Desk, Running, wait_for};
+use codogotchi_testkit::{Desk, Running, wait_until};
 
-use super::usage::Process;
+use super::process_usage::Process;
 use super::{POSITION, Report, is_drawn, sandbox};
 
 /// The bundled pet, which has a gaze and blinks, at rest after a command.
-fn after(command: &[&str]) -> (Running, Desk) {
+fn pet_at_rest_after(command: &[&str]) -> (Running, Desk) {
     let desk = Desk::new(sandbox());
     let pet = desk.launch(&["--pet", "mikan", "--scale", "1", "--position", POSITION]);
-    wait_for("the pet", || is_drawn(&desk).then_some(()));
+    wait_until("the pet", || is_drawn(&desk));
     desk.ok(command);
+    // The warm-up, which is not measured.
     sleep(Duration::from_secs(6));
     (pet, desk)
 }
@@ -25,7 +26,7 @@ pub fn wake_ups(report: &mut Report) {
         ("in reduced motion", &["config", "set", "motion", "reduced"]),
     ];
     for (name, command) in states {
-        let (pet, _desk) = &after(command);
+        let (pet, _desk) = &pet_at_rest_after(command);
         let rates = Process::of(pet).rates_during(|| sleep(Duration::from_secs(30)));
         report.limit(&format!("wake-ups {name}"), rates.wake_ups * 10.0, "in 10 s", 0.99);
     }
@@ -33,7 +34,7 @@ pub fn wake_ups(report: &mut Report) {
 
 pub fn pointer(report: &mut Report) {
     const MOVES: u32 = 8800;
-    let (pet, desk) = &after(&["config", "set", "idle_slow_seconds", "0"]);
+    let (pet, desk) = &pet_at_rest_after(&["config", "set", "idle_slow_seconds", "0"]);
     let process = Process::of(pet);
     let still = process.rates_during(|| sleep(Duration::from_millis(MOVES.into())));
     let moving = process.rates_during(|| {
