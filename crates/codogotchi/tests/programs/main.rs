@@ -7,6 +7,7 @@ mod desktop;
 mod pets;
 #[cfg(target_os = "linux")]
 mod sessions;
+mod support;
 #[cfg(target_os = "linux")]
 mod wayland;
 #[cfg(target_os = "linux")]

@@ -3,10 +3,10 @@
 use codogotchi_testkit::{Sandbox, sandbox};
 use serde_json::Value;
 
-const COMMANDS: &str = include_str!("../../../../../docs/commands.md");
-const SETTINGS: &str = include_str!("../../../../../docs/settings.md");
-#[cfg(unix)]
-pub const MENU: &str = include_str!("../../../../../docs/menu.md");
+use crate::support::manual::{in_backticks, samples, table_rows};
+
+const COMMANDS: &str = "docs/commands.md";
+const SETTINGS: &str = "docs/settings.md";
 
 /// Every command that can be run as it stands, such as `pet list`, from the program's own help.
 pub fn commands(sandbox: &Sandbox) -> Vec<String> {
@@ -25,27 +25,14 @@ pub fn commands(sandbox: &Sandbox) -> Vec<String> {
     found
 }
 
-/// The cells of each table row, with `\|` read as a bar.
-pub fn rows(page: &str) -> impl Iterator<Item = Vec<String>> {
-    let cells = |line: &str| line.trim_end_matches(" |").split(" | ").map(|cell| cell.replace(r"\|", "|")).collect();
-    page.lines().filter_map(|line| line.strip_prefix("| ")).map(cells)
-}
-
-pub fn in_backticks(cell: &str) -> impl Iterator<Item = &str> {
-    cell.split('`').skip(1).step_by(2)
-}
-
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(|block| block.strip_prefix(language)).collect()
-}
-
 #[test]
 fn the_commands_page_lists_exactly_the_commands_that_exist() {
     let name = |usage: &str| {
         let words = usage.split(' ').take_while(|word| word.starts_with(|first: char| first.is_ascii_lowercase()));
         words.collect::<Vec<_>>().join(" ")
     };
-    let listed: Vec<_> = rows(COMMANDS).flat_map(|row| in_backticks(&row[0]).map(name).collect::<Vec<_>>()).collect();
+    let listed: Vec<_> =
+        table_rows(COMMANDS).iter().flat_map(|row| in_backticks(&row[0]).map(name).collect::<Vec<_>>()).collect();
     let real = commands(&sandbox!());
     let missing: Vec<_> = real.iter().filter(|command| !listed.contains(command)).collect();
     assert!(missing.is_empty(), "add to docs/commands.md a row, | `NAME ARGUMENTS` | What it does |, for {missing:?}");
@@ -57,7 +44,7 @@ fn the_commands_page_lists_exactly_the_commands_that_exist() {
 fn the_settings_page_lists_exactly_the_keys_with_their_defaults() {
     let real: serde_json::Map<_, _> = serde_json::from_str(&sandbox!().ok(&["config", "list", "--json"])).unwrap();
     let real: Vec<_> = real.iter().map(|(key, default)| format!("| `{key}` | `{default}` |")).collect();
-    let listed = rows(SETTINGS).filter(|row| row[0].starts_with('`'));
+    let listed = table_rows(SETTINGS).into_iter().filter(|row| row[0].starts_with('`'));
     let listed: Vec<_> = listed.map(|row| format!("| {} | {} |", row[0], row[1])).collect();
     let missing: Vec<_> = real.iter().filter(|row| !listed.contains(row)).collect();
     assert!(
@@ -71,7 +58,7 @@ fn the_settings_page_lists_exactly_the_keys_with_their_defaults() {
 #[test]
 fn the_sample_settings_file_applies_whole() {
     let sandbox = sandbox!();
-    sandbox.write(".codogotchi/config.json", blocks(SETTINGS, "jsonc")[0]);
+    sandbox.write(".codogotchi/config.json", &samples(SETTINGS, "jsonc")[0]);
     let outcome = sandbox.run(&["config", "list", "--json"]);
     let settings: Value = serde_json::from_str(&outcome.stdout).unwrap();
     assert_eq!(outcome.stderr, "");
@@ -85,11 +72,9 @@ fn every_shell_sample_runs() {
     let mut sandbox = sandbox!();
     let programs = sandbox.hook_program().parent().unwrap().to_owned();
     sandbox.set_variable("PATH", format!("{}:/usr/bin:/bin", programs.display()));
-    for page in [COMMANDS, SETTINGS, MENU] {
-        let samples = blocks(page, "sh\n");
-        assert!(!samples.is_empty());
-        for sample in samples {
-            let outcome = codogotchi_testkit::Outcome::of(sandbox.command("bash").args(["-ec", sample]), b"");
+    for page in [COMMANDS, SETTINGS, "docs/menu.md"] {
+        for sample in samples(page, "sh") {
+            let outcome = codogotchi_testkit::Outcome::of(sandbox.command("bash").args(["-ec", &sample]), b"");
             assert_eq!((outcome.code, outcome.stderr.as_str()), (Some(0), ""), "{sample}");
         }
     }

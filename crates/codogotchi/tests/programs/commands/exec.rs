@@ -1,3 +1,5 @@
+//! `exec`, which runs a command and shows it as a session.
+
 use std::io::{BufRead, BufReader};
 use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
@@ -32,9 +34,9 @@ fn it_shows_the_commands_activity_and_then_its_outcome() {
     let sandbox = sandbox!();
     let watch = Watch::start(&sandbox);
     let mut exec = start(&sandbox, "echo; read line || exit 0; cargo test");
-    assert_eq!(watch.shows("testing")["sessions"][0]["agent"], "exec");
+    assert_eq!(watch.wait_for_activities("testing")["sessions"][0]["agent"], "exec");
     assert!(exec.0.wait().unwrap().success());
-    watch.shows("standby");
+    watch.wait_for_activities("standby");
 }
 
 #[test]
@@ -63,9 +65,9 @@ fn when_it_is_killed_its_session_goes() {
     let sandbox = sandbox!();
     let watch = Watch::start(&sandbox);
     let exec = start(&sandbox, "echo; head -n 1");
-    watch.shows("reading");
+    watch.wait_for_activities("reading");
     drop(exec);
-    watch.shows("");
+    watch.wait_for_activities("");
 }
 
 #[test]

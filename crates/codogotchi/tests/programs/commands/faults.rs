@@ -3,15 +3,15 @@
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
 
-use codogotchi_testkit::{Sandbox, sandbox, wait_for};
+use codogotchi_testkit::{Sandbox, sandbox, wait_until};
 
-use super::{CLAUDE, Watch, activities, payload, signal};
+use super::{CLAUDE, Watch, activities, payload};
 
 const FILES: [&str; 6] =
     ["gate.json", "config.json", "rpg-state.json", "state.json", "acknowledged.json", "state.d/claude_code@s.json"];
 
 /// Each test runs twice: with the system's file events, and with polling.
-fn both_ways() -> [Sandbox; 2] {
+fn with_events_and_with_polling() -> [Sandbox; 2] {
     let mut polling = sandbox!();
     polling.set_variable("CODOGOTCHI_POLL", "1");
     [sandbox!(), polling]
@@ -19,38 +19,38 @@ fn both_ways() -> [Sandbox; 2] {
 
 #[test]
 fn the_home_folder_may_be_missing_deleted_and_made_again() {
-    for mut sandbox in both_ways() {
+    for mut sandbox in with_events_and_with_polling() {
         let top = sandbox.home().join("not");
         sandbox.set_variable("CODOGOTCHI_HOME", top.join("yet/there"));
         let watch = Watch::start(&sandbox);
-        for (activity, doomed) in [("testing", "yet/there/state.d"), ("editing", "yet/there"), ("reading", "")] {
+        for (activity, removed) in [("testing", "yet/there/state.d"), ("editing", "yet/there"), ("reading", "")] {
             sandbox.ok(&["emit", activity]);
-            watch.shows(activity);
-            fs::remove_dir_all(top.join(doomed)).unwrap();
-            watch.shows("");
+            watch.wait_for_activities(activity);
+            fs::remove_dir_all(top.join(removed)).unwrap();
+            watch.wait_for_activities("");
         }
         assert!(!top.exists(), "a folder that was removed stays removed");
         sandbox.ok(&["emit", "thinking"]);
-        watch.shows("thinking");
+        watch.wait_for_activities("thinking");
     }
 }
 
 #[test]
 fn the_home_folder_may_be_swapped_by_a_rename_or_a_symlink() {
-    for sandbox in both_ways() {
-        let place = |name| sandbox.home().join(name);
-        let point_at = |name| symlink(name, place("link")).and_then(|()| fs::rename(place("link"), sandbox.data()));
+    for sandbox in with_events_and_with_polling() {
+        let path = |name| sandbox.home().join(name);
+        let point_at = |name| symlink(name, path("link")).and_then(|()| fs::rename(path("link"), sandbox.data()));
         let watch = Watch::start(&sandbox);
         for (name, activity) in [("one", "testing"), ("two", "editing")] {
             sandbox.ok(&["emit", activity]);
-            watch.shows(activity);
-            fs::rename(sandbox.data(), place(name)).unwrap();
+            watch.wait_for_activities(activity);
+            fs::rename(sandbox.data(), path(name)).unwrap();
         }
         for (name, kept) in [("one", "testing"), ("two", "editing")] {
             point_at(name).unwrap();
-            watch.shows(kept);
+            watch.wait_for_activities(kept);
             sandbox.ok(&["emit", "reading", "--session", "new"]);
-            watch.shows(&format!("reading {kept}"));
+            watch.wait_for_activities(&format!("reading {kept}"));
         }
     }
 }
@@ -69,12 +69,12 @@ fn a_fifo_or_a_huge_file_blocks_nothing_and_is_reported_once() {
             }
         }
         let reports = || FILES.map(|name| watch.warnings().matches(&format!("/{name}: ")).count());
-        wait_for("a warning for each", || (!reports().contains(&0)).then_some(()));
+        wait_until("a warning for each", || !reports().contains(&0));
         assert_eq!(activities(&sandbox.status()), "reading");
 
         sandbox.hook(CLAUDE, payload("s", "PreToolUse", "pytest"));
         sandbox.ok(&["gate", "open_pr", "--ttl", "600"]);
-        watch.until("the gate", |status| status["gate"] == "open_pr" && activities(status) == "testing reading");
+        watch.wait_for("the gate", |status| status["gate"] == "open_pr" && activities(status) == "testing reading");
         assert_eq!(reports(), [1; 6], "{}", watch.warnings());
         assert!(sandbox.data().join("gate.json.unreadable-1").exists());
     }
@@ -86,13 +86,15 @@ fn what_happens_while_it_is_suspended_shows_when_it_resumes() {
     let watch = Watch::start(&sandbox);
     sandbox.ok(&["emit", "reading"]);
     sandbox.ok(&["gate", "advance", "--ttl", "600"]);
-    watch.until("the gate", |status| status["gate"] == "advance");
-    signal("STOP", watch._process.0.id());
+    watch.wait_for("the gate", |status| status["gate"] == "advance");
+    watch.process.suspend();
     sandbox.ok(&["gate", "open_pr", "--ttl", "0.1"]);
     sandbox.hook(CLAUDE, payload("s", "PermissionRequest", "pytest"));
-    wait_for("the gate to expire", || sandbox.status()["gate"].is_null().then_some(()));
-    signal("CONT", watch._process.0.id());
-    watch.until("the present", |status| status["gate"].is_null() && activities(status) == "waiting_for_input reading");
+    wait_until("the gate to expire", || sandbox.status()["gate"].is_null());
+    watch.process.resume();
+    watch.wait_for("the present", |status| {
+        status["gate"].is_null() && activities(status) == "waiting_for_input reading"
+    });
     assert!(watch.lines().iter().all(|status| status["gate"] != "open_pr"));
 }
 
@@ -104,14 +106,16 @@ fn events_that_overflow_the_kernels_queue_are_made_up_for() {
     sandbox.ok(&["emit", "reading", "--session", "closed"]);
     let mut noise = ["a", "b"].map(|name| File::create(sandbox.data().join("state.d").join(name)).unwrap());
     let watch = Watch::start(&sandbox);
-    signal("STOP", watch._process.0.id());
+    watch.process.suspend();
     let room: usize = fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
     // In turn, because the kernel merges an event with its like.
-    (0..room + 2000).for_each(|number| noise[number % 2].write_all(b".").unwrap());
+    for number in 0..room + 2000 {
+        noise[number % 2].write_all(b".").unwrap();
+    }
     sandbox.ok(&["emit", "--close", "--session", "closed"]);
     sandbox.ok(&["emit", "testing"]);
-    signal("CONT", watch._process.0.id());
-    watch.shows("testing");
+    watch.process.resume();
+    watch.wait_for_activities("testing");
     sandbox.ok(&["emit", "editing"]);
-    watch.shows("editing");
+    watch.wait_for_activities("editing");
 }

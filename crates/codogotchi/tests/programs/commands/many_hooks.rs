@@ -11,7 +11,9 @@ fn all_at_once(sandbox: &Sandbox, payload: impl Fn(usize) -> String) {
     let inputs: Vec<_> = (0..64).map(|number| sandbox.write(format!("payloads/{number}"), payload(number))).collect();
     let start = |input| sandbox.command(sandbox.hook_program()).args(CLAUDE).stdin(File::open(input).unwrap()).spawn();
     let hooks: Vec<_> = inputs.iter().map(|input| start(input).unwrap()).collect();
-    hooks.into_iter().for_each(|mut hook| assert!(hook.wait().unwrap().success()));
+    for mut hook in hooks {
+        assert!(hook.wait().unwrap().success());
+    }
 }
 
 #[test]
@@ -23,7 +25,7 @@ fn sixty_four_hooks_on_one_session_lose_nothing() {
             json!({"session_id": "s", "hook_event_name": event, "agent_id": n.to_string()}).to_string()
         });
         assert_eq!(sandbox.status()["sessions"][0]["subagents"], expected);
-        watch.until(event, |status| status["sessions"][0]["subagents"] == expected);
+        watch.wait_for(event, |status| status["sessions"][0]["subagents"] == expected);
     }
     assert_eq!((fs::read_dir(sandbox.data().join("state.d")).unwrap().count(), watch.warnings().as_str()), (1, ""));
 }
@@ -39,9 +41,9 @@ fn sixty_four_hooks_on_as_many_sessions_lose_nothing_and_count_one_minute() {
         (activities(&sandbox.status()), &sandbox.status()["health"]["active_minutes"]),
         (expected.clone(), &json!(1))
     );
-    watch.shows(&expected);
+    watch.wait_for_activities(&expected);
 
     all_at_once(&sandbox, |number| payload(&number.to_string(), "SessionEnd", ""));
-    watch.shows("");
+    watch.wait_for_activities("");
     assert_eq!((fs::read_dir(sandbox.data().join("state.d")).unwrap().count(), watch.warnings().as_str()), (0, ""));
 }

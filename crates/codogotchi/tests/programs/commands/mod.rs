@@ -1,6 +1,6 @@
 //! The commands that need no window.
 
-pub mod docs;
+mod docs;
 #[cfg(unix)]
 mod exec;
 #[cfg(unix)]
@@ -12,16 +12,14 @@ mod many_hooks;
 mod samples;
 mod status;
 mod stored;
-pub mod system;
+mod system;
 #[cfg(target_os = "linux")]
 mod system_calls;
+mod watch;
 
-use std::fs::{self, File};
-use std::path::PathBuf;
-use std::process::Command;
-
-use codogotchi_testkit::{Running, Sandbox, wait_for};
 use serde_json::{Value, json};
+
+use self::watch::Watch;
 
 const CLAUDE: &[&str] = &["--agent", "claude_code"];
 
@@ -50,46 +48,5 @@ fn has_all(value: &Value, sample: &Value) -> bool {
 
 #[cfg(unix)]
 fn signal(name: &str, target: impl std::fmt::Display) {
-    Command::new("/bin/sh").args(["-c", &format!("kill -s {name} -- {target}")]).status().unwrap();
-}
-
-/// A running `watch --json`, which stands in for the window: the two share the engine.
-struct Watch {
-    _process: Running,
-    streams: [PathBuf; 2],
-}
-
-impl Watch {
-    fn start(sandbox: &Sandbox) -> Self {
-        Self::start_as(sandbox, &mut sandbox.codogotchi())
-    }
-
-    fn start_as(sandbox: &Sandbox, command: &mut Command) -> Self {
-        let streams = ["out", "err"].map(|name| sandbox.write(format!("watch/{name}"), ""));
-        let [out, err] = streams.each_ref().map(|path| File::create(path).unwrap());
-        let process = Running(command.args(["watch", "--json"]).stdout(out).stderr(err).spawn().unwrap());
-        let watch = Self { _process: process, streams };
-        watch.until("its first line", |_| true);
-        watch
-    }
-
-    fn lines(&self) -> Vec<Value> {
-        let text = fs::read_to_string(&self.streams[0]).unwrap();
-        let whole = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
-        whole.map(|line| serde_json::from_str(line).unwrap()).collect()
-    }
-
-    fn warnings(&self) -> String {
-        fs::read_to_string(&self.streams[1]).unwrap()
-    }
-
-    #[track_caller]
-    fn until(&self, what: &str, holds: impl Fn(&Value) -> bool) -> Value {
-        wait_for(what, || self.lines().pop().filter(&holds))
-    }
-
-    #[track_caller]
-    fn shows(&self, expected: &str) -> Value {
-        self.until(&format!("the sessions {expected:?}"), |status| activities(status) == expected)
-    }
+    std::process::Command::new("/bin/sh").args(["-c", &format!("kill -s {name} -- {target}")]).status().unwrap();
 }

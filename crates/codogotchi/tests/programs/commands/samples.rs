@@ -1,19 +1,15 @@
 //! The samples in `examples/` and in the manual.
 
-use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use codogotchi_testkit::{Outcome, Sandbox, sandbox};
 use serde_json::Value;
 
 use super::{Watch, activities, has_all};
-
-fn project(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
-}
+use crate::support::manual::{project_file, samples};
 
 /// With our programs on `PATH`, and stand-ins for the tools that the samples run.
-fn shell() -> Sandbox {
+fn sandbox_with_tools() -> Sandbox {
     let mut sandbox = sandbox!();
     let tools = sandbox.home().join("tools");
     fs::create_dir(&tools).unwrap();
@@ -26,19 +22,12 @@ fn shell() -> Sandbox {
 }
 
 fn run_example(sandbox: &Sandbox, name: &str, arguments: &[&str], input: &str) -> Outcome {
-    Outcome::of(sandbox.command("sh").arg(project("examples").join(name)).args(arguments), input.as_bytes())
-}
-
-fn blocks(page: &str, language: &str) -> Vec<String> {
-    let text = fs::read_to_string(project(page)).unwrap();
-    let starts = text.split(&format!("```{language}\n")).skip(1).map(str::to_owned).collect::<Vec<_>>();
-    assert!(!starts.is_empty(), "{page} has no {language} sample");
-    starts.iter().map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+    Outcome::of(sandbox.command("sh").arg(project_file("examples").join(name)).args(arguments), input.as_bytes())
 }
 
 #[test]
 fn the_release_script_ends_finished_or_failed() {
-    let sandbox = shell();
+    let sandbox = sandbox_with_tools();
     assert_eq!(run_example(&sandbox, "release.sh", &["true"], "y\n").code, Some(0));
     assert_eq!(activities(&sandbox.status()), "standby");
     assert_eq!(run_example(&sandbox, "release.sh", &["false"], "").code, Some(1));
@@ -49,7 +38,7 @@ fn the_release_script_ends_finished_or_failed() {
 
 #[test]
 fn the_git_hook_passes_the_tests_verdict_on() {
-    let sandbox = shell();
+    let sandbox = sandbox_with_tools();
     assert_eq!(run_example(&sandbox, "pre-push", &[], "").code, Some(0));
     assert_eq!(activities(&sandbox.status()), "standby");
     let cargo = sandbox.home().join("tools/cargo");
@@ -59,22 +48,22 @@ fn the_git_hook_passes_the_tests_verdict_on() {
 
 #[test]
 fn the_sample_turn_of_claude_code_drives_the_pet() {
-    let sandbox = shell();
+    let sandbox = sandbox_with_tools();
     let watch = Watch::start(&sandbox);
-    let payloads = fs::read_to_string(project("examples/claude-turn.jsonl")).unwrap();
+    let payloads = fs::read_to_string(project_file("examples/claude-turn.jsonl")).unwrap();
     let expected = ["idle", "thinking", "testing", "waiting_for_input", "thinking", "standby", ""];
     assert_eq!(payloads.lines().count(), expected.len());
     for (payload, activity) in payloads.lines().zip(expected) {
         sandbox.hook(&[], payload);
-        watch.shows(activity);
+        watch.wait_for_activities(activity);
     }
 }
 
 #[test]
 fn the_sample_gate_and_settings_are_read_without_a_warning() {
-    let sandbox = shell();
+    let sandbox = sandbox_with_tools();
     for name in ["gate.json", "config.json"] {
-        sandbox.write(format!(".codogotchi/{name}"), fs::read(project("examples").join(name)).unwrap());
+        sandbox.write(format!(".codogotchi/{name}"), fs::read(project_file("examples").join(name)).unwrap());
     }
     sandbox.ok(&["exec", "--", "sh", "-c", "codogotchi status --json > seen || ./x smoke"]);
     let seen: Value = serde_json::from_slice(&fs::read(sandbox.home().join("seen")).unwrap()).unwrap();
@@ -84,8 +73,8 @@ fn the_sample_gate_and_settings_are_read_without_a_warning() {
 
 #[test]
 fn the_manuals_commands_run() {
-    for block in ["docs/status.md", "docs/agents.md"].iter().flat_map(|page| blocks(page, "sh")) {
-        let outcome = Outcome::of(shell().command("sh").args(["-ec", &block]), b"");
+    for block in ["docs/status.md", "docs/agents.md"].iter().flat_map(|page| samples(page, "sh")) {
+        let outcome = Outcome::of(sandbox_with_tools().command("sh").args(["-ec", &block]), b"");
         assert_eq!((outcome.code, &*outcome.stderr), (Some(0), ""), "{block}");
     }
 }
@@ -93,10 +82,10 @@ fn the_manuals_commands_run() {
 #[test]
 fn the_manuals_files_give_the_manuals_status() {
     let sandbox = sandbox!();
-    let [session, gate, health] = blocks("docs/files.md", "json").try_into().unwrap();
+    let [session, gate, health] = samples("docs/files.md", "json").try_into().unwrap();
     sandbox.write(".codogotchi/state.d/deploy.json", session);
     sandbox.write(".codogotchi/gate.json", gate);
     sandbox.write(".codogotchi/rpg-state.json", health);
-    let (status, sample) = (sandbox.status(), serde_json::from_str(&blocks("docs/status.md", "json")[0]).unwrap());
+    let (status, sample) = (sandbox.status(), serde_json::from_str(&samples("docs/status.md", "json")[0]).unwrap());
     assert!(has_all(&status, &sample), "{status}");
 }

@@ -1,3 +1,5 @@
+//! `status` and `watch`, and the commands whose effect they show: `emit`, `gate`, `ack` and `health`.
+
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
@@ -27,12 +29,12 @@ fn every_activity_can_be_emitted_and_sessions_are_kept_apart() {
     let watch = Watch::start(&sandbox);
     for name in Activity::NAMES {
         sandbox.ok(&["emit", name]);
-        assert_eq!(watch.shows(name)["activity"], *name);
+        assert_eq!(watch.wait_for_activities(name)["activity"], *name);
     }
     sandbox.ok(&["emit", "testing", "--session", "build"]);
-    watch.shows("waiting_for_input testing");
+    watch.wait_for_activities("waiting_for_input testing");
     sandbox.ok(&["emit", "--close"]);
-    assert_eq!(watch.shows("testing")["sessions"][0]["id"], "build");
+    assert_eq!(watch.wait_for_activities("testing")["sessions"][0]["id"], "build");
     assert!(watch.lines().windows(2).all(|pair| pair[0] != pair[1]));
     assert_eq!(watch.warnings(), "");
 }
@@ -51,7 +53,7 @@ fn status_names_the_rule_that_this_pets_sheets_allow() {
         ("config set pet plain", "codex", "codex", 7),
     ] {
         sandbox.ok(&command.split(' ').collect::<Vec<_>>());
-        let status = watch.until(command, |status| {
+        let status = watch.wait_for(command, |status| {
             let animation = &status["animation"];
             animation["rule"] == rule && animation["tier"] == tier && animation["row"] == row
         });
@@ -67,9 +69,9 @@ fn a_gate_ends_by_itself_or_when_cleared() {
     let watch = Watch::start(&sandbox);
     for ending in [&["gate", "clear"][..], &["gate", "open_pr", "--ttl", "0.5"]] {
         sandbox.ok(&["gate", "open_pr", "--ttl", "600"]);
-        watch.until("the gate", |status| status["gate"] == "open_pr");
+        watch.wait_for("the gate", |status| status["gate"] == "open_pr");
         sandbox.ok(ending);
-        watch.until("the gate to go", |status| status["gate"].is_null());
+        watch.wait_for("the gate to go", |status| status["gate"].is_null());
     }
 }
 
@@ -79,11 +81,12 @@ fn ack_clears_one_alert_or_all() {
     for (activity, id) in [("waiting_for_input", "first"), ("errored", "second"), ("standby", "third")] {
         sandbox.ok(&["emit", activity, "--session", id]);
     }
-    let needy = || sandbox.status()["sessions"].as_array().unwrap().iter().filter(|s| s["needs_you"] == true).count();
+    let needing_you =
+        || sandbox.status()["sessions"].as_array().unwrap().iter().filter(|s| s["needs_you"] == true).count();
     sandbox.ok(&["ack", "fir"]);
-    assert_eq!((needy(), sandbox.run(&["ack", "fourth"]).code), (2, Some(1)));
+    assert_eq!((needing_you(), sandbox.run(&["ack", "fourth"]).code), (2, Some(1)));
     sandbox.ok(&["ack"]);
-    assert_eq!((needy(), &sandbox.status()["activity"]), (0, &json!("idle")));
+    assert_eq!((needing_you(), &sandbox.status()["activity"]), (0, &json!("idle")));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! `tests/stored` holds the files of version 0.1. Every later version must open them whole, so never edit them.
+//! The files of version 0.1, in `tests/stored`. Every later version must open them whole, so never edit them.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -75,7 +75,7 @@ fn no_part_of_them_is_passed_over() {
     let at = files.iter().find(|file| file.key.id() == "one").unwrap().session.updated_at();
     let (agent, kind) = (Agent::ClaudeCode, EventKind::Alive);
     let event = Event { agent, session: "one".into(), subagent: None, project_folder: None, kind };
-    codogotchi_store::record(&home, &event, None, at).unwrap();
+    codogotchi_recorder::record(&home, &event, None, at).unwrap();
     keeps("state.d/claude_code@one.json", json_at(home.path().join("state.d/claude_code@one.json")));
 }
 

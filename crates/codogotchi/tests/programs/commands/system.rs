@@ -1,4 +1,4 @@
-//! The commands that need no display.
+//! `completions`, `man`, `doctor`, `autostart`, `pet folder`, and `start` where it cannot work.
 
 use codogotchi_testkit::{Sandbox, sandbox};
 use serde_json::{Value, json};
@@ -19,14 +19,21 @@ fn completions_and_the_manual_page_know_nested_commands_and_their_options() {
     assert!(page.contains(".TH CODOGOTCHI 1") && page.contains("--dry-run") && !page.contains("--home"));
 }
 
-/// The verdict and the remedy of the finding that says this.
+#[derive(Debug)]
+struct Finding {
+    verdict: String,
+    remedy: String,
+}
+
+/// The finding of `doctor` that says this.
 #[track_caller]
-fn finding(sandbox: &Sandbox, words: &str) -> (String, String) {
+fn finding(sandbox: &Sandbox, words: &str) -> Finding {
     let report: Value = serde_json::from_str(&sandbox.run(&["doctor", "--json"]).stdout).unwrap();
     let mut findings = report["sections"].as_array().unwrap().iter().flat_map(|it| it["findings"].as_array().unwrap());
     let found = findings.find(|finding| finding["what"].as_str().unwrap().contains(words));
     let found = found.unwrap_or_else(|| panic!("no {words:?} in {report:#}"));
-    ["verdict", "remedy"].map(|key| found[key].as_str().unwrap_or_default().to_owned()).into()
+    let text = |key: &str| found[key].as_str().unwrap_or_default().to_owned();
+    Finding { verdict: text("verdict"), remedy: text("remedy") }
 }
 
 #[test]
@@ -43,7 +50,7 @@ fn doctor_names_a_wrong_setting_a_missing_pet_and_the_folders_searched() {
         ("1 of these cannot be drawn", "note", "pet list"),
     ] {
         let found = finding(&sandbox, words);
-        assert!(found.0 == verdict && found.1.contains(remedy), "{found:?}");
+        assert!(found.verdict == verdict && found.remedy.contains(remedy), "{found:?}");
     }
 }
 
@@ -51,19 +58,19 @@ fn doctor_names_a_wrong_setting_a_missing_pet_and_the_folders_searched() {
 fn doctor_follows_an_agent_from_found_to_heard_and_remembers_a_closed_session() {
     let sandbox = sandbox!();
     sandbox.write(".claude/settings.json", "{}");
-    assert!(finding(&sandbox, "Claude Code: not connected").1.ends_with("hooks install --platform claude_code"));
+    assert!(finding(&sandbox, "Claude Code: not connected").remedy.ends_with("hooks install --platform claude_code"));
     assert!(!sandbox.data().exists());
 
     sandbox.ok(&["hooks", "install"]);
-    assert!(finding(&sandbox, "Claude Code: connected, no event yet").1.starts_with("Restart it"));
+    assert!(finding(&sandbox, "Claude Code: connected, no event yet").remedy.starts_with("Restart it"));
     for event in ["UserPromptSubmit", "SessionEnd"] {
         sandbox.hook(&["--agent", "claude_code"], json!({"session_id": "one", "hook_event_name": event}).to_string());
-        assert_eq!(finding(&sandbox, "Claude Code: connected, last event 2").0, "ok");
+        assert_eq!(finding(&sandbox, "Claude Code: connected, last event 2").verdict, "ok");
     }
     assert_eq!(sandbox.status()["sessions"], json!([]));
 
     std::fs::remove_dir_all(sandbox.data().join("bin")).unwrap();
-    assert_eq!(finding(&sandbox, "Claude Code: out of date").0, "fault");
+    assert_eq!(finding(&sandbox, "Claude Code: out of date").verdict, "fault");
 }
 
 /// On Windows the entry is in the registry, which no throw-away home contains.
@@ -98,7 +105,7 @@ fn start_and_reset_position_say_why_they_cannot() {
     if cfg!(target_os = "linux") {
         let outcome = sandbox.run(&["start"]);
         assert!(outcome.code == Some(1) && outcome.stderr.contains("there is no display"), "{outcome:?}");
-        assert_eq!(finding(&sandbox, "there is no display").0, "fault");
+        assert_eq!(finding(&sandbox, "there is no display").verdict, "fault");
     }
 }
 
@@ -111,17 +118,8 @@ fn pet_folder_makes_the_folder_and_hands_it_to_the_file_manager() {
     assert!(outcome.code == Some(1) && outcome.stderr.contains("open the folder yourself"), "{outcome:?}");
     assert!(folder.is_dir() && outcome.stdout.trim_end() == folder.to_str().unwrap());
 
-    install_opener(&mut sandbox);
+    crate::support::install_file_manager(&mut sandbox);
     sandbox.ok(&["pet", "folder"]);
     let opened = || std::fs::read_to_string(sandbox.home().join("opened")).ok().filter(|text| !text.is_empty());
     assert_eq!(codogotchi_testkit::wait_for("the file manager", opened), folder.to_str().unwrap());
-}
-
-/// Stands in for the file manager, and writes what it was given to `opened`.
-#[cfg(unix)]
-pub fn install_opener(sandbox: &mut Sandbox) {
-    let install = r#"/bin/mkdir -p bin && for name in open xdg-open; do
-        printf '%s\n' '#!/bin/sh' 'printf %s "$1" > "$HOME/opened"' > bin/$name && /bin/chmod +x bin/$name; done"#;
-    assert!(sandbox.command("/bin/sh").args(["-c", install]).status().unwrap().success());
-    sandbox.set_variable("PATH", format!("{}/bin:/usr/bin:/bin", sandbox.home().display()));
 }

@@ -34,7 +34,7 @@ fn a_program_that_is_killed_in_mid_write_leaves_the_old_file_whole() {
     }
     assert_eq!((sandbox.status(), &*sandbox.ok(&["config", "get", "scale"])), (before, "2\n"));
     sandbox.hook(CLAUDE, payload("s", "Stop", ""));
-    watch.shows("standby");
+    watch.wait_for_activities("standby");
     assert_eq!((watch.lines().len(), &*watch.warnings()), (2, ""));
 }
 
@@ -64,7 +64,7 @@ fn a_full_or_read_only_disk_is_silent_in_the_hook_and_loses_nothing() {
     assert_eq!(fs::read_to_string(settings).unwrap(), "{\"mine\": 1}");
     assert_eq!(fs::read_dir(sandbox.data().join("state.d")).unwrap().count(), 1);
     sandbox.hook(CLAUDE, payload("s", "Stop", ""));
-    watch.shows("standby");
+    watch.wait_for_activities("standby");
 }
 
 #[test]
@@ -76,7 +76,7 @@ fn with_no_watches_left_it_polls_and_says_so() {
         let watch = Watch::start_as(&sandbox, &mut traced(&sandbox, &options, sandbox.codogotchi().get_program()));
         for activity in ["testing", "editing", "reading"] {
             sandbox.ok(&["emit", activity]);
-            watch.shows(activity);
+            watch.wait_for_activities(activity);
         }
         assert_eq!(watch.warnings().matches("looking for changes twice a second").count(), 1, "{fault}");
     }
@@ -86,7 +86,9 @@ fn with_no_watches_left_it_polls_and_says_so() {
 fn calls_of_a_hook(others: usize) -> Vec<String> {
     let sandbox = sandbox!();
     let other = json!({"activity_state": "reading", "updated_at": jiff::Timestamp::now()}).to_string();
-    (0..others).for_each(|number| _ = sandbox.write(format!(".codogotchi/state.d/{number}.json"), &other));
+    for number in 0..others {
+        sandbox.write(format!(".codogotchi/state.d/{number}.json"), &other);
+    }
     sandbox.hook(CLAUDE, payload("s", "UserPromptSubmit", ""));
     let mut hook = traced(&sandbox, &["-e", "trace=%file,%desc,%process,%network"], sandbox.hook_program());
     Outcome::of(hook.args(CLAUDE), payload("s", "PreToolUse", "pytest").as_bytes());

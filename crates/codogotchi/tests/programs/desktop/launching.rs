@@ -3,30 +3,30 @@
 use std::fs;
 use std::os::unix::fs::symlink;
 
-use codogotchi_testkit::{Desk, Outcome, wait_for};
+use codogotchi_testkit::{Desk, Outcome, probe, wait_for, wait_until};
 
-use super::scene::{Scene, desk, pet_on};
-use crate::commands::docs::{MENU, in_backticks, rows};
+use super::{launch_at, prepared_desk};
+use crate::support::manual::{in_backticks, table_rows};
 
 /// A detached pet ends with its display, but not before the home that it writes to has gone.
-struct Stopper<'a>(&'a Desk);
+struct StopOnDrop<'a>(&'a Desk);
 
-impl Drop for Stopper<'_> {
+impl Drop for StopOnDrop<'_> {
     fn drop(&mut self) {
         self.0.run(&["stop"]);
     }
 }
 
 #[test]
-#[ignore = "needs Xvfb"]
+#[ignore = "needs Xvfb: cargo xtask test"]
 fn start_returns_with_the_pet_up_in_a_session_of_its_own() {
-    let desk = desk();
-    let _stopper = Stopper(&desk);
+    let desk = prepared_desk();
+    let _stop = StopOnDrop(&desk);
     let outcome = desk.run(&["start", "--pet", "./.codogotchi/pets/probe", "--position", "300,150"]);
     assert!(outcome.code == Some(0) && outcome.stdout.starts_with("The pet is running"), "{outcome:?}");
     assert!(outcome.stderr.contains("No coding agent is connected"));
     assert_eq!(desk.status()["running"], true);
-    assert_eq!(pet_on(&desk, 1.0).origin, (300, 150));
+    wait_for("the pet", || probe::find(&desk.screenshot(), 1.0).filter(|seen| seen.origin == (300, 150)));
 
     let window: serde_json::Value =
         serde_json::from_slice(&fs::read(desk.data().join("window.json")).unwrap()).unwrap();
@@ -41,9 +41,9 @@ fn start_returns_with_the_pet_up_in_a_session_of_its_own() {
 }
 
 #[test]
-#[ignore = "needs Xvfb and gio"]
+#[ignore = "needs Xvfb and gio: cargo xtask test"]
 fn the_login_entry_launches_the_pet_from_awkward_folders() {
-    let mut desk = desk();
+    let mut desk = prepared_desk();
     let [programs, data] = [r#"it's "a" $HOME \ `bin`"#, "100% pets"].map(|name| desk.home().join(name));
     fs::create_dir(&programs).unwrap();
     symlink(env!("CARGO_BIN_EXE_codogotchi"), programs.join("codogotchi")).unwrap();
@@ -57,20 +57,20 @@ fn the_login_entry_launches_the_pet_from_awkward_folders() {
     let mut launch = desk.command("gio");
     launch.arg("launch").arg(entry).stderr(std::process::Stdio::null());
     desk.set_variable("CODOGOTCHI_HOME", data);
-    let _stopper = Stopper(&desk);
+    let _stop = StopOnDrop(&desk);
     assert!(launch.status().unwrap().success());
-    pet_on(&desk, 1.0);
+    wait_for("the pet", || probe::find(&desk.screenshot(), 1.0));
 }
 
 #[test]
-#[ignore = "needs Xvfb"]
+#[ignore = "needs Xvfb: cargo xtask test"]
 fn every_command_in_the_menus_page_works() {
-    let mut scene = Scene::on(desk(), "300,150");
-    scene.ok(&["reset-position"]);
-    wait_for("the pet to go home", || (pet_on(&scene, 1.0).origin.0 > 700).then_some(()));
-    let table: Vec<_> = rows(MENU).filter(|row| row.len() == 2).collect();
+    let mut desk = launch_at(prepared_desk(), (300, 150));
+    desk.ok(&["reset-position"]);
+    wait_until("the pet to go home", || desk.wait_for_pet().origin.0 > 700);
+    let table: Vec<_> = table_rows("docs/menu.md").into_iter().filter(|row| row.len() == 2).collect();
     for command in table.iter().flat_map(|row| in_backticks(&row[1])) {
-        scene.ok(&command.split(' ').collect::<Vec<_>>());
+        desk.ok(&command.split(' ').collect::<Vec<_>>());
     }
-    scene.has_quit();
+    assert!(desk.pet.wait_for_exit().success());
 }

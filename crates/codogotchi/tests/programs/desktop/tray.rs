@@ -1,165 +1,142 @@
-//! The tray icon and the desktop's motion setting, on a private session bus.
+//! The tray icon and its menu, in a mock of a desktop's bar.
 
 use std::collections::HashMap;
-use std::sync::mpsc::{self, Sender};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
 
-use codogotchi_testkit::wait_for;
-use futures_lite::future::block_on;
+use codogotchi_testkit::{wait_for, wait_until};
 use zbus::zvariant::{OwnedValue, Value};
 
-use super::bus::Bus;
-use super::scene::{Scene, desk, pet_on};
+use super::{launch_at, prepared_desk};
+use crate::support::bus::Bus;
+use crate::support::desk_with_pet::send_event;
 
-struct Watcher(Sender<String>);
+/// The bus name of the icon that was registered last.
+type NewestIcon = Arc<Mutex<Option<String>>>;
+
+struct Watcher(NewestIcon);
 
 #[zbus::interface(name = "org.kde.StatusNotifierWatcher")]
 impl Watcher {
     fn register_status_notifier_item(&self, service: String) {
-        self.0.send(service).unwrap();
+        *self.0.lock().unwrap() = Some(service);
     }
 }
 
-type Properties = HashMap<String, OwnedValue>;
 type Pixmaps = Vec<(i32, i32, Vec<u8>)>;
 
-/// A bar, once the pet has put its icon in it.
+#[derive(Clone, Copy)]
+struct MenuItem {
+    id: i32,
+    is_ticked: bool,
+}
+
+/// When one bar takes another's place, the old icon may register with it and then be replaced. So, like a real bar,
+/// this follows the registrations and expects that an icon may have gone.
 struct Bar<'a> {
     bus: &'a Bus,
-    item: String,
+    icon: NewestIcon,
     _watcher: zbus::Connection,
 }
 
 impl<'a> Bar<'a> {
     fn start(bus: &'a Bus) -> Self {
-        let (sender, items) = mpsc::channel();
-        let watcher = bus.serve("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", Watcher(sender));
-        Self { bus, item: wait_for("the icon", || items.try_recv().ok()), _watcher: watcher }
+        let icon = NewestIcon::default();
+        let watcher = bus.serve("org.kde.StatusNotifierWatcher", "/StatusNotifierWatcher", Watcher(icon.clone()));
+        Self { bus, icon, _watcher: watcher }
     }
 
-    fn get<R: TryFrom<OwnedValue>>(&self, property: &str) -> R {
-        self.bus.get((&self.item, "/StatusNotifierItem"), &format!("org.kde.StatusNotifierItem.{property}")).unwrap()
+    fn icon(&self) -> Option<String> {
+        self.icon.lock().unwrap().clone()
     }
 
+    fn get<R: TryFrom<OwnedValue>>(&self, property: &str) -> Option<R> {
+        self.bus.get(&self.icon()?, "/StatusNotifierItem", &format!("org.kde.StatusNotifierItem.{property}"))
+    }
+
+    /// Returns the icon's pictures.
     #[track_caller]
-    fn shows(&self, status: &str, tooltip: &str) -> Pixmaps {
-        let title = || self.get::<(String, Pixmaps, String, String)>("ToolTip").2;
-        wait_for(tooltip, || (self.get::<String>("Status") == status && title() == tooltip).then_some(()));
-        self.get("IconPixmap")
+    fn wait_for_icon(&self, status: &str, tooltip: &str) -> Pixmaps {
+        wait_for(tooltip, || {
+            let (_, _, title, _): (String, Pixmaps, String, String) = self.get("ToolTip")?;
+            if title == tooltip && self.get::<String>("Status")? == status { self.get("IconPixmap") } else { None }
+        })
     }
 
-    /// An item's id, and whether it is ticked.
-    fn find(&self, label: &str) -> Option<(i32, bool)> {
+    fn find(&self, label: &str) -> Option<MenuItem> {
         let everything = (Vec::from_iter(1..2000), vec!["label", "toggle-state"]);
-        let items: Vec<(i32, Properties)> =
-            self.bus.call((&self.item, "/MenuBar"), "com.canonical.dbusmenu.GetGroupProperties", &everything).unwrap();
+        let items: Vec<(i32, HashMap<String, OwnedValue>)> =
+            self.bus.call(&self.icon()?, "/MenuBar", "com.canonical.dbusmenu.GetGroupProperties", &everything).ok()?;
         let (id, item) = items.iter().find(|(_, item)| item.get("label").is_some_and(|it| **it == label.into()))?;
-        Some((*id, item.get("toggle-state").is_some_and(|state| **state == Value::I32(1))))
+        Some(MenuItem { id: *id, is_ticked: item.get("toggle-state").is_some_and(|state| **state == Value::I32(1)) })
     }
 
-    /// Ids change with the layout, which may happen between finding an item and clicking it.
+    /// `None` if there is no such item or no answer. Ids change with the layout, so it is worth trying again.
+    fn try_click(&self, label: &str) -> Option<()> {
+        let event = (self.find(label)?.id, "clicked", Value::I32(0), 0_u32);
+        self.bus.call(&self.icon()?, "/MenuBar", "com.canonical.dbusmenu.Event", &event).ok()
+    }
+
     #[track_caller]
     fn click(&self, label: &str) {
-        let event = |(id, _)| (id, "clicked", Value::I32(0), 0_u32);
-        let send =
-            |item| self.bus.call::<()>((&self.item, "/MenuBar"), "com.canonical.dbusmenu.Event", &event(item)).ok();
-        wait_for(label, || self.find(label).and_then(send));
+        wait_for(label, || self.try_click(label));
     }
 
     #[track_caller]
-    fn ticks(&self, label: &str) {
-        wait_for(&format!("a tick at {label}"), || self.find(label).filter(|&(_, is_ticked)| is_ticked));
+    fn wait_for_tick(&self, label: &str) {
+        wait_until(&format!("a tick at {label}"), || self.find(label).is_some_and(|item| item.is_ticked));
     }
 }
 
 const JUMP: &str = "Go to the session that needs you";
 
 #[test]
-#[ignore = "needs Xvfb and dbus-daemon"]
+#[ignore = "needs Xvfb and dbus-daemon: cargo xtask test"]
 fn the_icon_shows_who_needs_you_and_its_menu_does_everything() {
-    let desk = desk();
+    let desk = prepared_desk();
     let bus = Bus::start(&desk);
-    let mut scene = Scene::on(desk, "500,150");
+    let mut desk = launch_at(desk, (500, 150));
     // A bar that comes after the pet gets the icon, and so does one that restarts.
-    Bar::start(&bus).shows("Active", "Probe");
+    Bar::start(&bus).wait_for_icon("Active", "Probe");
     let bar = Bar::start(&bus);
-    let calm = bar.shows("Active", "Probe");
-    assert_eq!(bar.find(JUMP), None);
+    let calm = bar.wait_for_icon("Active", "Probe");
+    wait_for("the menu", || bar.find("Quit"));
+    assert!(bar.find(JUMP).is_none());
 
-    scene.event("shop", "PermissionRequest");
-    let calling = bar.shows("NeedsAttention", "Claude Code in shop needs you: waiting for input");
-    assert!(calling != calm && calling == bar.get::<Pixmaps>("AttentionIconPixmap"));
-    assert!(calling.iter().all(|(width, height, bytes)| bytes.len() as i32 == 4 * width * height));
+    send_event(&desk, "shop", "PermissionRequest");
+    let alerting = bar.wait_for_icon("NeedsAttention", "Claude Code in shop needs you: waiting for input");
+    assert!(
+        alerting != calm && alerting == wait_for("its other picture", || bar.get::<Pixmaps>("AttentionIconPixmap"))
+    );
+    assert!(alerting.iter().all(|(width, height, bytes)| bytes.len() as i32 == 4 * width * height));
     bar.click("Presenting: hide names");
-    bar.shows("NeedsAttention", "Claude Code needs you: waiting for input");
-    bar.ticks("Presenting: hide names");
-    scene.event("shop", "SessionEnd");
-    assert_eq!(bar.shows("Active", "Probe"), calm);
-    scene.ok(&["emit", "errored"]);
-    bar.shows("NeedsAttention", "A script needs you: failed");
+    bar.wait_for_icon("NeedsAttention", "Claude Code needs you: waiting for input");
+    bar.wait_for_tick("Presenting: hide names");
+    send_event(&desk, "shop", "SessionEnd");
+    assert_eq!(bar.wait_for_icon("Active", "Probe"), calm);
+    desk.ok(&["emit", "errored"]);
+    bar.wait_for_icon("NeedsAttention", "A script needs you: failed");
     bar.click(JUMP);
-    bar.shows("Active", "Probe");
+    bar.wait_for_icon("Active", "Probe");
 
-    scene.ok(&["config", "set", "motion", "full"]);
-    bar.ticks("Full");
+    desk.ok(&["config", "set", "motion", "full"]);
+    bar.wait_for_tick("Full");
     bar.click("Hide");
-    scene.is_empty();
+    desk.wait_for_no_pet();
     bar.click("Show");
-    pet_on(&scene, 1.0);
+    desk.wait_for_pet();
 
-    let newcomer = scene.write(".codogotchi/pets/new/pet.json", r#"{"displayName": "New_comer"}"#);
-    std::fs::copy(scene.data().join("pets/probe/spritesheet.webp"), newcomer.with_file_name("spritesheet.webp"))
+    let newcomer = desk.write(".codogotchi/pets/new/pet.json", r#"{"displayName": "New_comer"}"#);
+    std::fs::copy(desk.data().join("pets/probe/spritesheet.webp"), newcomer.with_file_name("spritesheet.webp"))
         .unwrap();
-    bus.call::<bool>((&bar.item, "/MenuBar"), "com.canonical.dbusmenu.AboutToShow", &0).unwrap();
+    bus.call::<bool>(&bar.icon().unwrap(), "/MenuBar", "com.canonical.dbusmenu.AboutToShow", &0).unwrap();
     bar.click("New__comer");
-    bar.shows("Active", "New_comer");
-    bar.ticks("New__comer");
+    bar.wait_for_icon("Active", "New_comer");
+    bar.wait_for_tick("New__comer");
 
-    wait_for("the thread that connected to end, as it wakes twice a second", || {
-        (!scene.threads().iter().any(|name| name.starts_with("blocking"))).then_some(())
+    wait_until("the thread that connected to end, as it wakes twice a second", || {
+        !desk.pet.threads().iter().any(|thread| thread.name.starts_with("blocking"))
     });
-    bar.click("Quit");
-    scene.has_quit();
-}
-
-struct Portal;
-
-#[zbus::interface(name = "org.freedesktop.portal.Settings")]
-impl Portal {
-    fn read_all(&self, groups: Vec<String>) -> HashMap<String, Properties> {
-        let gnome = groups.into_iter().filter(|group| group == "org.gnome.desktop.interface");
-        gnome.map(|group| (group, [("enable-animations".to_owned(), false.into())].into())).collect()
-    }
-}
-
-#[test]
-#[ignore = "needs Xvfb and dbus-daemon"]
-fn the_pet_keeps_still_while_the_desktop_asks_for_less_motion() {
-    const PATH: &str = "/org/freedesktop/portal/desktop";
-    let desk = desk();
-    let bus = Bus::start(&desk);
-    let portal = bus.serve("org.freedesktop.portal.Desktop", PATH, Portal);
-    let scene = Scene::on(desk, "500,150");
-    scene.ok(&["emit", "testing"]);
-    let change = |group: &str, key: &str, value: Value| {
-        let body = (group, key, value);
-        block_on(portal.emit_signal(None::<&str>, PATH, "org.freedesktop.portal.Settings", "SettingChanged", &body))
-            .unwrap();
-    };
-    let comes_to_rest = || {
-        let mut last = (pet_on(&scene, 1.0), Instant::now());
-        wait_for("a still", || {
-            let seen = pet_on(&scene, 1.0);
-            last = if seen == last.0 { last } else { (seen, Instant::now()) };
-            (seen.row.index == 7 && last.1.elapsed() > Duration::from_millis(1500)).then_some(seen)
-        })
-    };
-
-    let still = comes_to_rest();
-    change("org.gnome.desktop.interface", "enable-animations", true.into());
-    wait_for("motion", || (pet_on(&scene, 1.0) != still).then_some(()));
-    change("org.freedesktop.appearance", "reduced-motion", 1_u32.into());
-    assert_eq!(comes_to_rest(), still);
-    scene.ok(&["config", "set", "motion", "full"]);
-    wait_for("motion", || (pet_on(&scene, 1.0) != still).then_some(()));
+    // The pet may have ended before it answers.
+    wait_until("a click on Quit", || bar.try_click("Quit").is_some() || desk.pet.0.try_wait().unwrap().is_some());
+    assert!(desk.pet.wait_for_exit().success());
 }

@@ -22,18 +22,18 @@ fn render_shows_the_bundled_sheet_exactly_and_then_what_the_settings_ask_for() {
     sandbox.ok(&["config", "set", "palette", "snow"]);
     sandbox.ok(&["config", "set", "accessory", "sun-hat"]);
     let pet = Pet::bundled().in_palette(Some("snow"));
-    let mut outfit = pet.load_outfit().unwrap().0;
-    outfit.add(pet.load_accessory("sun-hat", Alpha::Straight).unwrap().unwrap());
+    let mut layers = pet.load_layers().unwrap().0;
+    layers.add(pet.load_accessory("sun-hat", Alpha::Straight).unwrap().unwrap());
     let row = Tier::Codex.row(2);
-    let look = outfit.frames(row, Facing::Right).find(|look| Some(look.sprite) == outfit.still(row)).unwrap();
-    assert!(render("drag-left") == outfit.picture(look, outfit.base().cell, Overhang::zero()));
+    let look = layers.frames(row, Facing::Right).find(|look| Some(look.sprite) == layers.still(row)).unwrap();
+    assert!(render("drag-left") == layers.picture(look, layers.base().cell, Overhang::zero()));
 }
 
 #[cfg(target_os = "linux")]
 #[test]
 #[ignore = "needs a private desktop: cargo xtask test"]
-fn a_running_pet_changes_clothes_without_starting_again_and_use_swaps_it() {
-    use codogotchi_testkit::{Desk, probe, wait_for};
+fn a_running_pet_changes_its_accessory_and_palette_without_starting_again_and_use_swaps_it() {
+    use codogotchi_testkit::{Desk, probe, wait_until};
     use image::{Rgba, RgbaImage};
     use serde_json::json;
 
@@ -55,7 +55,7 @@ fn a_running_pet_changes_clothes_without_starting_again_and_use_swaps_it() {
     desk.ok(&["pet", "use", "probe"]);
     let _pet = desk.launch(&["--scale", "1", "--position", "300,150"]);
     let column = |screen: &image::RgbImage| probe::find(screen, 1.0).map(|seen| seen.column);
-    wait_for("the last frame", || (column(&desk.screenshot()) == Some(1)).then_some(()));
+    wait_until("the last frame", || column(&desk.screenshot()) == Some(1));
 
     for (key, name, has_hat, is_dyed) in [
         ("accessory", "hat", true, false),
@@ -64,25 +64,26 @@ fn a_running_pet_changes_clothes_without_starting_again_and_use_swaps_it() {
         ("palette", "none", false, false),
     ] {
         desk.ok(&["config", "set", key, name]);
-        wait_for(name, || {
+        wait_until(name, || {
             let screen = desk.screenshot();
             assert_eq!(column(&screen), Some(1), "{name} restarted or hid the body");
-            ((screen[(396, 170)].0 == HAT, screen[(431, 210)].0 == DYE) == (has_hat, is_dyed)).then_some(())
+            (screen[(396, 170)].0 == HAT, screen[(431, 210)].0 == DYE) == (has_hat, is_dyed)
         });
     }
+    desk.wait_for_output("not a PNG");
     let log = desk.output();
     assert_eq!(log.matches("not a PNG").count(), 1, "{log}");
     desk.ok(&["pet", "use", "mikan"]);
-    wait_for("Mikan's fur", || desk.screenshot().pixels().any(|pixel| pixel.0 == [0xff, 0x98, 0x47]).then_some(()));
+    wait_until("Mikan's fur", || desk.screenshot().pixels().any(|pixel| pixel.0 == [0xff, 0x98, 0x47]));
 }
 
 #[test]
 fn a_setting_that_names_nothing_is_refused_or_warned_of() {
-    let sandbox = codogotchi_testkit::sandbox!();
+    let sandbox = sandbox!();
     assert_eq!(sandbox.run(&["config", "set", "pet", "nobody"]).code, Some(1));
     assert!(sandbox.run(&["config", "set", "accessory", "top_hat"]).stderr.contains("top-hat"));
 
-    codogotchi_testkit::probe::write(sandbox.home().join("draft"), &[codogotchi_core::rows::Tier::Codex]);
+    codogotchi_testkit::probe::write(sandbox.home().join("draft"), &[Tier::Codex]);
     sandbox.ok(&["config", "set", "pet", "./draft"]);
     assert!(std::path::Path::new(sandbox.ok(&["config", "get", "pet"]).trim()).is_absolute());
     assert!(sandbox.ok(&["pet", "list"]).contains("* draft"));

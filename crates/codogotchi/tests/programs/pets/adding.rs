@@ -35,7 +35,7 @@ fn only_what_a_pet_needs_is_copied() {
     let all = ["README.md", "install.sh", ".git/HEAD", "torn.png"]
         .iter()
         .fold(needed.clone(), |files, name| with(files, name, "x"));
-    put(&sandbox, "clone", &all);
+    write_files(&sandbox, "clone", &all);
     let outcome = sandbox.run(&["pet", "add", "clone"]);
     assert!(outcome.stdout.contains("pet use my-cat") && outcome.stderr.contains("torn.png"), "{outcome:?}");
     assert!(installed(&sandbox, "my-cat") == needed);
@@ -58,7 +58,7 @@ fn zips_install_as_galleries_finder_and_explorer_make_them() {
 fn the_pet_that_is_replaced_becomes_a_backup_that_is_not_listed() {
     let sandbox = sandbox!();
     for version in 1..=3 {
-        put(&sandbox, "cat", &pet("cat", version));
+        write_files(&sandbox, "cat", &pet("cat", version));
         sandbox.ok(&["pet", "add", "cat"]);
     }
     assert!(installed(&sandbox, "cat") == pet("cat", 3));
@@ -72,7 +72,7 @@ fn the_pet_that_is_replaced_becomes_a_backup_that_is_not_listed() {
 
 fn with_old_cat() -> Sandbox {
     let sandbox = sandbox!();
-    put(&sandbox, ".codogotchi/pets/cat", &pet("cat", 1));
+    write_files(&sandbox, ".codogotchi/pets/cat", &pet("cat", 1));
     sandbox
 }
 
@@ -107,26 +107,26 @@ fn an_unsound_zip_is_refused_with_its_reason_and_leaves_nothing() {
         ),
     ] {
         sandbox.write("cat.zip", bytes);
-        refuses(&sandbox, "cat.zip", words);
+        assert_refused(&sandbox, "cat.zip", words);
     }
 }
 
 #[test]
 fn an_unsound_folder_is_refused_too() {
     let sandbox = with_old_cat();
-    refuses(&sandbox, "nowhere", "no such file");
+    assert_refused(&sandbox, "nowhere", "no such file");
     let mut huge = sheet(10, 2);
     // The width and the height in the header of a lossless WebP.
     huge[21..24].fill(0xFF);
     huge[24] |= 0x07;
-    put(&sandbox, "huge", &with(pet("cat", 2), SOA, huge));
-    refuses(&sandbox, "huge", "million pixels");
+    write_files(&sandbox, "huge", &with(pet("cat", 2), SOA, huge));
+    assert_refused(&sandbox, "huge", "million pixels");
     #[cfg(unix)]
     {
-        let folder = put(&sandbox, "linked", &pet("cat", 2));
+        let folder = write_files(&sandbox, "linked", &pet("cat", 2));
         fs::rename(folder.join(SHEET), sandbox.home().join("private.webp")).unwrap();
         std::os::unix::fs::symlink("../private.webp", folder.join(SHEET)).unwrap();
-        refuses(&sandbox, "linked", "symlink");
+        assert_refused(&sandbox, "linked", "symlink");
     }
 }
 
@@ -134,16 +134,17 @@ fn an_unsound_folder_is_refused_too() {
 fn a_kill_at_any_point_leaves_the_old_pet_or_the_new_one_whole() {
     let sandbox = with_old_cat();
     let pets = sandbox.data().join("pets");
-    let is_staging = || {
-        fs::read_dir(&pets).unwrap().flatten().any(|entry| entry.file_name().to_string_lossy().starts_with(".staging"))
+    let staging_folders = || -> Vec<_> {
+        let entries = fs::read_dir(&pets).unwrap().flatten();
+        entries.filter(|it| it.file_name().to_string_lossy().starts_with(".staging")).map(|it| it.path()).collect()
     };
     let mut current = 1;
-    // Ever later after the first write, so the kills sweep over the steps of an install.
+    // Ever later after the first write, so the kills sweep over the steps of an install. Any timing must pass.
     for (next, delay) in (2..).zip((0..40).map(|step| Duration::from_micros(step * step * 15))) {
-        put(&sandbox, "next", &pet("cat", next));
+        write_files(&sandbox, "next", &pet("cat", next));
         let mut adding =
             Running(sandbox.codogotchi().args(["pet", "add", "next"]).stdout(Stdio::null()).spawn().unwrap());
-        while !is_staging() && adding.0.try_wait().unwrap().is_none() {
+        while staging_folders().is_empty() && adding.0.try_wait().unwrap().is_none() {
             thread::yield_now();
         }
         thread::sleep(delay);
@@ -160,13 +161,9 @@ fn a_kill_at_any_point_leaves_the_old_pet_or_the_new_one_whole() {
             current = next;
         }
         // One that was killed before it took its lock is cleared only when it is old.
-        for entry in fs::read_dir(&pets)
-            .unwrap()
-            .flatten()
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(".staging"))
-        {
-            assert!(tree(&entry.path()).values().all(Vec::is_empty));
-            fs::remove_dir_all(entry.path()).unwrap();
+        for folder in staging_folders() {
+            assert!(tree(&folder).values().all(Vec::is_empty));
+            fs::remove_dir_all(folder).unwrap();
         }
     }
 }

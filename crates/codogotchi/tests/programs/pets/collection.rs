@@ -11,13 +11,13 @@ use super::fixtures::*;
 fn the_pets_of_every_app_are_listed_once_and_a_broken_one_with_its_reason() {
     let mut sandbox = sandbox!();
     sandbox.set_variable("CODEX_HOME", sandbox.home().join("my codex"));
-    put(&sandbox, ".codogotchi/pets/cat", &pet("cat", 1));
-    put(&sandbox, "my codex/pets/cat", &pet("cat", 2));
-    put(&sandbox, ".petdex/pets/cat", &pet("cat", 3));
-    put(&sandbox, ".pi/agent/pi-sprite/pets/猫", &pet("猫", 4));
-    let old = put(&sandbox, "my codex/avatars/old", &pet("old", 5));
+    write_files(&sandbox, ".codogotchi/pets/cat", &pet("cat", 1));
+    write_files(&sandbox, "my codex/pets/cat", &pet("cat", 2));
+    write_files(&sandbox, ".petdex/pets/cat", &pet("cat", 3));
+    write_files(&sandbox, ".pi/agent/pi-sprite/pets/猫", &pet("猫", 4));
+    let old = write_files(&sandbox, "my codex/avatars/old", &pet("old", 5));
     fs::rename(old.join("pet.json"), old.join("avatar.json")).unwrap();
-    put(&sandbox, ".petdex/pets/stub", &pet("stub", 6));
+    write_files(&sandbox, ".petdex/pets/stub", &pet("stub", 6));
     sandbox.write(".petdex/pets/stub/spritesheet.webp", "version https://git-lfs.github.com/spec/v1");
 
     let pets = listed(&sandbox);
@@ -44,7 +44,7 @@ fn a_windows_path_for_codex_is_looked_for_where_wsl_mounts_it() {
 #[test]
 fn use_keeps_the_old_choice_unless_the_new_pet_loads() {
     let sandbox = sandbox!();
-    put(&sandbox, ".codex/pets/duck--by-me", &pet("duck--by-me", 1));
+    write_files(&sandbox, ".codex/pets/duck--by-me", &pet("duck--by-me", 1));
     sandbox.ok(&["pet", "use", "duck--by-me"]);
     sandbox.write(".codex/pets/torn/pet.json", "{}");
     for (selector, words) in [("torn", "spritesheet.webp"), ("nobody", "no such pet")] {
@@ -52,7 +52,7 @@ fn use_keeps_the_old_choice_unless_the_new_pet_loads() {
         assert!(outcome.code == Some(1) && outcome.stderr.contains(words), "{outcome:?}");
     }
     assert_eq!(sandbox.status()["pet"], "duck-by-me");
-    put(&sandbox, "draft", &pet("sketch", 1));
+    write_files(&sandbox, "draft", &pet("sketch", 1));
     assert!(sandbox.ok(&["pet", "info", "./draft"]).contains("Tiers: codex, soa"));
     sandbox.ok(&["pet", "use", "./draft"]);
     assert_eq!(sandbox.status()["pet"], "sketch");
@@ -61,8 +61,8 @@ fn use_keeps_the_old_choice_unless_the_new_pet_loads() {
 #[test]
 fn remove_backs_up_our_own_and_never_touches_another_apps() {
     let sandbox = sandbox!();
-    put(&sandbox, ".codogotchi/pets/cat", &pet("cat", 1));
-    let theirs = put(&sandbox, ".codex/pets/dog", &pet("dog", 2));
+    write_files(&sandbox, ".codogotchi/pets/cat", &pet("cat", 1));
+    let theirs = write_files(&sandbox, ".codex/pets/dog", &pet("dog", 2));
     for (id, words) in [("dog", "belongs to codex"), ("mikan", "bundled"), ("../pets", "no such pet")] {
         let outcome = sandbox.run(&["pet", "remove", id]);
         assert!(outcome.code == Some(1) && outcome.stderr.contains(words), "{outcome:?}");
@@ -77,7 +77,7 @@ fn remove_backs_up_our_own_and_never_touches_another_apps() {
 #[test]
 fn a_manifests_text_never_steers_the_terminal() {
     let sandbox = sandbox!();
-    let folder = put(&sandbox, "evil", &pet("evil", 1));
+    let folder = write_files(&sandbox, "evil", &pet("evil", 1));
     let text = "a\u{1b}[2J\u{9b}\u{202e}\u{7}";
     let ours = json!({"palettes": {text: {}}, "accessories": {text: text}, "rows": {text: {}}, text: 1});
     let manifest = json!({"id": text, "name": text, "personality": text, "animations": {text: 1}, "codogotchi": ours});
@@ -102,7 +102,7 @@ fn a_manifests_text_never_steers_the_terminal() {
 #[test]
 fn validate_exits_by_its_verdict_and_prints_text_or_json() {
     let sandbox = sandbox!();
-    put(&sandbox, "cat", &pet("cat", 1));
+    write_files(&sandbox, "cat", &pet("cat", 1));
     assert!(sandbox.ok(&["pet", "validate", "cat"]).contains("passes the default profile"));
     let text = sandbox.run(&["pet", "validate", "cat", "--profile", "codex"]);
     assert!(text.code == Some(1) && text.stdout.contains("row 3, column 4: waving has 4 frames"), "{text:?}");

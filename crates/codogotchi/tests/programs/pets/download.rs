@@ -82,7 +82,7 @@ fn a_download_that_is_unsafe_or_unsound_is_refused_and_leaves_nothing() {
         }
     });
     let sandbox = trusting(&certificate);
-    refuses(&sandbox, &plain_address, "not an HTTPS address");
+    assert_refused(&sandbox, &plain_address, "not an HTTPS address");
     for (path, words) in [
         ("plain", "redirects to plain HTTP"),
         ("circle", "redirects"),
@@ -91,13 +91,13 @@ fn a_download_that_is_unsafe_or_unsound_is_refused_and_leaves_nothing() {
         ("page", "web page"),
         ("gone", "404"),
     ] {
-        refuses(&sandbox, &format!("{address}/{path}"), words);
+        assert_refused(&sandbox, &format!("{address}/{path}"), words);
     }
     plain.set_nonblocking(true).unwrap();
     assert!(plain.accept().is_err(), "something was asked for over plain HTTP");
 
     let stranger = trusting(&serve(|_| Vec::new()).1);
-    refuses(&stranger, &format!("{address}/cat.zip"), "certificate");
+    assert_refused(&stranger, &format!("{address}/cat.zip"), "certificate");
     let said = sandbox.run(&["pet", "add", &format!("{address}/gone?token=secret")]).stderr;
     assert!(said.contains("/gone") && !said.contains("secret"), "{said}");
 }

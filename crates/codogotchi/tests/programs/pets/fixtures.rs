@@ -31,8 +31,10 @@ pub fn pet(id: &str, version: u8) -> Files {
     files.map(|(name, bytes)| (name.to_owned(), bytes)).into()
 }
 
-pub fn put(sandbox: &Sandbox, folder: &str, files: &Files) -> PathBuf {
-    files.iter().for_each(|(name, bytes)| _ = sandbox.write(Path::new(folder).join(name), bytes));
+pub fn write_files(sandbox: &Sandbox, folder: &str, files: &Files) -> PathBuf {
+    for (name, bytes) in files {
+        sandbox.write(Path::new(folder).join(name), bytes);
+    }
     sandbox.home().join(folder)
 }
 
@@ -59,7 +61,9 @@ pub fn tree(root: &Path) -> Files {
         let name = entry.file_name().into_string().unwrap();
         if entry.file_type().unwrap().is_dir() {
             let inner = tree(&entry.path());
-            files.extend(inner.is_empty().then(|| (format!("{name}/"), Vec::new())));
+            if inner.is_empty() {
+                files.insert(format!("{name}/"), Vec::new());
+            }
             files.extend(inner.into_iter().map(|(inner, bytes)| (format!("{name}/{inner}"), bytes)));
         } else {
             files.insert(name, fs::read(entry.path()).unwrap_or_default());
@@ -78,7 +82,7 @@ pub fn listed(sandbox: &Sandbox) -> Vec<Value> {
 
 /// `pet add` must fail with these words, and change nothing in the home folder.
 #[track_caller]
-pub fn refuses(sandbox: &Sandbox, source: &str, words: &str) {
+pub fn assert_refused(sandbox: &Sandbox, source: &str, words: &str) {
     let before = tree(sandbox.home());
     let outcome = sandbox.run(&["pet", "add", source]);
     assert!(outcome.code == Some(1) && outcome.stderr.contains(words), "{source}, {words}: {outcome:?}");

@@ -5,19 +5,14 @@ use codogotchi_testkit::{Sandbox, sandbox};
 use image::{Rgba, RgbaImage};
 
 use super::fixtures::*;
+use crate::support::manual::{self, samples};
 
-const USING: &str = include_str!("../../../../../docs/pets.md");
-const MAKING: &str = include_str!("../../../../../docs/making-a-pet.md");
-const EXTRAS: &str = include_str!("../../../../../docs/extras.md");
+const USING: &str = "docs/pets.md";
+const MAKING: &str = "docs/making-a-pet.md";
+const EXTRAS: &str = "docs/extras.md";
 
-fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
-    page.split("```").skip(1).step_by(2).filter_map(move |block| block.strip_prefix(language))
-}
-
-fn follow(sandbox: &Sandbox, page: &str) {
-    let lines: Vec<_> = blocks(page, "sh").flat_map(str::lines).filter(|line| !line.is_empty()).collect();
-    assert!(!lines.is_empty());
-    for line in lines {
+fn run_commands_of(sandbox: &Sandbox, page: &str) {
+    for line in samples(page, "sh").concat().lines().filter(|line| !line.is_empty()) {
         let words = line.strip_prefix("codogotchi ").unwrap().split_whitespace().take_while(|word| *word != "#");
         sandbox.ok(&words.collect::<Vec<_>>());
     }
@@ -27,14 +22,14 @@ fn follow(sandbox: &Sandbox, page: &str) {
 fn the_commands_for_using_pets_run() {
     let sandbox = sandbox!();
     sandbox.write("biscuit.zip", zip("", &pet("biscuit", 1), |_| {}));
-    follow(&sandbox, USING);
-    follow(&sandbox, EXTRAS);
+    run_commands_of(&sandbox, USING);
+    run_commands_of(&sandbox, EXTRAS);
 }
 
 #[test]
 fn the_walk_ends_with_the_new_pet_in_use_and_packed() {
     let sandbox = sandbox!();
-    follow(&sandbox, MAKING);
+    run_commands_of(&sandbox, MAKING);
     assert_eq!(sandbox.status()["pet"], "biscuit");
     assert!(["biscuit.zip.sha256", "preview/pet.gif"].iter().all(|name| sandbox.home().join(name).exists()));
 }
@@ -42,7 +37,7 @@ fn the_walk_ends_with_the_new_pet_in_use_and_packed() {
 #[test]
 fn the_sample_manifests_load_without_a_warning() {
     let sandbox = sandbox!();
-    let folder = put(&sandbox, "biscuit", &pet("biscuit", 1));
+    let folder = write_files(&sandbox, "biscuit", &pet("biscuit", 1));
     for (name, width, height) in [
         (SHEET, 1536, 1872),
         ("idle.png", 512, 128),
@@ -54,10 +49,10 @@ fn the_sample_manifests_load_without_a_warning() {
     ] {
         RgbaImage::from_pixel(width, height, Rgba([9; 4])).save(folder.join(name)).unwrap();
     }
-    let samples: Vec<_> = blocks(USING, "json").chain(blocks(EXTRAS, "json")).collect();
+    let samples = [samples(USING, "json"), samples(EXTRAS, "json")].concat();
     assert_eq!(samples.len(), 4);
     for sample in samples {
-        sandbox.write("biscuit/pet.json", sample);
+        sandbox.write("biscuit/pet.json", &sample);
         let verdict = sandbox.ok(&["pet", "validate", "biscuit"]);
         assert!(verdict.contains("0 errors, 0 warnings"), "{sample}{verdict}");
     }
@@ -70,6 +65,6 @@ fn the_limits_are_the_documented_ones() {
     let counts = [limits::ENTRIES, limits::SIDE as usize, limits::FRAMES, limits::EXTRAS, limits::NAME, limits::TEXT];
     let others = [format!("{} million", limits::PIXELS / 1_000_000), codogotchi_files::json::MAX_DEPTH.to_string()];
     for figure in sizes.into_iter().chain(counts.map(|count| count.to_string())).chain(others) {
-        assert!(USING.contains(&format!("| {figure} |")), "{figure}");
+        assert!(manual::read(USING).contains(&format!("| {figure} |")), "{figure}");
     }
 }

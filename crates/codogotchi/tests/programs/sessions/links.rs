@@ -5,10 +5,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use codogotchi_testkit::{Running, Sandbox, wait_for};
+use codogotchi_testkit::{Running, Sandbox, wait_until};
 use serde_json::{Value, json};
 
-use super::support::*;
+use super::fixtures::*;
 
 const GREETING: &str = r#"{"codogotchi_link":1,"heartbeat":60}"#;
 
@@ -21,17 +21,8 @@ fn link(near: &Sandbox, name: &str, far: &Sandbox) -> String {
 /// A far side that prints this, and then nothing until we go.
 fn link_to_recording(near: &Sandbox, name: &str, stream: &str) {
     let file = near.write(format!("streams/{name}"), stream);
-    near.ok(&[
-        "link",
-        "add",
-        name,
-        "--no-check",
-        "--",
-        "sh",
-        "-c",
-        "cat \"$0\"; cat > /dev/null",
-        file.to_str().unwrap(),
-    ]);
+    let script = "cat \"$0\"; cat > /dev/null";
+    near.ok(&["link", "add", name, "--no-check", "--", "sh", "-c", script, file.to_str().unwrap()]);
 }
 
 fn state(now: &str, sessions: Value) -> String {
@@ -44,80 +35,80 @@ fn waiting(id: &str, since: &str) -> Value {
 }
 
 #[track_caller]
-fn is_lost_because(near: &Sandbox, name: &str, reason: &str) {
+fn wait_until_lost(near: &Sandbox, name: &str, reason: &str) {
     let matches = |link: &Value| link["name"] == name && link["reason"].as_str().is_some_and(|it| it.contains(reason));
-    wait_for(reason, || near.status()["links"].as_array().unwrap().iter().any(matches).then_some(()));
+    wait_until(reason, || near.status()["links"].as_array().unwrap().iter().any(matches));
 }
 
 #[test]
 fn sessions_gates_and_deaths_cross_and_attention_stays_here() {
     let (near, far) = (machine(), machine());
-    event(&near, "s", "local", WAITS);
-    let [shell, arguments @ ..] = agent(&far, "s", WAITS);
+    send_event(&near, "s", "local", WAITS);
+    let [shell, arguments @ ..] = mock_agent(&far, "s", WAITS);
     let far_agent = Running(far.command(shell).args(arguments).stdin(Stdio::piped()).spawn().unwrap());
-    shows(&far, "s:waiting_for_input!");
+    wait_for_sessions(&far, "s:waiting_for_input!");
     assert!(link(&near, "server", &far).starts_with("Linked server, which has 1 session.\n"));
     assert!(near.ok(&["status"]).contains("Link:      server: not running"));
 
-    let _watch = watch(&near, "plain");
-    shows(&near, "s:waiting_for_input! s@server:waiting_for_input!");
+    let _watch = start_watch(&near, "plain");
+    wait_for_sessions(&near, "s:waiting_for_input! s@server:waiting_for_input!");
     assert_eq!(near.run(&["jump", "s@server"]).stderr, "codogotchi: It runs on server, in /work/shop\n");
     assert_eq!(sessions(&near), "s:waiting_for_input! s@server:waiting_for_input");
     assert_eq!(sessions(&far), "s:waiting_for_input!");
 
     far.ok(&["gate", "open_pr", "--ttl", "600", "--ticket", "SHOP-7"]);
-    wait_for("the gate", || (near.status()["ticket"] == "SHOP-7").then_some(()));
+    wait_until("the gate", || near.status()["ticket"] == "SHOP-7");
     far.ok(&["gate", "clear"]);
-    wait_for("the gate to go", || near.status()["gate"].is_null().then_some(()));
+    wait_until("the gate to go", || near.status()["gate"].is_null());
     drop(far_agent);
-    shows(&near, "s:waiting_for_input!");
+    wait_for_sessions(&near, "s:waiting_for_input!");
 
-    event(&far, "t", "blog", FAILED);
-    shows(&near, "s:waiting_for_input! t@server:errored!");
+    send_event(&far, "t", "blog", FAILED);
+    wait_for_sessions(&near, "s:waiting_for_input! t@server:errored!");
     near.ok(&["dismiss", "blog@server"]);
     assert_eq!(sessions(&near), "s:waiting_for_input!");
-    event(&far, "t", "blog", PROMPTED);
-    shows(&near, "s:waiting_for_input! t@server:thinking");
+    send_event(&far, "t", "blog", PROMPTED);
+    wait_for_sessions(&near, "s:waiting_for_input! t@server:thinking");
 
     near.ok(&["link", "remove", "server"]);
-    has_printed(&near, "local waits");
-    wait_for("the mirror to go", || fs::read_dir(near.data().join("links")).unwrap().next().is_none().then_some(()));
+    wait_for_line(&near, "local waits");
+    wait_until("the mirror to go", || fs::read_dir(near.data().join("links")).unwrap().next().is_none());
 }
 
 #[test]
 fn one_process_runs_a_link_and_another_takes_over() {
     let (near, far) = (machine(), machine());
-    event(&far, "s", "shop", WAITS);
+    send_event(&far, "s", "shop", WAITS);
     link(&near, "server", &far);
     let starts = || fs::read(far.home().join("starts")).unwrap().len();
-    let first = watch(&near, "plain");
-    has_printed(&near, "shop@server waits");
+    let first = start_watch(&near, "plain");
+    wait_for_line(&near, "shop@server waits");
     near.ok(&["ack"]);
-    has_printed(&near, "");
-    let second = watch(&near, "tmux");
-    event(&far, "t", "blog", PROMPTED);
+    wait_for_line(&near, "");
+    let second = start_watch(&near, "tmux");
+    send_event(&far, "t", "blog", PROMPTED);
     let printed = || fs::read_to_string(near.home().join("watched")).unwrap();
-    wait_for("both to print it", || (printed().matches("1 working").count() == 2).then_some(()));
+    wait_until("both to print it", || printed().matches("1 working").count() == 2);
     assert_eq!(starts(), 2, "one to try it, and one to run it");
 
     drop(first);
-    wait_for("the takeover", || (starts() == 3).then_some(()));
-    event(&far, "t", "blog", FAILED);
-    shows(&near, "s@server:waiting_for_input t@server:errored!");
+    wait_until("the takeover", || starts() == 3);
+    send_event(&far, "t", "blog", FAILED);
+    wait_for_sessions(&near, "s@server:waiting_for_input t@server:errored!");
     drop(second);
-    shows(&near, "");
+    wait_for_sessions(&near, "");
 }
 
 #[test]
 fn a_link_follows_a_home_folder_that_is_replaced_by_a_copy() {
     let (near, far) = (machine(), machine());
     link(&near, "server", &far);
-    let _watch = watch(&near, "plain");
-    event(&far, "s", "shop", PROMPTED);
-    shows(&near, "s@server:thinking");
+    let _watch = start_watch(&near, "plain");
+    send_event(&far, "s", "shop", PROMPTED);
+    wait_for_sessions(&near, "s@server:thinking");
     output(near.command("sh").args(["-ec", "cp -a .codogotchi copy; mv .codogotchi old; mv copy .codogotchi"]));
-    event(&far, "s", "shop", WAITS);
-    has_printed(&near, "shop@server waits");
+    send_event(&far, "s", "shop", WAITS);
+    wait_for_line(&near, "shop@server waits");
 }
 
 #[test]
@@ -125,26 +116,26 @@ fn machines_that_link_to_each_other_echo_nothing() {
     let (near, far) = (machine(), machine());
     link(&near, "far", &far);
     link(&far, "near", &near);
-    let _watches = [watch(&near, "plain"), watch(&far, "plain")];
+    let _watches = [start_watch(&near, "plain"), start_watch(&far, "plain")];
     near.ok(&["gate", "open_pr", "--ttl", "600"]);
-    event(&near, "a", "shop", PROMPTED);
-    shows(&far, "a@near:thinking");
+    send_event(&near, "a", "shop", PROMPTED);
+    wait_for_sessions(&far, "a@near:thinking");
     near.ok(&["gate", "clear"]);
-    event(&far, "b", "blog", PROMPTED);
-    shows(&near, "a:thinking b@far:thinking");
-    wait_for("the gate to go", || (near.status()["gate"].is_null() && far.status()["gate"].is_null()).then_some(()));
+    send_event(&far, "b", "blog", PROMPTED);
+    wait_for_sessions(&near, "a:thinking b@far:thinking");
+    wait_until("the gate to go", || near.status()["gate"].is_null() && far.status()["gate"].is_null());
 }
 
 #[test]
 fn presenting_names_no_project_host_or_ticket() {
     let (near, far) = (machine(), machine());
-    event(&far, "s", "secret", WAITS);
+    send_event(&far, "s", "secret", WAITS);
     far.ok(&["gate", "open_pr", "--ttl", "600", "--ticket", "secret"]);
     link(&near, "secret", &far);
     near.ok(&["link", "add", "secret-2", "--no-check", "--", "secret"]);
     near.ok(&["config", "set", "presenting", "true"]);
-    let _watch = watch(&near, "plain");
-    has_printed(&near, "claude_code waits · link lost");
+    let _watch = start_watch(&near, "plain");
+    wait_for_line(&near, "claude_code waits · link lost");
     let line = output(near.command("sh").args(["-c", "codogotchi watch | head -1"]));
     let bars = ["tmux", "waybar"].map(|bar| near.ok(&["status", "--format", bar])).concat();
     let all = [line, bars, near.ok(&["status"]), near.run(&["jump"]).stderr].concat();
@@ -158,8 +149,8 @@ fn a_clock_that_is_years_out_does_no_harm() {
         let sessions = json!([waiting("s", &format!("{year}-01-01T00:00:00Z"))]);
         link_to_recording(&near, name, &format!("{GREETING}\n{}", state(&format!("{year}-01-01T00:05:00Z"), sessions)));
     }
-    let _watch = watch(&near, "plain");
-    shows(&near, "s@early:waiting_for_input! s@late:waiting_for_input!");
+    let _watch = start_watch(&near, "plain");
+    wait_for_sessions(&near, "s@early:waiting_for_input! s@late:waiting_for_input!");
     assert_eq!(near.ok(&["status"]).matches("needs you, 5 min").count(), 2);
 }
 
@@ -168,10 +159,10 @@ fn a_far_side_that_falls_silent_is_lost() {
     let (near, now) = (machine(), "2027-01-01T00:00:00Z");
     let greeting = GREETING.replace("60", "1");
     link_to_recording(&near, "mute", &format!("{greeting}\n{}", state(now, json!([waiting("s", now)]))));
-    let _watch = watch(&near, "plain");
-    has_printed(&near, "mute: link lost");
-    is_lost_because(&near, "mute", "said nothing for 3 s");
-    shows(&near, "s@mute:idle?");
+    let _watch = start_watch(&near, "plain");
+    wait_for_line(&near, "mute: link lost");
+    wait_until_lost(&near, "mute", "said nothing for 3 s");
+    wait_for_sessions(&near, "s@mute:idle?");
 }
 
 fn files_below(folder: &Path) -> BTreeSet<PathBuf> {
@@ -194,8 +185,8 @@ fn a_hostile_far_side_writes_only_its_mirror_and_runs_nothing() {
         session["terminal"] = json!({"tmux_socket": near.home().join("socket"), "tmux_pane": "%1"});
         session
     });
-    let order = json!({"type": "run", "command": ["touch", "ran"]});
-    link_to_recording(&near, "sly", &format!("{GREETING}\n{order}\n{}", state(now, json!(sessions))));
+    let instruction = json!({"type": "run", "command": ["touch", "ran"]});
+    link_to_recording(&near, "sly", &format!("{GREETING}\n{instruction}\n{}", state(now, json!(sessions))));
     let many: Value = (0..300).map(|id| waiting(&id.to_string(), now)).collect();
     let broken = [
         ("endless", format!("{GREETING}\n{}", "x".repeat(2 << 20)), "more than 1 MiB"),
@@ -204,12 +195,16 @@ fn a_hostile_far_side_writes_only_its_mirror_and_runs_nothing() {
         ("newer", format!("{}\n", GREETING.replace(":1,", ":2,")), "speaks version 2"),
         ("chatty", "y\n".repeat(100_000), "something other than"),
     ];
-    broken.iter().for_each(|(name, stream, _)| link_to_recording(&near, name, stream));
+    for (name, stream, _) in &broken {
+        link_to_recording(&near, name, stream);
+    }
     let before = files_below(near.home());
 
-    let _watch = watch(&near, "plain");
-    broken.iter().for_each(|(name, _, reason)| is_lost_because(&near, name, reason));
-    wait_for("its sessions", || (near.status()["sessions"].as_array().unwrap().len() == 3).then_some(()));
+    let _watch = start_watch(&near, "plain");
+    for (name, _, reason) in &broken {
+        wait_until_lost(&near, name, reason);
+    }
+    wait_until("its sessions", || near.status()["sessions"].as_array().unwrap().len() == 3);
     let mut printed = near.ok(&["status"]) + &near.ok(&["link", "list"]);
     for _ in sessions {
         let said = near.run(&["jump"]).stderr;

@@ -1,21 +1,21 @@
 //! Status as text, and the samples in `examples/`.
 
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
-use codogotchi_testkit::{Running, wait_for};
+use codogotchi_testkit::{Running, wait_until};
 use serde_json::{Value, json};
 
-use super::support::*;
+use super::fixtures::*;
+use crate::support::manual::{self, project_file};
 
 #[test]
 fn the_waybar_sample_gets_escaped_markup_and_ends_with_its_reader() {
     let sandbox = machine();
-    event(&sandbox, "a", "<b>R&D\u{1b}\"", WAITS);
-    event(&sandbox, "b", "blog", FAILED);
-    event(&sandbox, "c", "a-project-with-a-very-long-name", PROMPTED);
-    let sample = fs::read_to_string(project_file("examples/waybar.jsonc")).unwrap();
+    send_event(&sandbox, "a", "<b>R&D\u{1b}\"", WAITS);
+    send_event(&sandbox, "b", "blog", FAILED);
+    send_event(&sandbox, "c", "a-project-with-a-very-long-name", PROMPTED);
+    let sample = manual::read("examples/waybar.jsonc");
     let sample: String = sample.lines().filter(|line| !line.starts_with("//")).collect();
     let module = serde_json::from_str::<Value>(&sample).unwrap()["custom/codogotchi"].take();
     let shell = |key: &str| {
@@ -36,7 +36,7 @@ fn the_waybar_sample_gets_escaped_markup_and_ends_with_its_reader() {
     shell("on-click").output().unwrap();
     assert_eq!(next()["text"], "blog failed · 1 working");
     drop(lines);
-    assert!(wait_for("watch to end", || bar.0.try_wait().unwrap()).success());
+    assert!(bar.wait_for_exit().success());
 }
 
 #[test]
@@ -48,23 +48,23 @@ fn the_tmux_sample_shows_a_name_as_it_is_spelled_and_its_key_jumps() {
     inner.run("new-session -d -s work cat", &[]);
     inner.run("source-file", &[project_file("examples/tmux.conf").display().to_string()]);
     outer.run("new-session -d -x 140 -y 10 env -u TMUX", &inner.attach_command("work"));
-    let screen_has = |text: &str| wait_for(text, || outer.run("capture-pane -p", &[]).contains(text).then_some(()));
+    let wait_for_text = |text: &str| wait_until(text, || outer.run("capture-pane -p", &[]).contains(text));
     for name in ["#(touch ran)#{pid}#H%Y", "C# ##[a]#[fg=red]#", "商店"] {
-        event(&sandbox, name, name, WAITS);
-        screen_has(&format!("{name} waits"));
+        send_event(&sandbox, name, name, WAITS);
+        wait_for_text(&format!("{name} waits"));
         sandbox.ok(&["dismiss", "--all"]);
     }
     assert!(!sandbox.home().join("ran").exists());
-    event(&sandbox, "a", "shop", WAITS);
+    send_event(&sandbox, "a", "shop", WAITS);
     outer.run("send-keys C-b a", &[]);
-    screen_has("it runs in /work/shop");
+    wait_for_text("it runs in /work/shop");
 }
 
 #[test]
 #[ignore = "needs jq: cargo xtask test"]
 fn the_script_sample_lists_who_needs_you() {
     let sandbox = machine();
-    event(&sandbox, "a", "shop", WAITS);
-    event(&sandbox, "b", "blog", PROMPTED);
+    send_event(&sandbox, "a", "shop", WAITS);
+    send_event(&sandbox, "b", "blog", PROMPTED);
     assert_eq!(output(&mut sandbox.command(project_file("examples/waiting.sh"))), "here\tshop\twaiting_for_input\n");
 }

@@ -1,34 +1,33 @@
 //! Jumping to real terminals, and noticing their focus.
 
-use std::fs;
 use std::process::Stdio;
 
 use codogotchi_testkit::sway::Sway;
-use codogotchi_testkit::{Desk, Running, Sandbox, wait_for};
+use codogotchi_testkit::{Desk, Running, Sandbox, wait_for, wait_until};
 
-use super::support::*;
+use super::fixtures::*;
 
 const BOTH_WAIT: &str = "left:waiting_for_input! right:waiting_for_input!";
 
 pub fn xterm(desk: &Desk, command: &[String]) -> (Running, u32) {
     let before = desk.other_windows();
     let mut xterm = desk.command("xterm");
-    let xterm = Running(xterm.args(["-T", "shop", "-e"]).args(command).stderr(Stdio::null()).spawn().unwrap());
+    let xterm = Running::tool(xterm.args(["-T", "shop", "-e"]).args(command).stderr(Stdio::null()));
     let window = wait_for("an xterm", || desk.other_windows().into_iter().find(|window| !before.contains(window)));
-    becomes_active(desk, window);
+    wait_until_active(desk, window);
     (xterm, window)
 }
 
 #[track_caller]
-pub fn becomes_active(desk: &Desk, window: u32) {
-    wait_for("the window to be active", || (desk.property(desk.root, "_NET_ACTIVE_WINDOW") == [window]).then_some(()));
+pub fn wait_until_active(desk: &Desk, window: u32) {
+    wait_until("the window to be active", || desk.property(desk.root, "_NET_ACTIVE_WINDOW") == [window]);
 }
 
 /// Two panes side by side in the session `work`, the right one active.
 pub fn two_panes(sandbox: &Sandbox, tmux: &Tmux, event: &str) -> [String; 2] {
-    let left = tmux.run("new-session -d -s work -P -F #{pane_id}", &agent(sandbox, "left", event));
-    wait_for("the first session", || (!sessions(sandbox).is_empty()).then_some(()));
-    [left, tmux.run("split-window -h -P -F #{pane_id}", &agent(sandbox, "right", event))]
+    let left = tmux.run("new-session -d -s work -P -F #{pane_id}", &mock_agent(sandbox, "left", event));
+    wait_until("the first session", || !sessions(sandbox).is_empty());
+    [left, tmux.run("split-window -h -P -F #{pane_id}", &mock_agent(sandbox, "right", event))]
 }
 
 #[test]
@@ -41,7 +40,7 @@ fn of_two_tmux_panes_in_one_folder_the_right_one_is_selected_and_cleared() {
     tmux.run("new-session -d -s other cat", &[]);
     let (_xterm, window) = xterm(&desk, &tmux.attach_command("other"));
     tmux.shown_pane();
-    shows(&desk, BOTH_WAIT);
+    wait_for_sessions(&desk, BOTH_WAIT);
     desk.open_window();
 
     desk.ok(&["jump"]);
@@ -49,7 +48,7 @@ fn of_two_tmux_panes_in_one_folder_the_right_one_is_selected_and_cleared() {
         (tmux.shown_pane(), sessions(&desk).as_str()),
         (left, "left:waiting_for_input right:waiting_for_input!")
     );
-    becomes_active(&desk, window);
+    wait_until_active(&desk, window);
     desk.ok(&["jump"]);
     assert_eq!(
         (tmux.shown_pane(), sessions(&desk).as_str()),
@@ -63,7 +62,7 @@ fn a_detached_pane_is_named_and_one_within_another_tmux_is_reached() {
     let sandbox = machine();
     let (tmux, outer) = (Tmux::new(&sandbox, "inner"), Tmux::new(&sandbox, "outer"));
     let [_, right] = two_panes(&sandbox, &tmux, WAITS);
-    shows(&sandbox, BOTH_WAIT);
+    wait_for_sessions(&sandbox, BOTH_WAIT);
     assert_eq!(sandbox.run(&["jump"]).stderr, "codogotchi: It runs in the tmux pane work:0.0, in /work/shop\n");
 
     let holder = outer.run("new-session -d -P -F #{pane_id}", &tmux.attach_command("work"));
@@ -79,21 +78,21 @@ fn an_x11_window_is_found_by_its_process_or_its_variable() {
     let desk = Desk::without_compositor(machine());
     // As under a terminal that sets no WINDOWID, and was started from one that does.
     let inherited = ["env".to_owned(), format!("WINDOWID={}", desk.backdrop)];
-    let (_first, by_process) = xterm(&desk, &[&inherited[..], &agent(&desk, "left", WAITS)].concat());
+    let (_first, by_process) = xterm(&desk, &[&inherited[..], &mock_agent(&desk, "left", WAITS)].concat());
     let script = ["sh", "-c", "codogotchi emit errored --session right; read -r line"].map(str::to_owned);
     let (_second, by_variable) = xterm(&desk, &script);
-    shows(&desk, "left:waiting_for_input! right:errored!");
+    wait_for_sessions(&desk, "left:waiting_for_input! right:errored!");
     desk.open_window();
     for window in [by_process, by_variable] {
         desk.ok(&["jump"]);
-        becomes_active(&desk, window);
+        wait_until_active(&desk, window);
     }
 }
 
 fn foot(sway: &Sway, id: &str, event: &str) -> Running {
     let mut foot = sway.command("foot");
-    let foot = Running(foot.args(agent(sway, id, event)).stderr(Stdio::null()).spawn().unwrap());
-    wait_for("foot and its session", || (sway_focuses(sway, &foot) && sessions(sway).contains(id)).then_some(()));
+    let foot = Running::tool(foot.args(mock_agent(sway, id, event)).stderr(Stdio::null()));
+    wait_until("foot and its session", || sway_focuses(sway, &foot) && sessions(sway).contains(id));
     foot
 }
 
@@ -107,7 +106,7 @@ fn sway_goes_to_the_window_on_whichever_workspace() {
     let sway = Sway::new(machine(), &[1.0]);
     let terminals = ["left", "right"].map(|id| foot(&sway, id, WAITS));
     for terminal in &terminals {
-        sway.order("workspace elsewhere");
+        sway.send_command("workspace elsewhere");
         sway.ok(&["jump"]);
         assert!(sway_focuses(&sway, terminal));
     }
@@ -115,11 +114,9 @@ fn sway_goes_to_the_window_on_whichever_workspace() {
 
 /// How many of the pet's threads follow the focus.
 #[track_caller]
-fn has_focus_threads(pet: &Running, count: usize) {
-    wait_for(&format!("{count} threads that follow the focus"), || {
-        let threads = fs::read_dir(format!("/proc/{}/task", pet.0.id())).unwrap().flatten();
-        let names = threads.flat_map(|thread| fs::read_to_string(thread.path().join("comm")));
-        (names.filter(|name| name.starts_with("focus")).count() == count).then_some(())
+fn wait_for_focus_threads(pet: &Running, count: usize) {
+    wait_until(&format!("{count} threads that follow the focus"), || {
+        pet.threads().iter().filter(|thread| thread.name.starts_with("focus")).count() == count
     });
 }
 
@@ -130,17 +127,17 @@ fn the_focus_is_followed_through_windows_and_panes_and_only_while_needed() {
     let tmux = Tmux::new(&desk, "socket");
     let [left, _] = two_panes(&desk, &tmux, FINISHED);
     let _with_tmux = xterm(&desk, &tmux.attach_command("work"));
-    let plain = xterm(&desk, &agent(&desk, "plain", FINISHED));
-    shows(&desk, "left:standby! plain:standby! right:standby!");
+    let plain = xterm(&desk, &mock_agent(&desk, "plain", FINISHED));
+    wait_for_sessions(&desk, "left:standby! plain:standby! right:standby!");
     let pet = desk.launch(&[]);
-    shows(&desk, "left:standby! plain:standby right:standby!");
-    has_focus_threads(&pet, 2);
+    wait_for_sessions(&desk, "left:standby! plain:standby right:standby!");
+    wait_for_focus_threads(&pet, 2);
 
     drop(plain);
-    shows(&desk, "left:standby! right:standby");
+    wait_for_sessions(&desk, "left:standby! right:standby");
     tmux.run("select-pane -t", &[left]);
-    shows(&desk, "left:standby right:standby");
-    has_focus_threads(&pet, 0);
+    wait_for_sessions(&desk, "left:standby right:standby");
+    wait_for_focus_threads(&pet, 0);
 }
 
 #[test]
@@ -149,8 +146,8 @@ fn sway_announces_the_focus() {
     let sway = Sway::new(machine(), &[1.0]);
     let [left, _right] = ["left", "right"].map(|id| foot(&sway, id, FINISHED));
     let pet = sway.launch(&[]);
-    shows(&sway, "left:standby! right:standby");
-    sway.order(&format!("[pid={}] focus", left.0.id()));
-    shows(&sway, "left:standby right:standby");
-    has_focus_threads(&pet, 0);
+    wait_for_sessions(&sway, "left:standby! right:standby");
+    sway.send_command(&format!("[pid={}] focus", left.0.id()));
+    wait_for_sessions(&sway, "left:standby right:standby");
+    wait_for_focus_threads(&pet, 0);
 }

@@ -5,4 +5,4 @@ mod menu;
 mod outputs;
 mod picture;
 mod pointer;
-mod scene;
+mod sway_with_pet;

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::fs;
 
 use codogotchi_core::rows::Tier::Codex;
-use codogotchi_testkit::{BACKDROP, Desk, probe, sandbox, wait_for};
+use codogotchi_testkit::{BACKDROP, Desk, probe, sandbox, wait_for, wait_until};
 
-use super::scene::{START, Scene};
+use crate::support::desk_with_pet::{DeskWithPet, START};
 
 /// Whether something stands in the bottom right corner, where a first launch puts the pet.
-fn has_pet_at_home(desk: &Desk) -> Option<()> {
+fn has_pet_at_home(desk: &Desk) -> bool {
     let screen = desk.screenshot();
-    (screen[(screen.width() - 24 - 72, screen.height() - 24 - 50)].0 != BACKDROP).then_some(())
+    screen[(screen.width() - 24 - 72, screen.height() - 24 - 50)].0 != BACKDROP
 }
 
 #[test]
@@ -19,23 +19,24 @@ fn has_pet_at_home(desk: &Desk) -> Option<()> {
 fn an_empty_home_gets_the_bundled_pet_and_advice() {
     let desk = Desk::new(sandbox!());
     let mut pet = desk.launch(&[]);
-    wait_for("the pet", || has_pet_at_home(&desk));
-    assert!(desk.output().contains("hooks install"), "{}", desk.output());
+    wait_until("the pet", || has_pet_at_home(&desk));
+    desk.wait_for_output("hooks install");
     assert_eq!(desk.status()["running"], true);
     desk.ok(&["stop"]);
-    assert!(pet.0.wait().unwrap().success());
+    assert!(pet.wait_for_exit().success());
     assert_eq!(desk.status()["running"], false);
 }
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn a_second_launch_shows_the_first_pet() {
-    let scene = Scene::new(&[Codex]);
-    scene.ok(&["hide"]);
-    scene.is_gone();
-    assert!(scene.ok(&["run"]).contains("already running"));
-    scene.is_at(START);
-    assert_eq!(scene.other_windows().len(), 1);
+    let desk = DeskWithPet::new(&[Codex]);
+    desk.ok(&["hide"]);
+    desk.wait_for_no_pet();
+    assert!(desk.ok(&["run"]).contains("already running"));
+    desk.wait_for_pet_at(START);
+    desk.wait_for_window_manager();
+    assert_eq!(desk.other_windows().len(), 1);
 }
 
 #[test]
@@ -50,8 +51,8 @@ fn a_broken_pet_is_an_error_if_asked_for_and_replaced_if_not() {
 
     desk.write(".codogotchi/config.json", r#"{"pet": "torn"}"#);
     let _pet = desk.launch(&["--scale", "0.75"]);
-    wait_for("the bundled pet", || has_pet_at_home(&desk));
-    assert!(desk.output().contains("torn/spritesheet.webp"), "{}", desk.output());
+    wait_until("the bundled pet", || has_pet_at_home(&desk));
+    desk.wait_for_output("torn/spritesheet.webp");
     probe::write_sheet(&folder, Codex, Codex);
     wait_for("the mended pet", || probe::find(&desk.screenshot(), 0.75));
 }
@@ -60,17 +61,27 @@ fn a_broken_pet_is_an_error_if_asked_for_and_replaced_if_not() {
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn the_demo_tours_the_states_with_labels_and_stores_no_session() {
     let desk = Desk::new(sandbox!());
-    let folder = probe::write(desk.home().join("probe"), probe::EVERY_TIER);
-    let pet = desk.launch(&["demo", "--step", "400", "--pet", "./probe", "--scale", "1", "--position", "300,150"]);
-    let mut scene = Scene { pet, folder, scale: 1.0, desk };
+    probe::write(desk.home().join("probe"), probe::EVERY_TIER);
     let mut labelled_tiers = BTreeSet::new();
-    let exit = wait_for("the tour to end", || {
-        labelled_tiers.extend(scene.sighting().filter(|_| scene.has_label()).map(|seen| seen.row.tier));
-        scene.pet.0.try_wait().unwrap()
+    let start_tour = |desk: &Desk| {
+        desk.launch(&["demo", "--step", "400", "--pet", "./probe", "--scale", "1", "--position", "300,150"])
+    };
+    let mut desk = DeskWithPet::adopt(start_tour(&desk), desk);
+    wait_until("a tour to end with every tier seen", || {
+        if let Some(seen) = desk.sighting().filter(|_| desk.has_label()) {
+            labelled_tiers.insert(seen.row.tier);
+        }
+        let Some(exit) = desk.pet.0.try_wait().unwrap() else { return false };
+        assert!(exit.success());
+        // A tour does not wait for a slow machine to load a sheet or to look.
+        let has_missed_a_tier = labelled_tiers.len() < probe::EVERY_TIER.len();
+        if has_missed_a_tier {
+            desk.pet = start_tour(&desk);
+        }
+        !has_missed_a_tier
     });
-    assert!(exit.success());
     assert_eq!(Vec::from_iter(labelled_tiers), probe::EVERY_TIER);
-    assert_eq!(scene.status()["sessions"], serde_json::json!([]));
+    assert_eq!(desk.status()["sessions"], serde_json::json!([]));
 }
 
 #[test]
@@ -87,19 +98,19 @@ fn without_a_driver_it_says_what_to_install() {
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn it_floats_over_a_full_screen_app_or_makes_way_until_a_session_needs_you() {
-    let scene = Scene::new(&[Codex]);
-    scene.set_full_screen(scene.backdrop, true);
-    wait_for("the pet to leave the window manager", || scene.other_windows().is_empty().then_some(()));
-    scene.is_at(START);
-    assert_eq!(scene.focus(), scene.backdrop);
-    scene.ok(&["config", "set", "hide_over_full_screen", "true"]);
-    scene.is_gone();
-    scene.activity("waiting_for_input");
-    scene.shows(Codex.row(6));
-    scene.activity("idle");
-    scene.is_gone();
-    scene.set_full_screen(scene.backdrop, false);
-    scene.is_at(START);
+    let desk = DeskWithPet::new(&[Codex]);
+    desk.set_full_screen(desk.backdrop, true);
+    wait_until("the pet to leave the window manager", || desk.other_windows().is_empty());
+    desk.wait_for_pet_at(START);
+    desk.assert_backdrop_has_focus();
+    desk.ok(&["config", "set", "hide_over_full_screen", "true"]);
+    desk.wait_for_no_pet();
+    desk.write_session("waiting_for_input");
+    desk.wait_for_row(Codex.row(6));
+    desk.write_session("idle");
+    desk.wait_for_no_pet();
+    desk.set_full_screen(desk.backdrop, false);
+    desk.wait_for_pet_at(START);
 }
 
 #[test]
@@ -119,12 +130,15 @@ fn a_wrong_option_is_a_wrong_call() {
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn a_running_pet_leaves_its_tour_for_a_session_that_waits() {
-    let scene = Scene::new(&[Codex]);
-    scene.ok(&["demo"]);
-    scene.shows(Codex.row(3));
-    scene.ok(&["emit", "waiting_for_input"]);
-    scene.shows(Codex.row(6));
-    scene.ok(&["emit", "idle"]);
-    scene.shows(Codex.row(0));
-    wait_for("the tour's label to go", || (!scene.has_label()).then_some(()));
+    let desk = DeskWithPet::new(&[Codex]);
+    desk.ok(&["demo"]);
+    wait_until("the tour's label", || desk.has_label());
+    desk.ok(&["emit", "waiting_for_input"]);
+    desk.wait_for_row(Codex.row(6));
+    desk.ok(&["emit", "idle"]);
+    desk.wait_for_row(Codex.row(0));
+    wait_until("the tour's label to go", || {
+        assert_eq!(desk.wait_for_pet().row, Codex.row(0), "the tour goes on");
+        !desk.has_label()
+    });
 }

@@ -1,21 +1,18 @@
 //! The samples of the README and of the window's pages, as a new user types them.
 
-use std::fs;
-use std::path::Path;
-
 use codogotchi_testkit::{Desk, sandbox, wait_for};
+
+use crate::support::manual;
 
 /// The arguments of each sample that runs the product.
 fn samples(page: &str) -> Vec<Vec<String>> {
-    let text = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(page)).unwrap();
-    let lines = text.split("```sh\n").skip(1).flat_map(|rest| rest.split("```").next().unwrap().lines());
     let arguments = |line: &str| {
         let rest = ["cargo run --release --", "cargo run --release", "codogotchi"]
             .iter()
             .find_map(|start| line.strip_prefix(start))?;
         Some(rest.split_whitespace().take_while(|word| *word != "#").map(str::to_owned).collect())
     };
-    lines.filter_map(arguments).collect()
+    manual::samples(page, "sh").concat().lines().filter_map(arguments).collect()
 }
 
 #[test]
@@ -32,7 +29,7 @@ fn every_sample_runs() {
             desk.ok(sample);
         }
         desk.ok(&["stop"]);
-        assert!(words.len() > 2 && pet.0.wait().unwrap().success(), "{page}");
+        assert!(words.len() > 2 && pet.wait_for_exit().success(), "{page}");
         assert!(!desk.output().contains("codogotchi: "), "{page}: {}", desk.output());
     }
 }

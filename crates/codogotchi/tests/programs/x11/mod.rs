@@ -8,4 +8,3 @@ mod overlay;
 mod picture;
 mod play;
 mod pointer;
-mod scene;

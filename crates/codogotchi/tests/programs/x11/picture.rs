@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use codogotchi_core::rows::Tier::Codex;
-use codogotchi_testkit::{BACKDROP, Desk, probe, sandbox, wait_for};
+use codogotchi_testkit::{BACKDROP, Desk, probe, sandbox, wait_for, wait_until};
 
-use super::scene::{START, Scene};
+use crate::support::desk_with_pet::{DeskWithPet, START};
 
 /// The largest difference between the screen and the cell blended over the backdrop, once `opacity` has been applied.
-fn worst_error(scene: &Scene, opacity: fn(u8) -> Option<u8>) -> Option<u8> {
-    let screen = scene.screenshot();
-    let seen = probe::find(&screen, scene.scale).filter(|seen| seen.origin == START)?;
-    let (cell, scale) = (probe::cell(seen.row, seen.column), scene.scale as u32);
+fn worst_error(desk: &DeskWithPet, opacity: fn(u8) -> Option<u8>) -> Option<u8> {
+    let screen = desk.screenshot();
+    let seen = probe::find(&screen, desk.scale).filter(|seen| seen.origin == START)?;
+    let (cell, scale) = (probe::cell(seen.row, seen.column), desk.scale as u32);
     let pixels = (0..cell.height() * scale).flat_map(|y| (0..cell.width() * scale).map(move |x| (x, y)));
     let errors = pixels.filter_map(|(x, y)| {
         let (art, shown) = (cell[(x / scale, y / scale)], screen[(START.0 as u32 + x, START.1 as u32 + y)]);
@@ -23,50 +23,51 @@ fn worst_error(scene: &Scene, opacity: fn(u8) -> Option<u8>) -> Option<u8> {
 }
 
 #[track_caller]
-fn is_blended(scene: &Scene) {
-    wait_for("the exact picture", || worst_error(scene, Some).filter(|&error| error <= 1));
+fn wait_until_blended(desk: &DeskWithPet) {
+    wait_for("the exact picture", || worst_error(desk, Some).filter(|&error| error <= 1));
 }
 
 #[track_caller]
-fn is_cut_out(scene: &Scene) {
+fn wait_until_cut_out(desk: &DeskWithPet) {
     let hard = |alpha| Some(if alpha >= 128 { 255 } else { 0 });
-    wait_for("the picture with hard edges", || worst_error(scene, hard).filter(|&error| error <= 1));
+    wait_for("the picture with hard edges", || worst_error(desk, hard).filter(|&error| error <= 1));
 }
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn the_screen_is_the_cell_blended_over_the_desktop_at_any_size() {
-    let mut scene = Scene::new(&[Codex]);
-    is_blended(&scene);
-    scene.ok(&["config", "set", "scale", "2"]);
-    scene.scale = 2.0;
+    let mut desk = DeskWithPet::new(&[Codex]);
+    wait_until_blended(&desk);
+    desk.ok(&["config", "set", "scale", "2"]);
+    desk.scale = 2.0;
     // It grows from its feet, as far as the screen allows.
-    let seen = scene.is_at((START.0 - 96, 0));
-    let far_corner = scene.screenshot()[(seen.origin.0 as u32 + 335, 391)];
-    assert_eq!(probe::decode(far_corner).map(|(row, _)| row), Some(Codex.row(0)));
+    let seen = desk.wait_for_pet_at((START.0 - 96, 0));
+    let far_corner = || probe::decode(image::Rgb(desk.pixel((seen.origin.0 + 335, 391))));
+    wait_until("all of the larger pet", || far_corner().is_some_and(|(row, _)| row == Codex.row(0)));
 
-    drop(scene);
-    is_blended(&Scene::on(Desk::new(sandbox!()), &[Codex], 2.0));
+    drop(desk);
+    wait_until_blended(&DeskWithPet::on(Desk::new(sandbox!()), &[Codex], 2.0));
 }
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn there_is_no_box_while_the_compositor_comes_and_goes() {
-    let mut scene = Scene::on(Desk::without_compositor(sandbox!()), &[Codex], 1.0);
-    is_cut_out(&scene);
-    scene.desk.start_compositor();
-    is_blended(&scene);
-    scene.desk.stop_compositor();
-    is_cut_out(&scene);
+    let mut desk = DeskWithPet::on(Desk::without_compositor(sandbox!()), &[Codex], 1.0);
+    wait_until_cut_out(&desk);
+    desk.start_compositor();
+    wait_until_blended(&desk);
+    desk.stop_compositor();
+    wait_until_cut_out(&desk);
 }
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn idle_plays_its_six_frames() {
-    let (scene, mut columns) = (Scene::new(&[Codex]), BTreeSet::new());
-    wait_for("six frames", || {
-        columns.insert(scene.shows(Codex.row(0)).column);
-        (columns.len() == 6).then_some(())
+    let desk = DeskWithPet::new(&[Codex]);
+    let mut columns = BTreeSet::new();
+    wait_until("six frames", || {
+        columns.insert(desk.wait_for_row(Codex.row(0)).column);
+        columns.len() == 6
     });
     assert_eq!(Vec::from_iter(columns), [0, 1, 2, 3, 4, 5]);
 }
@@ -74,36 +75,39 @@ fn idle_plays_its_six_frames() {
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn it_stays_on_top_on_every_workspace_and_out_of_the_taskbar() {
-    let scene = Scene::new(&[Codex]);
-    let has_its_hints = || {
-        let window = wait_for("a managed window", || scene.other_windows().first().copied());
-        let states = scene.property(window, "_NET_WM_STATE");
+    let desk = DeskWithPet::new(&[Codex]);
+    let assert_hints = || {
+        let window = desk.pet_window();
+        desk.wait_for_window_manager();
+        assert_eq!(desk.other_windows(), [window]);
+        let states = desk.property(window, "_NET_WM_STATE");
         for state in ["_NET_WM_STATE_ABOVE", "_NET_WM_STATE_SKIP_TASKBAR", "_NET_WM_STATE_SKIP_PAGER"] {
-            assert!(states.contains(&scene.atom(state)), "{state}");
+            assert!(states.contains(&desk.atom(state)), "{state}");
         }
-        assert_eq!(scene.property(window, "_NET_WM_DESKTOP"), [u32::MAX]);
-        assert_eq!(scene.focus(), scene.backdrop);
+        assert_eq!(desk.property(window, "_NET_WM_DESKTOP"), [u32::MAX]);
+        desk.assert_backdrop_has_focus();
     };
-    has_its_hints();
+    assert_hints();
 
-    scene.ok(&["hide"]);
-    scene.is_gone();
-    scene.ok(&["show"]);
-    scene.is_at(START);
-    has_its_hints();
+    desk.ok(&["hide"]);
+    desk.wait_for_no_pet();
+    desk.ok(&["show"]);
+    desk.wait_for_pet_at(START);
+    assert_hints();
 
-    scene.open_window();
-    scene.keeps(Codex.row(0));
+    desk.open_window();
+    desk.assert_keeps_row(Codex.row(0));
 }
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn a_ghost_without_its_row_is_translucent() {
-    let scene = Scene::new(&[Codex]);
-    scene.health(0, None);
-    scene.is_gone();
-    let body = scene.screenshot()[(START.0 as u32 + 131, START.1 as u32 + 61)].0;
+    let desk = DeskWithPet::new(&[Codex]);
+    desk.write_health(0, None);
     // White, tinted and at 60% over the backdrop.
     let wanted = [138, 170, 182];
-    assert!(body.iter().zip(wanted).all(|(shown, wanted)| shown.abs_diff(wanted) <= 1), "{body:?}");
+    wait_until("a translucent body", || {
+        let body = desk.pixel((START.0 + 131, START.1 + 61));
+        body.iter().zip(wanted).all(|(shown, wanted)| shown.abs_diff(wanted) <= 1)
+    });
 }

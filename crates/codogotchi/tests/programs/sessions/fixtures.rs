@@ -1,9 +1,10 @@
-use std::fs::{self, File, Permissions};
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::{Path, PathBuf};
+//! Mock agents, a private tmux, and ways to read the sessions.
+
+use std::fs::{self, File};
+use std::os::unix::fs::symlink;
 use std::process::{Command, Stdio};
 
-use codogotchi_testkit::{Outcome, Running, Sandbox, sandbox, wait_for};
+use codogotchi_testkit::{Outcome, Running, Sandbox, sandbox, wait_for, wait_until};
 use serde_json::{Value, json};
 
 pub const PROGRAM: &str = env!("CARGO_BIN_EXE_codogotchi");
@@ -24,18 +25,7 @@ pub fn machine() -> Sandbox {
 }
 
 pub fn install(sandbox: &Sandbox, name: &str, script: &str) {
-    let path = sandbox.write(format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
-}
-
-pub fn project_file(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(name)
-}
-
-/// The shell samples of a page of the manual.
-pub fn samples(page: &str) -> Vec<String> {
-    let text = fs::read_to_string(project_file(page)).unwrap();
-    text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap().to_owned()).collect()
+    sandbox.write_script(format!("bin/{name}"), script);
 }
 
 #[track_caller]
@@ -51,12 +41,12 @@ pub fn payload(id: &str, project: &str, event: &str) -> String {
 }
 
 /// An event of a session whose process and terminal are unknown.
-pub fn event(sandbox: &Sandbox, id: &str, project: &str, event: &str) {
+pub fn send_event(sandbox: &Sandbox, id: &str, project: &str, event: &str) {
     sandbox.hook(&["--agent", "claude_code"], payload(id, project, event));
 }
 
 /// The command of a mock Claude Code in the project `shop`, which reports one event and runs until its input ends.
-pub fn agent(sandbox: &Sandbox, id: &str, event: &str) -> [String; 3] {
+pub fn mock_agent(sandbox: &Sandbox, id: &str, event: &str) -> [String; 3] {
     let script =
         sandbox.write(format!("{id}/claude"), "echo \"$1\" | codogotchi hook --agent claude_code\nread -r line\n");
     ["sh".into(), script.display().to_string(), payload(id, "shop", event)]
@@ -76,29 +66,29 @@ pub fn sessions(sandbox: &Sandbox) -> String {
 }
 
 #[track_caller]
-pub fn shows(sandbox: &Sandbox, expected: &str) {
+pub fn wait_for_sessions(sandbox: &Sandbox, expected: &str) {
     let mut last = String::new();
-    wait_for(expected, || {
+    wait_until(expected, || {
         let now = sessions(sandbox);
         if now != last {
             eprintln!("sessions: {now}");
         }
         last = now;
-        (last == expected).then_some(())
+        last == expected
     });
 }
 
 /// Starts `watch`, whose lines go to the file `watched`.
-pub fn watch(sandbox: &Sandbox, format: &str) -> Running {
+pub fn start_watch(sandbox: &Sandbox, format: &str) -> Running {
     let lines = File::options().create(true).append(true).open(sandbox.home().join("watched")).unwrap();
     let mut command = sandbox.codogotchi();
     Running(command.args(["watch", "--format", format]).stdin(Stdio::null()).stdout(lines).spawn().unwrap())
 }
 
 #[track_caller]
-pub fn has_printed(sandbox: &Sandbox, line: &str) {
-    let printed = || fs::read_to_string(sandbox.home().join("watched")).unwrap();
-    wait_for(line, || (printed().lines().last() == Some(line)).then_some(()));
+pub fn wait_for_line(sandbox: &Sandbox, line: &str) {
+    let printed = || String::from_utf8_lossy(&fs::read(sandbox.home().join("watched")).unwrap()).into_owned();
+    wait_until(line, || printed().lines().last() == Some(line));
 }
 
 /// A private tmux server.

@@ -1,31 +1,31 @@
-//! Sway with the probe pet on it.
+//! A private sway on which the probe pet runs.
 
-use std::ops::Deref;
+use std::ops::{Deref, DerefMut};
 
 use codogotchi_core::rows::{Row, Tier};
 use codogotchi_testkit::probe::{self, Sighting};
 use codogotchi_testkit::sway::{LEFT_BUTTON, SIZE, Sway};
-use codogotchi_testkit::{BACKDROP, Running, sandbox, wait_for};
+use codogotchi_testkit::{BACKDROP, Running, sandbox, wait_for, wait_until};
 
 pub const START: (i32, i32) = (300, 152);
 /// A solid spot where the cursor, which sway draws into screenshots, hides nothing that is looked for.
-pub const HANDLE: (u32, u32) = (140, 110);
+pub const GRAB_SPOT: (u32, u32) = (140, 110);
 pub const IDLE: Row = Tier::Codex.row(0);
 pub const HELD: Row = Tier::Codex.row(4);
 pub const WAITING: Row = Tier::Codex.row(6);
 
-pub struct Scene {
+pub struct SwayWithPet {
     pub pet: Running,
-    pub sway: Sway,
+    sway: Sway,
     pub scales: Vec<f64>,
 }
 
-impl Scene {
+impl SwayWithPet {
     /// One output for each scale, and the pet at [`START`].
     pub fn new(scales: &[f64]) -> Self {
-        let scene = Self::on(Sway::new(sandbox!(), scales), scales, &["--position", "300,152"]);
-        scene.is_at(START);
-        scene
+        let sway = Self::on(Sway::new(sandbox!(), scales), scales, &["--position", "300,152"]);
+        sway.wait_for_pet_at(START);
+        sway
     }
 
     pub fn on(sway: Sway, scales: &[f64], arguments: &[&str]) -> Self {
@@ -35,7 +35,7 @@ impl Scene {
         Self { pet, sway, scales: scales.into() }
     }
 
-    pub fn hook_event(&self, name: &str) {
+    pub fn send_event(&self, name: &str) {
         let payload = serde_json::json!({"hook_event_name": name, "session_id": "one", "tool_name": "Bash"});
         self.hook(&["--agent", "claude_code"], payload.to_string());
     }
@@ -48,8 +48,8 @@ impl Scene {
 
     pub fn restart(&mut self) {
         self.ok(&["stop"]);
-        assert!(self.pet.0.wait().unwrap().success());
-        self.is_gone();
+        assert!(self.pet.wait_for_exit().success());
+        self.wait_for_no_pet();
         self.pet = self.launch(&["run", "--pet", "./probe"]);
     }
 
@@ -62,52 +62,52 @@ impl Scene {
     }
 
     #[track_caller]
-    pub fn is_at(&self, origin: (i32, i32)) -> Sighting {
+    pub fn wait_for_pet_at(&self, origin: (i32, i32)) -> Sighting {
         let output = (origin.0 + 96) / SIZE.0;
         wait_for(&format!("the pet at {origin:?}"), || self.sighting_on(output).filter(|seen| seen.origin == origin))
     }
 
     #[track_caller]
-    pub fn shows(&self, output: i32, row: Row) -> Sighting {
+    pub fn wait_for_row(&self, output: i32, row: Row) -> Sighting {
         wait_for(&format!("{row:?}"), || self.sighting_on(output).filter(|seen| seen.row == row))
     }
 
     #[track_caller]
-    pub fn is_gone(&self) {
-        wait_for("an empty screen", || self.sighting_on(0).is_none().then_some(()));
+    pub fn wait_for_no_pet(&self) {
+        wait_until("an empty screen", || self.sighting_on(0).is_none());
     }
 
     /// Presses the left button on the pet, and returns where.
     #[track_caller]
-    pub fn grab(&self, origin: (i32, i32)) -> (i32, i32) {
-        let spot = self.is_at(origin).spot(HANDLE);
+    pub fn pick_up(&self, origin: (i32, i32)) -> (i32, i32) {
+        let spot = self.wait_for_pet_at(origin).spot(GRAB_SPOT);
         self.hover(spot);
         self.press(LEFT_BUTTON);
-        self.shows(spot.0 / SIZE.0, HELD);
+        self.wait_for_row(spot.0 / SIZE.0, HELD);
         spot
     }
 
-    /// What takes the pet's clicks can arrive a moment after its picture.
+    /// Lets go once the pet has rested for three frames, since one that is let go on the move is thrown.
     #[track_caller]
-    pub fn hover(&self, spot: (i32, i32)) {
-        wait_for("the pet to take the pointer", || {
-            self.move_pointer((spot.0 + 1, spot.1));
-            self.move_pointer(spot);
-            (!self.backdrop_has_pointer()).then_some(())
-        });
-    }
-
-    /// Rests first, since a pet that is let go on the move is thrown.
-    pub fn put_down(&self) {
-        std::thread::sleep(std::time::Duration::from_millis(400));
+    pub fn put_down(&self, output: i32) {
+        let mut last = wait_for("the pet", || self.sighting_on(output));
+        for _ in 0..3 {
+            last = wait_for("another frame", || self.sighting_on(output).filter(|seen| seen.column != last.column));
+        }
         self.release(LEFT_BUTTON);
     }
 }
 
-impl Deref for Scene {
+impl Deref for SwayWithPet {
     type Target = Sway;
 
     fn deref(&self) -> &Sway {
         &self.sway
+    }
+}
+
+impl DerefMut for SwayWithPet {
+    fn deref_mut(&mut self) -> &mut Sway {
+        &mut self.sway
     }
 }
