@@ -1,17 +1,19 @@
 //! The project's chores, run as `cargo xtask NAME`.
 
+mod apt;
 mod cross;
 mod fuzz;
 mod package;
 mod process;
-mod system;
+mod sshd;
+mod test;
 
-use std::process::Command;
+use std::process::{Command, ExitCode};
 
 use anyhow::Result;
 use clap::Parser;
 
-use crate::process::{cargo, run};
+use crate::process::{cargo, run, target_folder};
 
 #[derive(Parser)]
 #[command(name = "cargo xtask")]
@@ -51,26 +53,31 @@ enum Task {
     Package(package::Package),
 }
 
-fn main() -> Result<()> {
-    match Task::parse() {
-        Task::Test { arguments } => test(&arguments),
+/// Returning the error from here would print a backtrace with it.
+fn main() -> ExitCode {
+    match run_task(Task::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run_task(task: Task) -> Result<()> {
+    match task {
+        Task::Test { arguments } => test::run_all(&arguments),
         Task::Cross { wine: false } => cross::lint(),
         Task::Cross { wine: true } => cross::run_under_wine(),
         Task::GtkTray => gtk_tray(),
         Task::Lint => lint().and_then(|()| fuzz::lint()),
         Task::Fuzz(options) => options.run(),
         Task::Art => art(),
-        Task::Bench { parts } => measure(true, &parts),
-        Task::Soak { short: true } => measure(false, &["short-soak".into()]),
-        Task::Soak { short: false } => measure(true, &["soak".into()]),
+        Task::Bench { parts } => measure(Profile::Release, &parts),
+        Task::Soak { short: true } => measure(Profile::Debug, &["short-soak".into()]),
+        Task::Soak { short: false } => measure(Profile::Release, &["soak".into()]),
         Task::Package(package) => package.run(),
     }
-}
-
-fn test(arguments: &[String]) -> Result<()> {
-    system::ensure(system::FOR_TESTS)?;
-    // The tests that are ignored by default need a graphics driver, or start a private desktop of their own.
-    run(cargo().args(["test", "--locked", "--no-fail-fast"]).args(arguments).args(["--", "--include-ignored"]))
 }
 
 fn lint() -> Result<()> {
@@ -79,7 +86,7 @@ fn lint() -> Result<()> {
 }
 
 fn gtk_tray() -> Result<()> {
-    system::ensure(&["libgtk-3-dev"])?;
+    apt::ensure_installed(&["libgtk-3-dev"])?;
     // Built as for a test, which shares most of its dependencies with those that `test` has compiled.
     run(cargo().args(["test", "--locked", "--no-run", "--features", "codogotchi/gtk-tray", "--test", "programs"]))
 }
@@ -89,12 +96,18 @@ fn art() -> Result<()> {
     run(cargo().args(["run", "--quiet", "--locked", "--package", "codogotchi-art"]))
 }
 
-fn measure(is_release: bool, parts: &[String]) -> Result<()> {
-    system::ensure(system::FOR_TESTS)?;
+enum Profile {
+    Debug,
+    Release,
+}
+
+fn measure(profile: Profile, parts: &[String]) -> Result<()> {
+    apt::ensure_installed(test::DESKTOP_PACKAGES)?;
     // Each selection has the features of the build before it, a user's or the tests', so little is compiled again.
-    let selection: &[_] =
-        if is_release { &["--release", "--package=codogotchi", "--package=codogotchi-bench"] } else { &[] };
+    let (folder, selection): (_, &[_]) = match profile {
+        Profile::Debug => ("debug", &[]),
+        Profile::Release => ("release", &["--release", "--package=codogotchi", "--package=codogotchi-bench"]),
+    };
     run(cargo().args(["build", "--locked", "--bins", "--example", "bare_window"]).args(selection))?;
-    let target = std::env::current_exe()?.with_file_name("..");
-    run(Command::new(target.join(if is_release { "release" } else { "debug" }).join("codogotchi-bench")).args(parts))
+    run(Command::new(target_folder()?.join(folder).join("codogotchi-bench")).args(parts))
 }

@@ -1,7 +1,7 @@
-//! Running other programs.
+//! Running other programs, and the project's folders.
 
 use std::env;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
@@ -9,6 +9,16 @@ use anyhow::{Context, Result, ensure};
 pub fn project_root() -> &'static Path {
     let manifest_folder = Path::new(env!("CARGO_MANIFEST_DIR"));
     manifest_folder.ancestors().nth(3).unwrap_or(manifest_folder)
+}
+
+/// Cargo's, wherever it was told to put it: this program is in its `debug`.
+pub fn target_folder() -> Result<PathBuf> {
+    let program = env::current_exe().context("cannot find this program")?;
+    Ok(program.ancestors().nth(2).context("this program is not in a target folder")?.to_owned())
+}
+
+pub fn is_on_path(program: &str) -> bool {
+    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
 }
 
 pub fn cargo() -> Command {

@@ -8,7 +8,7 @@ use anyhow::Result;
 
 use super::toolchain::{self, Toolchain};
 use crate::process::{cargo, run};
-use crate::system;
+use crate::{apt, test};
 
 const TARGET: &str = "x86_64-pc-windows-gnu";
 const PACKAGES: [&str; 3] = ["gcc-mingw-w64-x86-64", "wine", "wine64"];
@@ -20,7 +20,7 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE bytes, SIZE_T count) { retur
 ";
 
 pub fn run_under_wine() -> Result<()> {
-    system::ensure(&[system::FOR_TESTS, &PACKAGES].concat())?;
+    apt::ensure_installed(&[test::DESKTOP_PACKAGES, &PACKAGES].concat())?;
     let toolchain = Toolchain::with_targets(&[TARGET])?;
     let mut build = toolchain.cargo("build");
     build.args(["--locked", "--package", "codogotchi", "--target", TARGET, "--config", "profile.dev.debug=false"]);

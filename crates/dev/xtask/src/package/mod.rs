@@ -14,8 +14,8 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use self::folder::Folder;
+use crate::apt;
 use crate::process::{cargo, project_root, run};
-use crate::system;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const PROGRAMS: [&str; 2] = ["codogotchi", "codogotchi-hook"];
@@ -36,7 +36,7 @@ impl Package {
         let target = Path::new(metadata["target_directory"].as_str().context("cargo names no target folder")?);
         let has_dpkg = consts::OS == "linux" && Command::new("dpkg").arg("--version").output().is_ok();
         if has_dpkg {
-            system::ensure(&["dpkg-dev"])?;
+            apt::ensure_installed(&["dpkg-dev"])?;
         }
         let programs = match self.bin_dir {
             Some(folder) => path::absolute(folder)?,
