@@ -1,0 +1,87 @@
+//! The words of a status bar. They hold no ages, so that they change only when the state does.
+
+use super::{Overview, ShownSession};
+use crate::activity::Activity;
+
+const LONGEST_NAME: usize = 24;
+const MOST_TOOLTIP_ROWS: usize = 20;
+
+/// What a part of the bar is about, by which a bar colours it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Waiting,
+    Failed,
+    Done,
+    Working,
+    Lost,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct BarPart {
+    pub tone: Tone,
+    pub text: String,
+}
+
+impl Overview<'_> {
+    /// Who needs you, how many work, and which links are lost. Empty with nothing to say.
+    pub fn bar_parts(&self) -> Vec<BarPart> {
+        let mut parts = Vec::new();
+        if let Some((first, others)) = self.needing_you().split_first() {
+            let mut part = first.bar_part();
+            if !others.is_empty() {
+                part.text += &format!(" (+{})", others.len());
+            }
+            parts.push(part);
+        }
+        let is_working = |session: &&ShownSession| session.view.activity.is_busy() && !session.view.quiet;
+        let working = self.sessions.iter().filter(is_working).count();
+        if working > 0 {
+            parts.push(BarPart { tone: Tone::Working, text: format!("{working} working") });
+        }
+        let lost = match self.lost_links()[..] {
+            [] => return parts,
+            [None] => "link lost".to_owned(),
+            [Some(name)] => format!("{name}: link lost"),
+            ref several => format!("{} links lost", several.len()),
+        };
+        parts.push(BarPart { tone: Tone::Lost, text: lost });
+        parts
+    }
+
+    /// One row a session, with those that need you first.
+    pub fn bar_tooltip(&self) -> Vec<String> {
+        let others = self.sessions.iter().copied().filter(|session| !session.view.needs_you);
+        let in_order = self.needing_you().into_iter().chain(others);
+        let mut rows: Vec<_> = in_order.take(MOST_TOOLTIP_ROWS).map(|session| session.bar_part().text).collect();
+        if self.sessions.len() > MOST_TOOLTIP_ROWS {
+            rows.push(format!("and {} more", self.sessions.len() - MOST_TOOLTIP_ROWS));
+        }
+        rows
+    }
+}
+
+impl ShownSession<'_> {
+    fn bar_part(&self) -> BarPart {
+        let (tone, status) = match self.view.activity {
+            _ if self.link_lost => (Tone::Lost, "is out of reach"),
+            Activity::WaitingForInput => (Tone::Waiting, "waits"),
+            Activity::Errored if self.view.alert.is_some() => (Tone::Failed, "failed"),
+            Activity::Standby => (Tone::Done, "is done"),
+            Activity::Idle => (Tone::Done, "is idle"),
+            _ if self.view.quiet => (Tone::Working, "is quiet"),
+            _ => (Tone::Working, "is working"),
+        };
+        BarPart { tone, text: format!("{} {status}", self.short_name()) }
+    }
+
+    /// Its project and host, or else its origin.
+    pub(super) fn short_name(&self) -> String {
+        let name = self.project.unwrap_or(self.key.origin());
+        let ellipsis = if name.chars().count() > LONGEST_NAME { "…" } else { "" };
+        format!("{name:.LONGEST_NAME$}{ellipsis}{}", self.at_host())
+    }
+
+    pub(super) fn at_host(&self) -> String {
+        self.host.map(|host| format!("@{host}")).unwrap_or_default()
+    }
+}

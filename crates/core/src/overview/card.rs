@@ -1,0 +1,128 @@
+//! The words of the card, the bubble and the gate's label.
+
+use std::time::Duration;
+
+use jiff::Timestamp;
+
+use super::{Overview, SessionState, ShownSession, counted};
+use crate::activity::Activity;
+use crate::event::Question;
+use crate::session::{SessionKey, Source};
+
+/// A session in two lines.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CardEntry {
+    pub state: SessionState,
+    pub title: String,
+    pub host: Option<String>,
+    /// The second line.
+    pub detail: String,
+    pub age: String,
+}
+
+impl ShownSession<'_> {
+    pub fn card_entry(&self, ages: &mut Ages) -> CardEntry {
+        let agent = match self.key.source() {
+            Source::Agent(agent) => agent.title(),
+            Source::Command => "Command",
+            Source::Script if self.key.origin() == SessionKey::MANUAL => "Script",
+            Source::Script => self.key.origin(),
+        };
+        let mut detail = Vec::new();
+        if self.project.is_some() {
+            detail.push(agent.to_owned());
+        }
+        detail.push(self.card_status().to_owned());
+        if self.view.subagents > 0 {
+            detail.push(counted(self.view.subagents, "subagent"));
+        }
+        let state = self.state();
+        let since = if state == SessionState::Working { self.view.turn_started_at } else { self.view.alert };
+        let is_remote = self.key.host().is_some();
+        CardEntry {
+            state,
+            title: self.project.unwrap_or(agent).to_owned(),
+            host: is_remote.then(|| self.host.unwrap_or("a link").to_owned()),
+            detail: detail.join(" · "),
+            age: ages.since(since.unwrap_or(self.view.updated_at)),
+        }
+    }
+
+    fn card_status(&self) -> &'static str {
+        match self.view.activity {
+            _ if self.link_lost => "link lost",
+            _ if self.view.quiet => "gone quiet",
+            Activity::WaitingForInput => match self.view.question {
+                Some(Question::Approval) => "needs approval",
+                Some(Question::Answer) => "has a question",
+                None => "needs you",
+            },
+            Activity::Errored if self.view.alert.is_none() => "a tool failed",
+            Activity::Errored => "failed",
+            Activity::Standby => "done",
+            Activity::WebSearch => "searching the web",
+            Activity::GitOps => "using git",
+            Activity::Cramming => "reading a lot",
+            activity => activity.name(),
+        }
+    }
+}
+
+impl Overview<'_> {
+    /// The lines below the sessions, when the card lists `shown` of them from the one numbered `first`.
+    pub fn card_footer(&self, first: usize, shown: usize) -> Vec<String> {
+        let mut lines = Vec::new();
+        let total = self.sessions.len();
+        if shown < total {
+            lines.push(format!("{}–{} of {total} · scroll for the rest", first + 1, first + shown));
+        }
+        if self.has_lost_link() {
+            lines.push(match self.lost_links().into_iter().collect::<Option<Vec<_>>>() {
+                Some(names) => format!("Link lost: {}", names.join(", ")),
+                None => "A link is lost".to_owned(),
+            });
+        }
+        lines
+    }
+
+    /// The gate's name, and its ticket.
+    pub fn gate_label(&self) -> Option<(String, Option<String>)> {
+        Some((self.situation.gate?.name().replace('_', " "), self.ticket.map(str::to_owned)))
+    }
+}
+
+/// Words ages at one moment, and keeps track of when the first of them would read differently.
+pub struct Ages {
+    now: Timestamp,
+    counts_seconds: bool,
+    changes_in: Option<Duration>,
+}
+
+impl Ages {
+    pub fn for_card(now: Timestamp) -> Self {
+        Self { now, counts_seconds: true, changes_in: None }
+    }
+
+    /// A bubble may stand for half an hour, so it does not count seconds.
+    pub fn for_bubble(now: Timestamp) -> Self {
+        Self { now, counts_seconds: false, changes_in: None }
+    }
+
+    pub fn changes_in(&self) -> Option<Duration> {
+        self.changes_in
+    }
+
+    fn since(&mut self, since: Timestamp) -> String {
+        let elapsed = Duration::try_from(self.now.duration_since(since)).unwrap_or_default();
+        let (seconds, minutes) = (elapsed.as_secs(), elapsed.as_secs() / 60);
+        let (text, unit) = match minutes {
+            0 if self.counts_seconds => (format!("{seconds} s"), 1),
+            0 => ("now".to_owned(), 60),
+            1..60 => (format!("{minutes} min"), 60),
+            _ => (format!("{} h {:02}", minutes / 60, minutes % 60), 60),
+        };
+        let left = Duration::from_secs((seconds / unit + 1) * unit) - elapsed;
+        self.changes_in = Some(self.changes_in.map_or(left, |earlier| earlier.min(left)));
+        text
+    }
+}

@@ -1,0 +1,127 @@
+//! The one place where sessions are worded, ordered and redacted, for every view.
+//!
+//! [`Overview::new`] leaves out the names that `presenting` hides, so no wording that is built on it can show one.
+//! Each view's words are in a file of their own. Names are outside text: pass the result through `plain_text`.
+
+mod bar;
+mod card;
+mod notification;
+pub mod order;
+mod screen_reader;
+mod session;
+mod terminal;
+mod whereabouts;
+
+pub use self::bar::{BarPart, Tone};
+pub use self::card::{Ages, CardEntry};
+pub use self::notification::NotificationText;
+pub use self::screen_reader::needs_you_sentence;
+pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
+pub use self::terminal::counted;
+pub use self::whereabouts::Whereabouts;
+use crate::link_status::{LinkState, LinkStatus};
+use crate::session::Urgency;
+use crate::situation::Situation;
+
+/// All that is known at one moment, with every name in it.
+pub struct Facts<'a> {
+    pub situation: Situation,
+    /// In the order of [`order::by_urgency`].
+    pub sessions: Vec<SessionFacts<'a>>,
+    /// Of the gate.
+    pub ticket: Option<&'a str>,
+    pub links: &'a [LinkStatus],
+}
+
+/// All that a view may show.
+pub struct Overview<'a> {
+    situation: Situation,
+    sessions: Vec<ShownSession<'a>>,
+    ticket: Option<&'a str>,
+    links: Vec<ShownLink<'a>>,
+}
+
+struct ShownLink<'a> {
+    name: Option<&'a str>,
+    state: ShownLinkState<'a>,
+}
+
+enum ShownLinkState<'a> {
+    Off,
+    Connecting,
+    Up { sessions: usize },
+    Lost { since: jiff::Timestamp, reason: Option<&'a str> },
+}
+
+impl<'a> Overview<'a> {
+    /// With `presenting`, it holds the name of no project, host or ticket.
+    pub fn new(facts: Facts<'a>, presenting: bool) -> Self {
+        let redact = |name: Option<&'a str>| name.filter(|_| !presenting);
+        let link = |link: &'a LinkStatus| {
+            let is_there = |session: &&SessionFacts| session.key.host() == Some(&link.name);
+            let state = match &link.state {
+                LinkState::Off => ShownLinkState::Off,
+                LinkState::Connecting => ShownLinkState::Connecting,
+                LinkState::Up => ShownLinkState::Up { sessions: facts.sessions.iter().filter(is_there).count() },
+                // The reason often names the host.
+                LinkState::Lost { since, reason } => {
+                    ShownLinkState::Lost { since: *since, reason: redact(Some(reason)) }
+                }
+            };
+            ShownLink { name: redact(Some(&link.name)), state }
+        };
+        let session = |facts: &SessionFacts<'a>| ShownSession {
+            key: facts.key,
+            project: redact(facts.project_folder).map(project_name),
+            host: redact(facts.key.host()),
+            view: facts.view,
+            link_lost: facts.link_lost,
+        };
+        Self {
+            situation: facts.situation,
+            sessions: facts.sessions.iter().map(session).collect(),
+            ticket: redact(facts.ticket),
+            links: facts.links.iter().map(link).collect(),
+        }
+    }
+
+    /// The most urgent first.
+    pub fn sessions(&self) -> &[ShownSession<'a>] {
+        &self.sessions
+    }
+
+    /// In the order of [`order::by_need`].
+    pub fn needing_you(&self) -> Vec<ShownSession<'a>> {
+        let mut sessions: Vec<_> = self.sessions.iter().copied().filter(|session| session.view.needs_you).collect();
+        sessions.sort_by_key(|session| order::by_need(session.view));
+        sessions
+    }
+
+    /// A session has a bubble for as long as its wait or failure drives the animation; then only its mark remains.
+    pub fn in_bubble(&self) -> Vec<ShownSession<'a>> {
+        let mut sessions = self.needing_you();
+        sessions.retain(|session| session.view.urgency >= Urgency::Errored);
+        sessions
+    }
+
+    /// The first `count` sessions of the marks and the card, in the order of [`order::by_state`].
+    pub fn listed(&self, count: usize) -> Vec<ShownSession<'a>> {
+        let mut sessions = self.sessions.clone();
+        if count < sessions.len() {
+            sessions.select_nth_unstable_by_key(count, order::by_state);
+            sessions.truncate(count);
+        }
+        sessions.sort_unstable_by_key(order::by_state);
+        sessions
+    }
+
+    pub fn has_lost_link(&self) -> bool {
+        !self.lost_links().is_empty()
+    }
+
+    /// Each one's name, where that may be shown.
+    fn lost_links(&self) -> Vec<Option<&'a str>> {
+        let lost = self.links.iter().filter(|link| matches!(link.state, ShownLinkState::Lost { .. }));
+        lost.map(|link| link.name).collect()
+    }
+}

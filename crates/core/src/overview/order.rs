@@ -1,0 +1,33 @@
+//! The orders in which sessions are listed. Each function gives a key to sort by.
+
+use std::cmp::Reverse;
+
+use jiff::Timestamp;
+
+use super::{SessionState, ShownSession};
+use crate::activity::Activity;
+use crate::session::{SessionKey, Urgency, View};
+
+pub type UrgencyRank = (Reverse<(Urgency, bool, Timestamp)>, SessionKey);
+
+/// The session that drives the animation comes first. `status` lists them so.
+pub fn by_urgency(key: &SessionKey, view: &View) -> UrgencyRank {
+    (Reverse((view.urgency, view.needs_you, view.updated_at)), key.clone())
+}
+
+/// For those that need you: the waiting, the failed and then the finished, each with the longest first.
+/// `jump` visits them so, and bubbles, bars and the tray name the first.
+pub fn by_need(view: &View) -> (SessionState, Option<Timestamp>) {
+    let state = match view.activity {
+        Activity::WaitingForInput => SessionState::Waiting,
+        Activity::Errored => SessionState::Failed,
+        _ => SessionState::Done,
+    };
+    (state, view.alert)
+}
+
+/// For the marks and the card: as [`by_need`], and then the rest in an order that does not change as they work,
+/// so that nothing moves from under the pointer.
+pub fn by_state<'a>(session: &ShownSession<'a>) -> (SessionState, Option<Timestamp>, &'a SessionKey) {
+    (session.state(), session.view.alert, session.key)
+}

@@ -1,0 +1,46 @@
+//! The words for a screen reader, which are also those of the tray icon's tooltip.
+
+use super::{Overview, ShownSession};
+use crate::activity::Activity;
+
+impl Overview<'_> {
+    /// What the pet shows, and who needs you.
+    pub fn spoken_state(&self) -> String {
+        let mut parts = vec![spoken(self.situation.activity)];
+        if let Some((gate, _)) = self.gate_label() {
+            parts.push(format!("gate {gate}"));
+        }
+        if self.situation.ghost {
+            parts.push("a ghost".to_owned());
+        }
+        parts.extend(needs_you_sentence(&self.needing_you()));
+        parts.join("; ")
+    }
+}
+
+/// Names the first of these sessions, and counts the others.
+pub fn needs_you_sentence(sessions: &[ShownSession]) -> Option<String> {
+    let (first, others) = sessions.split_first()?;
+    let mut sentence = first.subject().to_owned();
+    if let Some(project) = first.project {
+        sentence += &format!(" in {project:.40}");
+    }
+    if let Some(host) = first.host {
+        sentence += &format!(" on {host:.40}");
+    }
+    sentence += &format!(" needs you: {}", spoken(first.view.activity));
+    if !others.is_empty() {
+        sentence += &format!(" (and {} more)", others.len());
+    }
+    Some(sentence)
+}
+
+fn spoken(activity: Activity) -> String {
+    match activity {
+        Activity::Standby => "finished".to_owned(),
+        Activity::Errored => "failed".to_owned(),
+        Activity::GitOps => "using git".to_owned(),
+        Activity::WebSearch => "searching the web".to_owned(),
+        other => other.name().replace('_', " "),
+    }
+}

@@ -1,0 +1,83 @@
+//! One session as views see it, and the state that its mark shows.
+
+use jiff::Timestamp;
+
+use crate::activity::Activity;
+use crate::session::{SessionKey, Source, View};
+
+/// A session with every name in it.
+#[derive(Debug, Clone, Copy)]
+pub struct SessionFacts<'a> {
+    pub key: &'a SessionKey,
+    pub project_folder: Option<&'a str>,
+    pub view: &'a View,
+    pub link_lost: bool,
+}
+
+/// A session with only the names that may be shown.
+#[derive(Debug, Clone, Copy)]
+pub struct ShownSession<'a> {
+    pub(super) key: &'a SessionKey,
+    pub(super) project: Option<&'a str>,
+    pub(super) host: Option<&'a str>,
+    pub(super) view: &'a View,
+    pub(super) link_lost: bool,
+}
+
+/// The most urgent first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SessionState {
+    Waiting,
+    Failed,
+    Done,
+    LinkLost,
+    Working,
+    Quiet,
+    /// Idle, or acknowledged. It has no mark above the pet.
+    Resting,
+}
+
+impl SessionState {
+    pub fn of(view: &View, link_lost: bool) -> Self {
+        match view.activity {
+            _ if link_lost => Self::LinkLost,
+            Activity::WaitingForInput if view.needs_you => Self::Waiting,
+            Activity::Errored if view.needs_you => Self::Failed,
+            _ if view.needs_you => Self::Done,
+            _ if view.quiet => Self::Quiet,
+            // A failed tool does not end the turn.
+            Activity::Errored if view.alert.is_none() => Self::Working,
+            activity if activity.is_busy() => Self::Working,
+            _ => Self::Resting,
+        }
+    }
+}
+
+impl<'a> ShownSession<'a> {
+    /// For acting on the session. It holds the host's name, so it is not for showing.
+    pub fn key(&self) -> &'a SessionKey {
+        self.key
+    }
+
+    pub fn state(&self) -> SessionState {
+        SessionState::of(self.view, self.link_lost)
+    }
+
+    /// When it began to wait, failed or finished.
+    pub fn alert(&self) -> Option<Timestamp> {
+        self.view.alert
+    }
+
+    /// Who it is, to begin a sentence with.
+    pub(super) fn subject(&self) -> &'static str {
+        match self.key.source() {
+            Source::Agent(agent) => agent.title(),
+            Source::Command | Source::Script => "A script",
+        }
+    }
+}
+
+/// The last part of a project's folder, whichever OS wrote it.
+pub fn project_name(folder: &str) -> &str {
+    folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(folder)
+}

@@ -1,0 +1,100 @@
+//! The words of `status`, `watch` and `link list`.
+
+use jiff::Timestamp;
+
+use super::{Overview, ShownLink, ShownLinkState, ShownSession};
+use crate::event::Question;
+
+const SHORT_ID: usize = 12;
+const UNNAMED_HOST: &str = "another machine";
+
+impl Overview<'_> {
+    /// The parts of `watch`'s line that are about work. They hold no ages, so that they change only with the state.
+    pub fn watch_parts(&self) -> Vec<String> {
+        let mut parts = vec![self.situation.activity.to_string()];
+        if let Some(gate) = self.gate_with_ticket() {
+            parts.push(format!("gate {gate}"));
+        }
+        if !self.sessions.is_empty() {
+            parts.push(counted(self.sessions.len(), "session"));
+        }
+        if let Some((first, others)) = self.needing_you().split_first() {
+            parts.push(match others.len() {
+                0 => format!("{} needs you", first.short_name()),
+                others => format!("{} and {others} more need you", first.short_name()),
+            });
+        }
+        if self.has_lost_link() {
+            let names: Vec<_> = self.lost_links().into_iter().map(|name| name.unwrap_or(UNNAMED_HOST)).collect();
+            parts.push(format!("link lost: {}", names.join(", ")));
+        }
+        parts
+    }
+
+    pub fn gate_with_ticket(&self) -> Option<String> {
+        let gate = self.situation.gate?;
+        Some(self.ticket.map_or_else(|| gate.to_string(), |ticket| format!("{gate} ({ticket})")))
+    }
+
+    /// One line for each saved link, in the order of their names.
+    pub fn link_lines(&self, now: Timestamp) -> Vec<String> {
+        let line = |link: &ShownLink| {
+            let state = match link.state {
+                ShownLinkState::Off => "not running; links run while the pet or `watch` does".to_owned(),
+                ShownLinkState::Connecting => "connecting".to_owned(),
+                ShownLinkState::Up { sessions } => format!("linked, {}", counted(sessions, "session")),
+                ShownLinkState::Lost { reason: None, .. } => "link lost".to_owned(),
+                ShownLinkState::Lost { since, reason: Some(reason) } => {
+                    format!("link lost {} ago: {reason}", age(since, now))
+                }
+            };
+            format!("{}: {state}", link.name.unwrap_or(UNNAMED_HOST))
+        };
+        self.links.iter().map(line).collect()
+    }
+}
+
+impl ShownSession<'_> {
+    /// Its origin, id, project, activity and remarks.
+    pub fn status_cells(&self, now: Timestamp) -> [String; 5] {
+        let view = self.view;
+        let mut remarks = Vec::new();
+        if view.needs_you {
+            remarks.push("needs you".to_owned());
+        }
+        match view.question {
+            Some(Question::Answer) => remarks.push("an answer".to_owned()),
+            Some(Question::Approval) => remarks.push("an approval".to_owned()),
+            None => {}
+        }
+        if let Some(since) = view.alert.or(view.turn_started_at.filter(|_| view.activity.is_busy())) {
+            remarks.push(age(since, now));
+        }
+        if view.quiet {
+            remarks.push(format!("quiet for {}", age(view.updated_at, now)));
+        }
+        if view.subagents > 0 {
+            remarks.push(counted(view.subagents, "subagent"));
+        }
+        [
+            self.key.origin().to_owned(),
+            format!("{:.SHORT_ID$}", self.key.id()),
+            format!("{}{}", self.project.unwrap_or("-"), self.at_host()),
+            if self.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
+            remarks.join(", "),
+        ]
+    }
+}
+
+fn age(since: Timestamp, now: Timestamp) -> String {
+    match now.duration_since(since).as_secs().max(0) {
+        seconds @ ..60 => format!("{seconds} s"),
+        seconds @ ..3600 => format!("{} min", seconds / 60),
+        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
+    }
+}
+
+/// "1 session", "2 sessions".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,135 @@
+//! The wording, order and redaction of sessions in every view.
+
+use codogotchi_core::activity::Activity;
+use codogotchi_core::event::Question;
+use codogotchi_core::gate::Gate;
+use codogotchi_core::link_status::{LinkState, LinkStatus};
+use codogotchi_core::overview::{
+    Ages, Facts, NotificationText, Overview, SessionFacts, ShownSession, Whereabouts, needs_you_sentence, order,
+};
+use codogotchi_core::session::{Evidence, Session, SessionKey, Source, View};
+use codogotchi_core::situation::Situation;
+use jiff::Timestamp;
+
+const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
+
+struct Sample {
+    sessions: Vec<(SessionKey, &'static str, View)>,
+    links: Vec<LinkStatus>,
+}
+
+fn ago(seconds: i64) -> Timestamp {
+    Timestamp::from_second(NOW.as_second() - seconds).unwrap()
+}
+
+fn view(activity: Activity, age: i64) -> View {
+    Session::stated(activity, ago(age), Some(ago(age)), None).view(Source::Script, Evidence::default(), NOW).unwrap()
+}
+
+/// Every name in it holds the word "secret".
+fn sample() -> Sample {
+    let asking = View { question: Some(Question::Approval), subagents: 2, ..view(Activity::WaitingForInput, 90) };
+    let mut sessions = vec![
+        (SessionKey::new("exec", "busy"), "/secret-a", view(Activity::Testing, 5)),
+        (SessionKey::new("manual", "done"), r"C:\secret-b\", view(Activity::Standby, 500)),
+        (SessionKey::new("codex", "failed"), "/secret-c", view(Activity::Errored, 20)),
+        (SessionKey::new("codex", "new-wait"), "/secret-d", view(Activity::WaitingForInput, 10)),
+        (SessionKey::new("claude_code", "old-wait").on("secret-host"), "/srv/secret-shop", asking),
+    ];
+    sessions.sort_by_key(|(key, _, view)| order::by_urgency(key, view));
+    let lost = LinkState::Lost { since: ago(120), reason: "no route to secret-box".into() };
+    let links = vec![
+        LinkStatus { name: "secret-box".into(), state: lost },
+        LinkStatus { name: "secret-host".into(), state: LinkState::Up },
+    ];
+    Sample { sessions, links }
+}
+
+impl Sample {
+    fn overview(&self, presenting: bool) -> Overview<'_> {
+        let sessions = self.sessions.iter().map(|(key, folder, view)| SessionFacts {
+            key,
+            project_folder: Some(folder),
+            view,
+            link_lost: false,
+        });
+        let situation =
+            Situation { activity: Activity::WaitingForInput, gate: Some(Gate::OpenPr), ..Situation::default() };
+        let facts = Facts { situation, sessions: sessions.collect(), ticket: Some("secret-7"), links: &self.links };
+        Overview::new(facts, presenting)
+    }
+}
+
+/// What each view says of the first session that needs you, and of the rest.
+fn every_view(overview: &Overview) -> Vec<String> {
+    let needing_you = overview.needing_you();
+    let entry = needing_you[0].card_entry(&mut Ages::for_card(NOW));
+    let notification = NotificationText::of_waits(&needing_you[..2], NOW).unwrap();
+    let (gate, ticket) = overview.gate_label().unwrap();
+    vec![
+        [entry.title, entry.host.unwrap(), entry.detail, entry.age].join("|"),
+        overview.card_footer(1, 3).join("|"),
+        format!("{gate}|{}", ticket.unwrap_or_default()),
+        overview.bar_parts().into_iter().map(|part| part.text).collect::<Vec<_>>().join("|"),
+        overview.bar_tooltip().join("|"),
+        needs_you_sentence(&needing_you).unwrap(),
+        overview.spoken_state(),
+        format!("{}|{}", notification.summary, notification.body),
+        overview.watch_parts().join("|"),
+        overview.link_lines(NOW).join("|"),
+        needing_you[0].status_cells(NOW).join("|"),
+    ]
+}
+
+#[test]
+fn each_view_words_the_same_sessions() {
+    let expected = [
+        "secret-shop|secret-host|Claude Code · needs approval · 2 subagents|1 min",
+        "2–4 of 5 · scroll for the rest|Link lost: secret-box",
+        "open pr|secret-7",
+        "secret-shop@secret-host waits (+3)|1 working|secret-box: link lost",
+        "secret-shop@secret-host waits|secret-d waits|secret-c failed|secret-b is done|secret-a is working",
+        "Claude Code in secret-shop on secret-host needs you: waiting for input (and 3 more)",
+        "waiting for input; gate open pr; Claude Code in secret-shop on secret-host needs you: waiting for input \
+         (and 3 more)",
+        "secret-shop on secret-host and 1 more need you|Claude Code has waited 1 min for an approval.",
+        "waiting_for_input|gate open_pr (secret-7)|5 sessions|secret-shop@secret-host and 3 more need you|\
+         link lost: secret-box",
+        "secret-box: link lost 2 min ago: no route to secret-box|secret-host: linked, 1 session",
+        "claude_code|old-wait|secret-shop@secret-host|waiting_for_input|needs you, an approval, 1 min, 2 subagents",
+    ];
+    assert_eq!(every_view(&sample().overview(false)), expected);
+}
+
+#[test]
+fn presenting_leaves_every_name_out_of_every_view() {
+    let mut texts = every_view(&sample().overview(true));
+    assert_eq!(texts[0], "Claude Code|a link|needs approval · 2 subagents|1 min");
+    let named = || Some("secret".to_owned());
+    for host in [named(), None] {
+        texts.push(Whereabouts { host, tmux_pane: named(), program: None, folder: named() }.sentence(true));
+    }
+    assert_eq!(texts.iter().find(|text| text.contains("secret")), None);
+}
+
+#[test]
+fn the_longest_wait_leads_every_list_but_that_of_urgency() {
+    let sample = sample();
+    let overview = sample.overview(false);
+    let ids = |sessions: &[ShownSession]| sessions.iter().map(|it| it.key().id()).collect::<Vec<_>>().join(" ");
+    assert_eq!(ids(overview.sessions()), "new-wait old-wait failed busy done");
+    assert_eq!(ids(&overview.needing_you()), "old-wait new-wait failed done");
+    assert_eq!(ids(&overview.in_bubble()), "old-wait new-wait failed");
+    assert_eq!(ids(&overview.listed(9)), "old-wait new-wait failed done busy");
+    assert_eq!(ids(&overview.listed(2)), "old-wait new-wait");
+}
+
+#[test]
+fn a_card_counts_seconds_and_a_bubble_does_not() {
+    let sample = sample();
+    let overview = sample.overview(false);
+    for (mut ages, age, changes_in) in [(Ages::for_card(NOW), "10 s", 1), (Ages::for_bubble(NOW), "now", 50)] {
+        assert_eq!(overview.sessions()[0].card_entry(&mut ages).age, age);
+        assert_eq!(ages.changes_in().unwrap().as_secs(), changes_in);
+    }
+}
