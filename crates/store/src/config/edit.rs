@@ -7,8 +7,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
-use super::keys::Key;
-use super::{Config, ConfigError, SIZE_LIMIT};
+use super::{Config, ConfigError, Key, SIZE_LIMIT};
 use crate::home::Home;
 use crate::{health, lock};
 
@@ -16,7 +15,7 @@ use crate::{health, lock};
 pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
     let (key, entry) = Key::named(name)?;
     if !value.is_null() {
-        key.store(&mut Config::default(), entry, &value)?;
+        key.setting().store(&mut Config::default(), entry, &value)?;
     }
     let path = home.config_file();
     let _lock = lock::acquire(home, "config", &path);
@@ -24,9 +23,9 @@ pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
         Err(error) if error.is_not_found() => Vec::new(),
         read => read.map_err(ConfigError::Unreadable)?,
     };
-    let place = entry.map(|entry| (key.name, entry)).or_else(|| name.split_once('.'));
+    let nesting = entry.map(|entry| (key.setting().name, entry)).or_else(|| name.split_once('.'));
     let text =
-        edited(&bytes, name, place, value).map_err(|error| ConfigError::Unreadable(FileError::new(&path, error)))?;
+        edited(&bytes, name, nesting, value).map_err(|error| ConfigError::Unreadable(FileError::new(&path, error)))?;
     let had_health = Config::load(home).0.health.enabled;
     write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(ConfigError::Unwritable)?;
     if !had_health && Config::load(home).0.health.enabled {
@@ -40,14 +39,15 @@ pub fn unset(home: &Home, name: &str) -> Result<(), ConfigError> {
     set(home, name, Value::Null)
 }
 
-fn edited(bytes: &[u8], name: &str, place: Option<(&str, &str)>, value: Value) -> Result<String, JsonError> {
+/// `nesting` is the section and the key in it, for a name with a dot.
+fn edited(bytes: &[u8], name: &str, nesting: Option<(&str, &str)>, value: Value) -> Result<String, JsonError> {
     let text = match parse_object(bytes) {
         Err(JsonError::Empty) => "{}\n".into(),
         parsed => parsed.and_then(|_| decode_text(bytes).ok_or(JsonError::Encoding))?,
     };
     let root = CstRootNode::parse(&text, &ParseOptions::default())?;
     let top = root.object_value_or_set();
-    match place {
+    match nesting {
         None => put(&top, name, value),
         Some((section, member)) => {
             put(&top, name, Value::Null);

@@ -1,7 +1,9 @@
 //! `config.json`: the user's settings.
 
 mod edit;
-mod keys;
+mod setting;
+mod table;
+mod values;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -19,7 +21,8 @@ use serde_json::Value;
 
 use crate::home::Home;
 pub use edit::{set, unset};
-use keys::{KEYS, Key};
+pub use setting::{Group, InMenu, Kind, MenuSection, Setting};
+pub use table::{Key, SETTINGS};
 
 const SIZE_LIMIT: u64 = 1 << 20;
 
@@ -81,7 +84,7 @@ pub enum ConfigError {
     Ignored { path: PathBuf, problem: BadValue },
     #[error(transparent)]
     BadValue(#[from] BadValue),
-    #[error("{0:?} is not a setting; use one of: {known}", known = keys::spellings())]
+    #[error("{0:?} is not a setting; use one of: {known}", known = setting::all_names())]
     UnknownKey(String),
 }
 
@@ -91,6 +94,12 @@ pub struct BadValue {
     key: String,
     wanted: String,
     given: Box<Value>,
+}
+
+impl BadValue {
+    fn new(key: String, wanted: String, given: &Value) -> Self {
+        Self { key, wanted, given: Box::new(given.clone()) }
+    }
 }
 
 impl Config {
@@ -116,14 +125,17 @@ impl Config {
     fn from_object(object: &Object) -> (Self, Vec<BadValue>) {
         let mut config = Self::default();
         let mut problems = Vec::<BadValue>::new();
-        for key in KEYS {
-            let found = key.find(object).unwrap_or_else(|problem| {
-                if problems.iter().all(|known| known.key != problem.key) {
-                    problems.push(problem);
+        for setting in SETTINGS {
+            match setting.find(object) {
+                Ok(found) => {
+                    for (entry, value) in found {
+                        problems.extend(setting.store(&mut config, entry, value).err());
+                    }
                 }
-                Vec::new()
-            });
-            problems.extend(found.into_iter().filter_map(|(entry, value)| key.store(&mut config, entry, value).err()));
+                // A section that is no object would be reported for each of its keys.
+                Err(problem) if problems.iter().any(|known| known.key == problem.key) => {}
+                Err(problem) => problems.push(problem),
+            }
         }
         (config, problems)
     }
@@ -131,24 +143,23 @@ impl Config {
     /// The value in force for a key.
     pub fn get(&self, name: &str) -> Result<Value, ConfigError> {
         let (key, entry) = Key::named(name)?;
-        let value = key.value(self);
+        let value = key.setting().value(self);
         Ok(entry.map_or_else(|| value.clone(), |entry| value[entry].clone()))
     }
 
     /// Every key with the value in force.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, Value)> {
-        KEYS.iter().map(|key| (key.name, key.value(self)))
+        SETTINGS.iter().map(|setting| (setting.name, setting.value(self)))
     }
 }
 
 /// What a word typed for a key means: text for a key that holds text, otherwise JSON.
 pub fn parse_value(name: &str, word: &str) -> Result<Value, ConfigError> {
-    let (key, entry) = Key::named(name)?;
-    let text = Value::from(word);
-    let fits_as_text = key.store(&mut Config::default(), entry, &text).is_ok();
-    Ok(match key.value(&Config::default()) {
-        Value::Bool(_) => keys::boolean(&text).map_or(text, Value::from),
-        Value::Null if fits_as_text => text,
+    let (key, _) = Key::named(name)?;
+    let (setting, text) = (key.setting(), Value::from(word));
+    Ok(match setting.kind {
+        Kind::Switch => setting.kind.check(&text).unwrap_or(text),
+        Kind::Name(_) => text,
         _ => serde_json::from_str(word).unwrap_or(text),
     })
 }

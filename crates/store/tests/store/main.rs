@@ -1,6 +1,7 @@
 //! The home folder's files, as they are on disk.
 
 mod config;
+mod settings_table;
 mod window;
 
 use std::fs;

@@ -1,0 +1,237 @@
+//! The table of settings. It gives the parser, `config`, the menu's labels and switches, and `docs/settings.md`.
+//!
+//! To add one, give [`Config`] a field and a default, and add a row here. The macOS app's keys are used where it has
+//! them.
+
+use super::Config;
+use super::setting::{Group, InMenu, Kind, MenuSection, Setting};
+use super::values::Field;
+
+/// Declares [`Key`], with one variant for each row, and the rows themselves.
+macro_rules! settings {
+    ($($variant:ident => $($field:ident).+ { $($column:ident: $value:expr),+ $(,)? })+) => {
+        /// Names a setting.
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+        pub enum Key {
+            $($variant,)+
+        }
+
+        /// In the order of `config list`.
+        pub static SETTINGS: &[Setting] = &[$(Setting {
+            key: Key::$variant,
+            $($column: $value,)+
+            read: |config| config.$($field).+.to_json(),
+            write: |config, entry, value| config.$($field).+.assign(entry, value),
+        },)+];
+    };
+}
+
+const SECONDS: Kind = Kind::Number(0.0..=1_000_000.0);
+const MINUTES: Kind = Kind::Number(0.01..=100_000.0);
+const HALF_HEARTS: Kind = Kind::WholeNumber(1..=6);
+
+settings! {
+    Pet => pet {
+        name: "pet",
+        kind: Kind::Name("a pet's id or folder"),
+        label: "Pet",
+        help: "Without one, the bundled pet",
+        group: Group::Looks,
+        switch_in_menu: None,
+    }
+    Scale => scale {
+        name: "scale",
+        kind: Kind::Number(Config::SCALES),
+        label: "Size",
+        help: "At 1 the pet is 192x208 logical pixels",
+        group: Group::Looks,
+        switch_in_menu: None,
+    }
+    Filter => filter {
+        name: "filter",
+        kind: Kind::Choice(&[("nearest", "Hard, for pixel art"), ("smooth", "Smooth, for painted pets")]),
+        label: "Edges",
+        help: "`nearest` keeps pixel art hard; `smooth` suits painted pets",
+        group: Group::Looks,
+        switch_in_menu: None,
+    }
+    Palette => palette {
+        name: "palette",
+        kind: Kind::Name("the name of one of the pet's palettes"),
+        label: "Palette",
+        help: "A pet that lacks it has its usual colours",
+        group: Group::Looks,
+        switch_in_menu: None,
+    }
+    Accessory => accessory {
+        name: "accessory",
+        kind: Kind::Name("the name of one of the pet's accessories"),
+        label: "Accessory",
+        help: "A pet that lacks it wears none",
+        group: Group::Looks,
+        switch_in_menu: None,
+    }
+    Motion => motion {
+        name: "motion",
+        kind: Kind::Choice(&[("system", "As the system"), ("full", "Full"), ("reduced", "Reduced")]),
+        label: "Motion",
+        help: "`reduced` shows a still for each state, `full` animates, and `system` follows the desktop",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
+    Gaze => gaze {
+        name: "gaze",
+        kind: Kind::Switch,
+        label: "Looks at the pointer",
+        help: "An idle pet looks at the pointer",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Motion, position: 2 }),
+    }
+    Throws => throws {
+        name: "throws",
+        kind: Kind::Switch,
+        label: "Can be thrown",
+        help: "A flung pet flies",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Motion, position: 1 }),
+    }
+    HideOverFullScreen => hide_over_full_screen {
+        name: "hide_over_full_screen",
+        kind: Kind::Switch,
+        label: "Hide over full-screen apps",
+        help: "Hides over a full-screen app, unless a session needs you",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Main, position: 2 }),
+    }
+    Presenting => presenting {
+        name: "presenting",
+        kind: Kind::Switch,
+        label: "Presenting: hide names",
+        help: "Leaves out the names of projects, hosts and tickets",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Main, position: 1 }),
+    }
+    NotifyAfter => notify_after {
+        name: "notify_after_seconds",
+        kind: SECONDS,
+        label: "Notify after",
+        help: "A desktop notification when a session has waited this long; 0 is never",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
+    IdleSlowAfter => idle.slow_after {
+        name: "idle_slow_seconds",
+        kind: SECONDS,
+        label: "Slows down after",
+        help: "When the idle loop slows down",
+        group: Group::Idleness,
+        switch_in_menu: None,
+    }
+    IdleSlowdown => idle.slowdown {
+        name: "idle_slowdown",
+        kind: Kind::WholeNumber(1..=100),
+        label: "Slows down by",
+        help: "How many times slower it then plays",
+        group: Group::Idleness,
+        switch_in_menu: None,
+    }
+    IdleImpatientAfter => idle.impatient_after {
+        name: "idle_impatient_seconds",
+        kind: SECONDS,
+        label: "Impatient after",
+        help: "When the pet grows impatient",
+        group: Group::Idleness,
+        switch_in_menu: None,
+    }
+    IdleFrustratedAfter => idle.frustrated_after {
+        name: "idle_frustrated_seconds",
+        kind: SECONDS,
+        label: "Frustrated after",
+        help: "When it grows frustrated",
+        group: Group::Idleness,
+        switch_in_menu: None,
+    }
+    IdleAsleepAfter => idle.asleep_after {
+        name: "idle_sleep_seconds",
+        kind: SECONDS,
+        label: "Asleep after",
+        help: "When it falls asleep",
+        group: Group::Idleness,
+        switch_in_menu: None,
+    }
+    HealthEnabled => health.enabled {
+        name: "features.rpg_enabled",
+        kind: Kind::Switch,
+        label: "Health",
+        help: "Whether there is health at all. Without it there is no ghost",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    HealthDecayAfter => health.decay_after {
+        name: "health_logic.inactivity_decay_hours",
+        kind: Kind::Number(0.0001..=10_000.0),
+        label: "Hours to lose health",
+        help: "The hours without activity that cost health",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    HealthLoss => health.loss {
+        name: "health_logic.inactivity_decay_half_hearts",
+        kind: HALF_HEARTS,
+        label: "Half hearts lost",
+        help: "What those hours cost",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    HealthHealMinutes => health.heal_minutes {
+        name: "health_logic.activity_regen_minutes",
+        kind: MINUTES,
+        label: "Minutes to heal",
+        help: "The active minutes that heal",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    HealthGain => health.gain {
+        name: "health_logic.activity_regen_half_hearts",
+        kind: HALF_HEARTS,
+        label: "Half hearts healed",
+        help: "What those minutes heal",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    HealthReviveMinutes => health.revive_minutes {
+        name: "health_logic.revive_minutes",
+        kind: MINUTES,
+        label: "Minutes to revive",
+        help: "The active minutes that bring a ghost back",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    HealthSkipsWeekends => health.skip_weekends {
+        name: "health_logic.skip_weekends",
+        kind: Kind::Switch,
+        label: "Weekends are free",
+        help: "Saturdays and Sundays cost nothing",
+        group: Group::Health,
+        switch_in_menu: None,
+    }
+    SoaOrder => soa_order {
+        name: "soa_order",
+        kind: Kind::Table {
+            entry: "PET",
+            value: &Kind::Choice(&[("published", "As published"), ("app", "As the macOS app")]),
+        },
+        label: "Order of gate rows",
+        help: "By pet id, the order of the rows in its SoA sheet; `app` is the macOS app's. It overrides the manifest",
+        group: Group::Looks,
+        switch_in_menu: None,
+    }
+    ShellRules => shell_rules {
+        name: "shell_rules",
+        kind: Kind::Table { entry: "COMMAND", value: &Kind::BusyActivity },
+        label: "Shell commands",
+        help: "By a command's first words, what running it counts as",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
+}
