@@ -25,5 +25,5 @@ pub use deprecated::record;
 pub use document::StoreError;
 pub use home::{Home, NoHome};
 pub use instance::{Instance, Window, WindowReport};
-pub use logger::Logger;
+pub use logger::{BackgroundLog, Logger};
 pub use requests::{Request, Stopped, send, stop};
