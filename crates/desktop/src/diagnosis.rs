@@ -2,11 +2,12 @@
 
 use codogotchi_core::geometry::{rect, size2};
 use codogotchi_core::scene::Scene;
+use codogotchi_platform::{Application, Backend, Input, Limit, Next, Platform};
 use codogotchi_render::{Api, Renderer};
 use serde::Serialize;
 
 use crate::error::DesktopError;
-use crate::platform::{Application, Backend, Input, Limit, Next, Platform, Role};
+use crate::pet::{PetId, SurfaceRole};
 
 const NO_COMPOSITOR: Limit = Limit {
     what: "No compositor runs, so the pet's edges are hard and nothing about it is translucent.",
@@ -32,8 +33,7 @@ pub struct Diagnosis {
 
 /// Call this on the main thread, and at most once in a process, which can then show no pet.
 pub fn diagnose() -> Diagnosis {
-    #[cfg(target_os = "linux")]
-    crate::other_gpus::leave_asleep();
+    codogotchi_system::second_gpu::leave_asleep();
     let mut diagnosis = Diagnosis::default();
     let outcome = Backend::choose().map_err(DesktopError::from).and_then(|backend| {
         let description = backend.describe();
@@ -60,22 +60,22 @@ impl Application for Probe<'_> {
         let mut passed_over: Vec<Api> = Vec::new();
         loop {
             let mut renderer = Renderer::open(Some(&platform.display()), &passed_over)?;
-            let surface = platform.open(Role::Pet.spec(), rect(0, 0, 64, 64), renderer.api())?;
-            let attached = renderer.attach(surface.handle()).and_then(|mut target| {
+            let surface = platform.open(PetId::FIRST.surface(SurfaceRole::Pet), rect(0, 0, 64, 64), renderer.api())?;
+            let attached = renderer.attach(surface.handle()).and_then(|mut swapchain| {
                 // DirectComposition fails only with the first frame, which elsewhere could show the surface.
                 if cfg!(windows) {
-                    renderer.present(&mut target, &Scene { size: size2(64, 64), ..Scene::default() })?;
+                    renderer.present(&mut swapchain, &Scene { size: size2(64, 64), ..Scene::default() })?;
                 }
-                Ok(target)
+                Ok(swapchain)
             });
-            let Ok(target) = attached else {
+            let Ok(swapchain) = attached else {
                 passed_over.push(renderer.api());
                 continue;
             };
             self.0.adapter = Some(renderer.describe());
-            self.0.alpha_mode = Some(target.alpha_mode());
+            self.0.alpha_mode = Some(swapchain.alpha_mode());
             self.0.limits.extend((!platform.composites()).then_some(NO_COMPOSITOR));
-            self.0.limits.extend((!target.can_blend(&renderer)).then_some(OPAQUE_DRIVER));
+            self.0.limits.extend((!swapchain.can_blend(&renderer)).then_some(OPAQUE_DRIVER));
             return Ok(Next::Exit);
         }
     }

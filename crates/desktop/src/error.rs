@@ -1,3 +1,5 @@
+//! Why the pet cannot be shown, with the remedy.
+
 use codogotchi_pets::PetError;
 use codogotchi_platform::PlatformError;
 use codogotchi_render::RenderError;
@@ -24,6 +26,12 @@ const LIBRARY_ADVICE: &str = if cfg!(any(windows, target_os = "macos")) {
 } else {
     "; on Debian or Ubuntu, X11 needs libx11-xcb1, libxcursor1, libxi6 and libxkbcommon-x11-0"
 };
+
+impl DesktopError {
+    pub(crate) fn no_thread(cause: impl std::fmt::Display) -> Self {
+        Self::Window(format!("a thread cannot be started: {cause}"))
+    }
+}
 
 impl From<PlatformError> for DesktopError {
     fn from(error: PlatformError) -> Self {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use codogotchi_core::link_status::{LinkState, LinkStatus};
 use codogotchi_core::remote::{RemoteGate, lost_view};
 use codogotchi_core::session::Terminal;
 use codogotchi_core::time::later;
@@ -16,25 +17,6 @@ use crate::sessions::SessionStatus;
 
 /// After this only the link itself shows as lost.
 const LOST_SESSIONS_SHOW: SignedDuration = SignedDuration::from_hours(1);
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct LinkStatus {
-    pub name: String,
-    pub state: LinkState,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum LinkState {
-    /// Neither a window nor `watch` runs.
-    Off,
-    Connecting,
-    Up,
-    /// The reason may be outside text: pass it through `plain_text` before showing it.
-    Lost {
-        since: Timestamp,
-        reason: String,
-    },
-}
 
 #[derive(Default)]
 pub struct Links {

@@ -1,16 +1,16 @@
 //! The sessions of one moment, most urgent first.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use codogotchi_core::activity::Activity;
-use codogotchi_core::session::{Terminal, Urgency, View};
+use codogotchi_core::overview::order::{self, UrgencyRank};
+use codogotchi_core::overview::{SessionFacts, SessionState, project_name};
+use codogotchi_core::session::{SessionKey, Terminal, Urgency, View};
 use codogotchi_process::ProcessId;
-use codogotchi_store::sessions::SessionKey;
 use jiff::Timestamp;
 
-/// The key and the folder are outside text: pass them through `plain_text` before showing them.
+/// A session with every name in it. What is shown of it comes from [`crate::EngineState::overview`].
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct SessionStatus {
     pub key: SessionKey,
@@ -22,13 +22,10 @@ pub struct SessionStatus {
     pub link_lost: bool,
 }
 
-pub(crate) type Rank = (Reverse<(Urgency, bool, Timestamp)>, SessionKey);
-
 impl SessionStatus {
     /// The last part of the project's folder, whichever OS wrote it.
     pub fn project(&self) -> Option<&str> {
-        let folder = self.project_folder.as_deref()?;
-        folder.rsplit(['/', '\\']).find(|part| !part.is_empty()).or(Some(folder))
+        self.project_folder.as_deref().map(project_name)
     }
 
     /// The name of the link that it comes through. `None` on this machine.
@@ -36,24 +33,33 @@ impl SessionStatus {
         self.key.host()
     }
 
+    pub fn state(&self) -> SessionState {
+        SessionState::of(&self.view, self.link_lost)
+    }
+
+    pub(crate) fn facts(&self) -> SessionFacts<'_> {
+        let project_folder = self.project_folder.as_deref();
+        SessionFacts { key: &self.key, project_folder, view: &self.view, link_lost: self.link_lost }
+    }
+
     /// Tells its present state from the next. A reminder of the same alert is no new state.
     pub(crate) fn state_began(&self) -> Timestamp {
         self.view.alert.unwrap_or(self.view.updated_at)
     }
 
-    pub(crate) fn rank(&self) -> Rank {
-        (Reverse((self.view.urgency, self.view.needs_you, self.view.updated_at)), self.key.clone())
+    pub(crate) fn rank(&self) -> UrgencyRank {
+        order::by_urgency(&self.key, &self.view)
     }
 }
 
-/// Shared with the engine, so taking a snapshot costs the same for any number. Drop it before the next update,
-/// or that update copies it.
+/// Shared with the engine, so taking a snapshot costs the same for any number. An update to a list that is still
+/// held elsewhere copies only pointers.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sessions(Arc<BTreeMap<Rank, SessionStatus>>);
+pub struct Sessions(Arc<BTreeMap<UrgencyRank, Arc<SessionStatus>>>);
 
 impl Sessions {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &SessionStatus> {
-        self.0.values()
+        self.0.values().map(Arc::as_ref)
     }
 
     pub fn first(&self) -> Option<&SessionStatus> {
@@ -68,13 +74,11 @@ impl Sessions {
         self.0.is_empty()
     }
 
-    /// Those that need you: the waiting, the failed and then the finished, each with the longest first.
-    pub fn calling(&self) -> Vec<&SessionStatus> {
-        let mut calling: Vec<_> = self.iter().filter(|session| session.view.needs_you).collect();
-        calling.sort_by_key(|SessionStatus { view, .. }| {
-            (view.activity != Activity::WaitingForInput, view.activity != Activity::Errored, view.alert)
-        });
-        calling
+    /// The waiting, the failed and then the finished, each with the longest first.
+    pub fn needing_you(&self) -> Vec<&SessionStatus> {
+        let mut sessions: Vec<_> = self.iter().filter(|session| session.view.needs_you).collect();
+        sessions.sort_by_key(|session| order::by_need(&session.view));
+        sessions
     }
 
     /// What the pet shows.
@@ -84,11 +88,20 @@ impl Sessions {
             .map_or(Activity::Idle, |session| session.view.activity)
     }
 
-    pub(crate) fn replace(&mut self, old: Option<&Rank>, new: Option<SessionStatus>) {
-        if old.and_then(|rank| self.0.get(rank)) != new.as_ref() {
-            let sessions = Arc::make_mut(&mut self.0);
-            old.map(|rank| sessions.remove(rank));
-            sessions.extend(new.map(|session| (session.rank(), session)));
+    pub(crate) fn get(&self, rank: &UrgencyRank) -> Option<&SessionStatus> {
+        self.0.get(rank).map(Arc::as_ref)
+    }
+
+    pub(crate) fn replace(&mut self, old: Option<&UrgencyRank>, new: Option<SessionStatus>) {
+        if old.and_then(|rank| self.get(rank)) == new.as_ref() {
+            return;
+        }
+        let sessions = Arc::make_mut(&mut self.0);
+        if let Some(rank) = old {
+            sessions.remove(rank);
+        }
+        if let Some(session) = new {
+            sessions.insert(session.rank(), Arc::new(session));
         }
     }
 }

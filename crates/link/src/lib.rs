@@ -5,6 +5,7 @@
 //! ```
 
 mod command;
+mod engine_listener;
 mod mirror;
 mod runner;
 mod serve;

@@ -72,7 +72,7 @@ fn state_of(snapshot: Snapshot, now: Timestamp) -> (State, Option<Timestamp>) {
         RemoteSession::new(key.origin(), key.id(), project_folder.as_deref(), view)
     };
     let others = snapshot.sessions.iter().filter(|session| !session.view.needs_you);
-    let sessions = snapshot.sessions.calling().into_iter().chain(others).take(MOST_SESSIONS).map(session).collect();
+    let sessions = snapshot.sessions.needing_you().into_iter().chain(others).take(MOST_SESSIONS).map(session).collect();
     let gate = |GateNotice { gate, since, expires_at, ticket }| RemoteGate { gate, since, expires_at, ticket };
     (State { now, sessions, gate: snapshot.gate.map(gate) }.bounded(), snapshot.next_change)
 }

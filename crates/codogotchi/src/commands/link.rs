@@ -1,4 +1,4 @@
-//! `link`: other machines.
+//! `link`: adds, removes, lists and serves links to other machines.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, ensure};
 use codogotchi::advice;
 use codogotchi_agents::quote;
-use codogotchi_engine::Engine;
+use codogotchi_core::overview::counted;
+use codogotchi_engine::{Action, Engine};
 use codogotchi_files::plain_text;
-use codogotchi_store::{Home, Instance, Logger, links};
+use codogotchi_store::{Home, Instance, links};
 use jiff::Timestamp;
 
-use super::state::{counted, link_state};
+use super::perform;
 
 #[derive(clap::Args)]
 pub struct Link {
@@ -42,9 +43,7 @@ enum Command {
 }
 
 impl Link {
-    pub fn run(self) -> Result<ExitCode> {
-        Logger::install(None);
-        let home = Home::locate()?;
+    pub fn run(self, home: Home) -> Result<ExitCode> {
         match self.command.unwrap_or(Command::List) {
             Command::Add { name, no_check, command } => add(&home, &name, &command, no_check)?,
             Command::Remove { name } => remove(&home, &name)?,
@@ -61,17 +60,17 @@ fn add(home: &Home, name: &str, command: &[String], no_check: bool) -> Result<()
         anyhow!(
             "{name} cannot be linked: {error}\nNothing was saved. `{}` must work without asking for anything; \
              --no-check saves the link regardless.",
-            spell(command)
+            quoted(command)
         )
     })?;
-    links::set(home, name, Some(command))?;
+    perform(home, Action::SaveLink { name: name.to_owned(), command: command.to_vec() })?;
     let mut out = io::stdout();
     match tried {
         Some(state) => writeln!(out, "Linked {name}, which has {}.", counted(state.sessions.len(), "session"))?,
         None => writeln!(out, "Saved {name}.")?,
     }
     if let Some(before) = replaced {
-        writeln!(out, "Its command was: {}", spell(&before))?;
+        writeln!(out, "Its command was: {}", quoted(&before))?;
     }
     if !Instance::is_running(home) {
         writeln!(out, "Links run while the pet or `watch` does.")?;
@@ -82,7 +81,7 @@ fn add(home: &Home, name: &str, command: &[String], no_check: bool) -> Result<()
 fn remove(home: &Home, name: &str) -> Result<()> {
     let is_saved = links::saved(home)?.is_some_and(|saved| saved.contains_key(name));
     ensure!(is_saved, "no link is named {name:?}; list them with: {}", advice::command("link list"));
-    links::set(home, name, None)?;
+    perform(home, Action::RemoveLink { name: name.to_owned() })?;
     Ok(writeln!(io::stdout(), "Removed {name}.")?)
 }
 
@@ -93,16 +92,16 @@ fn list(home: Home) -> Result<()> {
         let example = advice::command("link add server -- ssh server");
         return Ok(writeln!(out, "There are no links. Add one like this: {example}")?);
     }
-    let (mut engine, now) = (Engine::open(home), Timestamp::now());
-    engine.update(now);
-    let snapshot = engine.snapshot(now);
-    for (link, command) in snapshot.links.iter().filter_map(|link| Some((link, saved.get(&link.name)?))) {
-        writeln!(out, "{}: {}\n  {}", link.name, plain_text(&link_state(link, &snapshot, now)), spell(command))?;
+    let snapshot = Engine::look_once(home).snapshot;
+    for (link, line) in snapshot.links.iter().zip(snapshot.overview_with_names().link_lines(Timestamp::now())) {
+        if let Some(command) = saved.get(&link.name) {
+            writeln!(out, "{}\n  {}", plain_text(&line), quoted(command))?;
+        }
     }
     Ok(())
 }
 
-fn spell(command: &[String]) -> String {
+fn quoted(command: &[String]) -> String {
     plain_text(&command.iter().map(|word| quote::posix(word)).collect::<Vec<_>>().join(" "))
 }
 

@@ -1,16 +1,33 @@
 //! The command line: parsing and printing only.
 
+mod autostart;
+mod config;
+mod doctor;
+mod emit;
+mod exec;
+mod gate;
+mod health;
 mod hooks;
 mod link;
+mod manual;
+mod output;
 mod pet;
 mod render;
-mod state;
-mod system;
+mod run;
+mod sessions;
+mod start;
+mod status;
 mod window;
 
 use std::process::ExitCode;
+use std::str::FromStr;
 
-use clap::{Parser, Subcommand};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{CommandFactory, Parser, Subcommand};
+use codogotchi_core::UnknownName;
+use codogotchi_engine::{Action, ActionResult};
+use codogotchi_store::{Home, Logger, NoHome, Request};
+use codogotchi_system::SystemActions;
 
 #[derive(Parser)]
 #[command(version, about, args_conflicts_with_subcommands = true)]
@@ -18,19 +35,49 @@ pub struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
     #[command(flatten)]
-    window: window::Run,
+    window: run::Run,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Put the pet on the desktop, in the foreground (the default)
-    Run(window::Run),
+    Run(run::Run),
     /// Put the pet on the desktop, in the background; returns once it is there
-    Start(system::Start),
+    Start(start::Start),
     /// Show every state in turn, with its name; needs no agent
-    Demo(window::Demo),
-    #[command(flatten)]
-    State(state::Command),
+    Demo(run::Demo),
+    /// Close the running pet
+    Stop,
+    /// Show the running pet after `hide`
+    Show,
+    /// Hide the running pet
+    Hide,
+    /// Bring the running pet back to the bottom right of the main screen
+    ResetPosition,
+    /// Say what the pet shows, and why
+    Status(status::Format),
+    /// Print the status on one line, now and at every change
+    Watch(status::Format),
+    /// Mark sessions that need you as seen
+    Ack(sessions::Ack),
+    /// Raise the terminal of the session that needs you
+    Jump(sessions::Jump),
+    /// Hide sessions until they next do something
+    Dismiss(sessions::Dismiss),
+    /// Set an activity from a script
+    Emit(emit::Emit),
+    /// Announce a delivery gate, or clear it
+    Gate(gate::Announce),
+    /// Run a command, and show its activity and outcome
+    Exec(exec::Exec),
+    /// Show, pause or resume the pet's health
+    Health {
+        #[command(subcommand)]
+        command: Option<health::Command>,
+    },
+    /// Read and change settings
+    #[command(subcommand)]
+    Config(config::Command),
     /// Draw one frame of a state to a PNG file; needs no display
     Render(render::Render),
     /// Connect coding agents to the pet, or disconnect them
@@ -41,8 +88,20 @@ enum Command {
     /// List, choose, install, check and make pets
     #[command(subcommand)]
     Pet(pet::Command),
-    #[command(flatten)]
-    System(system::Command),
+    /// Start the pet at login, or stop doing so
+    Autostart {
+        #[command(subcommand)]
+        command: Option<autostart::Command>,
+    },
+    /// Check the desktop, the settings, the pets and the hooks, and say how to mend them
+    Doctor(doctor::Doctor),
+    /// Print the script that completes these commands in a shell
+    Completions {
+        /// The shell that will read it
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, as roff
+    Man,
 }
 
 impl Cli {
@@ -51,12 +110,47 @@ impl Cli {
             Command::Run(command) => command.run(),
             Command::Start(command) => command.run(),
             Command::Demo(command) => command.run(),
-            Command::State(command) => command.run(),
-            Command::Render(command) => command.run(),
+            Command::Stop => window::stop(&home_with_warnings()?),
+            Command::Show => window::ask(&home_with_warnings()?, Request::Show),
+            Command::Hide => window::ask(&home_with_warnings()?, Request::Hide),
+            Command::ResetPosition => window::ask(&home_with_warnings()?, Request::ResetPosition),
+            Command::Status(format) => status::once(home_with_warnings()?, format),
+            Command::Watch(format) => status::watch(home_with_warnings()?, format),
+            Command::Ack(command) => command.run(&home_with_warnings()?),
+            Command::Jump(command) => command.run(&home_with_warnings()?),
+            Command::Dismiss(command) => command.run(&home_with_warnings()?),
+            Command::Emit(command) => command.run(&home_with_warnings()?),
+            Command::Gate(command) => command.run(&home_with_warnings()?),
+            Command::Exec(command) => Ok(command.run(home_with_warnings().ok())),
+            Command::Health { command } => health::run(home_with_warnings()?, command),
+            Command::Config(command) => command.run(&home_with_warnings()?),
+            Command::Render(command) => command.run(&home_with_warnings()?),
             Command::Hooks(command) => command.run(),
-            Command::Link(command) => command.run(),
+            Command::Link(command) => command.run(home_with_warnings()?),
             Command::Pet(command) => command.run(),
-            Command::System(command) => command.run(),
+            Command::Autostart { command } => autostart::run(command),
+            Command::Doctor(command) => command.run(&home_with_warnings()?),
+            Command::Completions { shell } => manual::print_completions(Self::command(), shell),
+            Command::Man => manual::print(Self::command()),
         }
     }
+}
+
+/// The home folder, for a command that prints warnings about the files in it.
+fn home_with_warnings() -> Result<Home, NoHome> {
+    Logger::install(None);
+    Home::locate()
+}
+
+/// Carries out an action as the menu would.
+fn perform(home: &Home, action: Action) -> ActionResult {
+    codogotchi_engine::perform(action, home, &SystemActions)
+}
+
+/// Parses a name, and lists the names in the help and in errors.
+fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = UnknownName> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
 }

@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use codogotchi_core::showcase::State;
 use codogotchi_files::FileError;
 use codogotchi_pets::Library;
-use codogotchi_store::{Config, Home, Logger};
+use codogotchi_store::{Config, Home};
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -28,13 +28,13 @@ pub struct Render {
 }
 
 impl Render {
-    pub fn run(self) -> Result<ExitCode> {
-        Logger::install(None);
-        let home = Home::locate()?;
-        let (config, problems) = Config::load(&home);
-        problems.iter().for_each(|problem| log::warn!("{problem}"));
+    pub fn run(self, home: &Home) -> Result<ExitCode> {
+        let (config, problems) = Config::load(home);
+        for problem in problems {
+            log::warn!("{problem}");
+        }
         let (library, at) = (Library::new(home.pets()), Duration::from_millis(self.at));
-        let image = codogotchi_desktop::portrait(&library, self.pet.as_deref(), &config, &self.state.cue, at)?;
+        let image = codogotchi_desktop::render_frame(&library, self.pet.as_deref(), &config, &self.state.cue, at)?;
         let mut png = Cursor::new(Vec::new());
         image.write_to(&mut png, image::ImageFormat::Png)?;
         std::fs::write(&self.output, png.get_ref()).map_err(|error| {

@@ -1,204 +1,280 @@
-//! The one menu behind the right button and the tray icon: what it offers, given how things stand.
+//! The right-click menu, the tray icon and screen readers: keeps each up to date, and opens the menu.
+//!
+//! None of it starts before the first frame, and none of it has a timer unless a menu is open.
 
-pub mod errand;
-mod inventory;
-#[cfg(any(windows, target_os = "macos", feature = "gtk-tray"))]
-pub mod native;
-mod notice;
+mod announcer;
+mod data;
+mod data_loader;
+mod items;
 mod popup;
 #[cfg(test)]
 mod tests;
 
-use codogotchi_agents::Connection;
-use codogotchi_core::agent::Agent;
-use codogotchi_core::motion::Motion;
-use codogotchi_core::scene::Filter;
-pub use codogotchi_overlay::Tick;
-use codogotchi_store::{Config, Request};
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use std::time::Duration;
 
-pub use self::inventory::Inventory;
-use self::inventory::PetEntry;
-pub use self::notice::Notice;
-pub use self::popup::{Popup, Reaction};
+use codogotchi_core::creature::earliest;
+use codogotchi_core::geometry::{Desktop, Point};
+use codogotchi_core::overview::Overview;
+use codogotchi_core::placement::Place;
+use codogotchi_engine::Action;
+use codogotchi_overlay::Panel;
+use codogotchi_platform::{Platform, PointerAction, SurfaceId};
+use codogotchi_store::Config;
+use codogotchi_system::{EventSender, MenuItem, PetDescription, ScreenReaderAdapter, Services, TrayState};
 
-const SIZES: [f64; 7] = [0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0];
-/// A longer list of pets is split into submenus, so that none is taller than a laptop's screen.
-const MOST_IN_A_LIST: usize = 20;
-const LONGEST_LABEL: usize = 48;
-const GROUP_NAME_LENGTH: usize = 12;
+use self::announcer::Announcer;
+pub use self::data::MenuData;
+use self::data_loader::MenuDataLoader;
+pub use self::data_loader::ReadMenuData;
+use self::items::MenuFacts;
+use self::popup::{Popup, PopupResponse};
+use crate::app::{Event, EventQueue};
+use crate::error::DesktopError;
+use crate::graphics::{PanelStack, Surfaces};
+use crate::pet::{PetId, SurfaceRole};
 
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub enum Action {
-    /// A key of the settings, and its value. Null is the default.
-    Set(String, Value),
-    Ask(Request),
-    Connect(Agent),
-    Disconnect(Agent),
-    StartAtLogin(bool),
-    OpenPetsFolder,
-    Jump,
-}
+pub type StartServices = Box<dyn Fn(&EventSender) -> Box<dyn Services>>;
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum Item {
-    Separator,
-    /// With no action it is greyed out.
-    Entry {
-        label: String,
-        tick: Tick,
-        action: Option<Action>,
-    },
-    /// `chosen` says what is ticked inside.
-    Submenu {
-        label: String,
-        chosen: Option<String>,
-        items: Vec<Item>,
-    },
-}
-
-pub struct Facts<'a> {
+/// What the menu needs to know of the application at one step.
+pub struct MenuState<'a> {
     pub config: &'a Config,
-    pub inventory: &'a Inventory,
+    pub pet_selector: &'a str,
+    pub pet_name: &'a str,
     /// In force, which the command line may have set.
     pub scale: f64,
     pub is_hidden: bool,
-    pub needs_you: bool,
+    pub place: Option<Place>,
+    pub blends: bool,
 }
 
-pub fn items(facts: &Facts) -> Vec<Item> {
-    let Facts { config, inventory, .. } = facts;
-    let jump = facts.needs_you.then(|| [command("Go to the session that needs you", Action::Jump), Item::Separator]);
-    let looks = [
-        Some(submenu("Pet", Some(inventory.worn.name.clone()), pets(&inventory.pets, &inventory.worn.selector))),
-        variants("Palette", "palette", "Usual", &inventory.palettes, config.palette.as_deref()),
-        variants("Accessory", "accessory", "None", &inventory.accessories, config.accessory.as_deref()),
-    ];
-    let (visibility, request) = if facts.is_hidden { ("Show", Request::Show) } else { ("Hide", Request::Hide) };
-    let rest = [
-        size(facts.scale, config.filter),
-        motion(config),
-        Item::Separator,
-        agents(&inventory.agents),
-        switch("Presenting: hide names", "presenting", config.presenting),
-        switch("Hide over full-screen apps", "hide_over_full_screen", config.hide_over_full_screen),
-        entry("Start at login", Tick::Switch(inventory.at_login), Action::StartAtLogin(!inventory.at_login)),
-        Item::Separator,
-        command(visibility, Action::Ask(request)),
-        command("Reset position", Action::Ask(Request::ResetPosition)),
-        command("Open the pets folder", Action::OpenPetsFolder),
-        command("Quit", Action::Ask(Request::Stop)),
-    ];
-    jump.into_iter().flatten().chain(looks.into_iter().flatten()).chain(rest).collect()
+#[derive(Clone, Copy)]
+enum RightClick {
+    Pressed,
+    /// The menu opens here once its data has been read.
+    Released(Point<f64, Desktop>),
 }
 
-fn pets(all: &[PetEntry], worn: &str) -> Vec<Item> {
-    if all.len() <= MOST_IN_A_LIST {
-        let item = |pet: &PetEntry| match pet.is_broken {
-            true => note(&format!("{} (broken)", pet.name)),
-            false => choice(&pet.name, "pet", pet.selector.as_str(), pet.selector == worn),
-        };
-        return all.iter().map(item).collect();
-    }
-    let groups = all.len().div_ceil(MOST_IN_A_LIST).min(MOST_IN_A_LIST);
-    let group = |group: &[PetEntry]| {
-        let [first, last] = [0, group.len() - 1].map(|index| shortened(&group[index].name, GROUP_NAME_LENGTH));
-        let chosen = group.iter().find(|pet| pet.selector == worn).map(|pet| pet.name.clone());
-        submenu(&format!("{first} – {last}"), chosen, pets(group, worn))
-    };
-    all.chunks(all.len().div_ceil(groups)).map(group).collect()
+pub struct Menus {
+    start_services: StartServices,
+    services: Option<Box<dyn Services>>,
+    system_events: EventSender,
+    loader: MenuDataLoader,
+    announcer: Announcer,
+    has_tray: bool,
+    /// What the tray was last given.
+    tray: Option<TrayState>,
+    /// The scale and whether the pet was hidden, when the tray and the screen reader were last brought up to date.
+    published: Option<(f64, bool)>,
+    may_have_screen_reader: bool,
+    screen_reader: Option<ScreenReaderAdapter>,
+    /// The last one to be right-clicked.
+    pet: PetId,
+    right_click: Option<RightClick>,
+    popup: Option<Popup>,
+    /// Kept, with its fonts, only while the popup shows.
+    popup_surface: Option<(SurfaceId, Box<PanelStack>)>,
 }
 
-/// A pet that lacks what the settings name wears its usual look, so that is what is ticked.
-fn variants(label: &str, key: &str, usual: &str, names: &[String], wanted: Option<&str>) -> Option<Item> {
-    let chosen = wanted.filter(|wanted| names.iter().any(|name| name == wanted));
-    let others = names.iter().map(|name| choice(&titled(name), key, name.as_str(), chosen == Some(name)));
-    let items = [choice(usual, key, Value::Null, chosen.is_none())].into_iter().chain(others).collect();
-    (!names.is_empty()).then(|| submenu(label, Some(titled(chosen.unwrap_or(usual))), items))
-}
-
-fn size(scale: f64, filter: Filter) -> Item {
-    let percent = |scale: f64| format!("{:.0}%", scale * 100.0);
-    let mut sizes: Vec<_> = SIZES.into_iter().filter(|&size| percent(size) != percent(scale)).chain([scale]).collect();
-    sizes.sort_by(f64::total_cmp);
-    let is_smooth = filter == Filter::Smooth;
-    let other = if is_smooth { Filter::Nearest } else { Filter::Smooth };
-    let smooth = entry("Smooth, for painted pets", Tick::Switch(is_smooth), set("filter", other.name()));
-    let sizes = sizes.into_iter().map(|size| choice(&percent(size), "scale", size, size == scale));
-    submenu("Size", Some(percent(scale)), sizes.chain([Item::Separator, smooth]).collect())
-}
-
-fn motion(config: &Config) -> Item {
-    let label = |motion: Motion| match motion {
-        Motion::System => "As the system",
-        Motion::Full => "Full",
-        Motion::Reduced => "Reduced",
-    };
-    let modes = Motion::ALL.iter().map(|&mode| choice(label(mode), "motion", mode.name(), mode == config.motion));
-    let play = [
-        Item::Separator,
-        switch("Can be thrown", "throws", config.throws),
-        switch("Looks at the pointer", "gaze", config.gaze),
-    ];
-    submenu("Motion", Some(label(config.motion).to_owned()), modes.chain(play).collect())
-}
-
-fn agents(agents: &[(Agent, Connection)]) -> Item {
-    let item = |&(agent, connection): &(Agent, Connection)| match connection {
-        Connection::Connected => entry(agent.title(), Tick::Switch(true), Action::Disconnect(agent)),
-        Connection::Disconnected => entry(agent.title(), Tick::Switch(false), Action::Connect(agent)),
-        Connection::Outdated => {
-            entry(&format!("{} (out of date)", agent.title()), Tick::Switch(false), Action::Connect(agent))
+impl Menus {
+    pub fn new(start_services: StartServices, read_data: ReadMenuData, queue: EventQueue) -> Self {
+        Self {
+            start_services,
+            services: None,
+            loader: MenuDataLoader::new(read_data, queue.clone()),
+            system_events: EventSender::new(move |event| queue.send(Event::System(event))),
+            announcer: Announcer::default(),
+            has_tray: false,
+            tray: None,
+            published: None,
+            may_have_screen_reader: false,
+            screen_reader: None,
+            pet: PetId::FIRST,
+            right_click: None,
+            popup: None,
+            popup_surface: None,
         }
-    };
-    let chosen = match agents.iter().filter(|(_, connection)| *connection == Connection::Connected).count() {
-        0 => "None connected".to_owned(),
-        count => format!("{count} connected"),
-    };
-    let items = if agents.is_empty() { vec![note("No agent was found")] } else { agents.iter().map(item).collect() };
-    submenu("Agents", Some(chosen), items)
-}
+    }
 
-fn set(key: &str, value: impl Into<Value>) -> Action {
-    Action::Set(key.to_owned(), value.into())
-}
+    /// The pet that says how a choice turned out.
+    pub fn pet(&self) -> PetId {
+        self.pet
+    }
 
-fn entry(label: &str, tick: Tick, action: Action) -> Item {
-    Item::Entry { label: shortened(label, LONGEST_LABEL), tick, action: Some(action) }
-}
+    pub fn has_tray(&self) -> bool {
+        self.has_tray
+    }
 
-fn command(label: &str, action: Action) -> Item {
-    entry(label, Tick::None, action)
-}
+    /// Whether our own popup is open, or a menu is about to be.
+    pub fn is_open(&self) -> bool {
+        self.popup.is_some() || matches!(self.right_click, Some(RightClick::Released(_)))
+    }
 
-fn switch(label: &str, key: &str, is_on: bool) -> Item {
-    entry(label, Tick::Switch(is_on), set(key, !is_on))
-}
+    /// The right button went down on a pet.
+    pub fn prepare(&mut self, pet: PetId) {
+        self.pet = pet;
+        self.right_click = Some(RightClick::Pressed);
+        self.loader.refresh();
+    }
 
-fn choice(label: &str, key: &str, value: impl Into<Value>, is_chosen: bool) -> Item {
-    entry(label, Tick::Choice(is_chosen), set(key, value))
-}
+    /// The right button came up again.
+    pub fn open_at(&mut self, at: Point<f64, Desktop>) {
+        self.right_click = self.right_click.map(|_| RightClick::Released(at));
+    }
 
-fn note(label: &str) -> Item {
-    Item::Entry { label: shortened(label, LONGEST_LABEL), tick: Tick::None, action: None }
-}
+    /// Also forgets a menu that was about to open.
+    pub fn close(&mut self) {
+        self.right_click = None;
+        self.popup = None;
+    }
 
-fn submenu(label: &str, chosen: Option<String>, items: Vec<Item>) -> Item {
-    Item::Submenu { label: label.to_owned(), chosen, items }
-}
+    pub fn close_popup(&mut self) {
+        self.popup = None;
+    }
 
-/// `party_hat` as `Party hat`.
-fn titled(name: &str) -> String {
-    let spaced = name.replace(['_', '-'], " ");
-    let mut letters = spaced.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
+    /// Returns what was chosen.
+    pub fn pointer_on_popup(
+        &mut self,
+        now: Duration,
+        at: Point<f64, Desktop>,
+        action: PointerAction,
+    ) -> Option<Action> {
+        let chosen = match self.popup.as_mut()?.pointer(at, action, now) {
+            PopupResponse::Stay => return None,
+            PopupResponse::Close => None,
+            PopupResponse::Choose(action) => Some(action),
+        };
+        self.popup = None;
+        chosen
+    }
 
-fn shortened(text: &str, most: usize) -> String {
-    let text = codogotchi_files::plain_text(text);
-    match text.chars().nth(most) {
-        Some(_) => text.chars().take(most - 1).collect::<String>().trim_end().to_owned() + "…",
-        None => text,
+    pub fn state_changed(&mut self, overview: &Overview) {
+        self.announcer.follow(overview);
+        self.published = None;
+    }
+
+    pub fn set_tray_available(&mut self, is_available: bool) {
+        self.has_tray = is_available;
+        self.refresh_tray_data();
+    }
+
+    pub fn refresh_tray_data(&mut self) {
+        self.published = None;
+        if self.has_tray {
+            self.loader.refresh();
+        }
+    }
+
+    pub fn set_data(&mut self, data: MenuData) {
+        self.published = None;
+        self.loader.set_data(data);
+    }
+
+    pub fn allow_screen_reader(&mut self) {
+        self.may_have_screen_reader = true;
+    }
+
+    /// A native menu ticks whatever was clicked, whether or not that worked, so the tray is given its menu again.
+    pub fn choice_done(&mut self) {
+        self.tray = None;
+        self.refresh_tray_data();
+    }
+
+    pub fn device_lost(&mut self) {
+        self.screen_reader = None;
+        self.popup_surface = None;
+    }
+
+    /// Returns when to call again.
+    pub fn draw(
+        &mut self,
+        state: &MenuState,
+        surfaces: &mut Surfaces,
+        platform: &mut dyn Platform,
+        now: Duration,
+    ) -> Result<Option<Duration>, DesktopError> {
+        if self.services.is_none() {
+            self.services = Some((self.start_services)(&self.system_events));
+        }
+        if self.loader.follow_pet(state.pet_selector) {
+            self.refresh_tray_data();
+        }
+        let to_publish = Some((state.scale, state.is_hidden));
+        if self.published != to_publish || self.may_have_screen_reader && self.screen_reader.is_none() {
+            self.published = to_publish;
+            self.update_screen_reader(state, surfaces);
+            self.update_tray(state);
+        }
+        self.open_if_ready(state, surfaces, platform, now);
+        self.popup.take_if(|popup| popup.closes_at() <= now || state.is_hidden || state.place.is_none());
+        let retry = self.draw_popup(state.blends, surfaces, platform)?;
+        Ok(earliest([self.popup.as_ref().map(Popup::closes_at), retry.map(|wait| now + wait)]))
+    }
+
+    fn update_screen_reader(&mut self, state: &MenuState, surfaces: &Surfaces) {
+        let Some(place) = state.place.filter(|_| self.may_have_screen_reader) else { return };
+        let description = PetDescription {
+            name: state.pet_name.into(),
+            state: self.announcer.state.clone(),
+            needs_you: self.announcer.who_needs_you.is_some(),
+            announcement: self.announcer.announcement.clone(),
+            size: place.monitor.pixels(place.cell.size),
+        };
+        if let Some(screen_reader) = &mut self.screen_reader {
+            screen_reader.describe(description);
+        } else if let Some(window) = surfaces.handle(PetId::FIRST.surface_id(SurfaceRole::Pet)) {
+            self.screen_reader = Some(ScreenReaderAdapter::attach(&*window, description, self.system_events.clone()));
+        }
+    }
+
+    fn update_tray(&mut self, state: &MenuState) {
+        if !self.has_tray {
+            return;
+        }
+        let (Some(items), Some(services)) = (self.items(state), &mut self.services) else { return };
+        let who_needs_you = self.announcer.who_needs_you.as_deref();
+        let tooltip = who_needs_you.unwrap_or(state.pet_name).to_owned();
+        let tray = TrayState { items, needs_you: who_needs_you.is_some(), tooltip };
+        if self.tray.as_ref() != Some(&tray) {
+            self.tray = Some(tray.clone());
+            services.show_tray(tray);
+        }
+    }
+
+    fn open_if_ready(&mut self, state: &MenuState, surfaces: &Surfaces, platform: &dyn Platform, now: Duration) {
+        let Some(RightClick::Released(at)) = self.right_click.filter(|_| !self.loader.is_reading()) else { return };
+        self.right_click = None;
+        let window = surfaces.handle(self.pet.surface_id(SurfaceRole::Pet));
+        let (Some(items), Some(window), Some(services)) = (self.items(state), window, &mut self.services) else {
+            return;
+        };
+        if let (Some(items), Some(monitors)) = (services.pop_up(items, window), platform.monitors()) {
+            self.popup = Some(Popup::open(items, at.to_i32(), monitors.nearest(at), now));
+        }
+    }
+
+    /// Returns how soon to call again, if a frame could not be drawn.
+    fn draw_popup(
+        &mut self,
+        blends: bool,
+        surfaces: &mut Surfaces,
+        platform: &mut dyn Platform,
+    ) -> Result<Option<Duration>, DesktopError> {
+        let surface = self.pet.surface(SurfaceRole::Menu);
+        if let Some((id, _)) = self.popup_surface.take_if(|(id, _)| self.popup.is_none() || *id != surface.id) {
+            surfaces.hide(id);
+        }
+        let Some(popup) = &self.popup else { return Ok(None) };
+        let (_, panels) = self.popup_surface.get_or_insert_with(|| (surface.id, Box::default()));
+        panels.set_panels(surfaces.device(), [&Panel::Menu(popup.page())], popup.monitor())?;
+        let frames = vec![popup.frame(); panels.sizes().len()];
+        match panels.content_at(frames, popup.monitor(), blends) {
+            Some(content) => surfaces.show(platform, surface, content),
+            None => Ok(None),
+        }
+    }
+
+    fn items(&self, &MenuState { config, scale, is_hidden, .. }: &MenuState) -> Option<Vec<MenuItem>> {
+        let needs_you = self.announcer.who_needs_you.is_some();
+        Some(items::items(&MenuFacts { config, data: self.loader.data()?, scale, is_hidden, needs_you }))
     }
 }

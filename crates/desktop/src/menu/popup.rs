@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use codogotchi_core::geometry::{Desktop, Logical, Point, Rect, point2};
 use codogotchi_core::placement::Monitor;
+use codogotchi_engine::Action;
 use codogotchi_overlay::{MenuPage, MenuRow};
-
-use super::{Action, Item};
-use crate::platform::PointerAction;
+use codogotchi_platform::PointerAction;
+use codogotchi_system::MenuItem;
 
 /// An open menu holds the pointer, which would keep the screen from locking.
 const CLOSES_UNTOUCHED: Duration = Duration::from_secs(30);
@@ -16,10 +16,10 @@ const CLOSES_ABANDONED: Duration = Duration::from_secs(5);
 const ROWS_A_NOTCH: f64 = 3.0;
 
 pub struct Popup {
-    items: Vec<Item>,
+    items: Vec<MenuItem>,
     monitor: Monitor,
     /// The pages that lead to the one on show, the first page first. Never empty.
-    trail: Vec<Step>,
+    pages: Vec<OpenPage>,
     /// Forgotten when the page turns, so that the second click of a double one chooses nothing.
     pointer: Option<Point<f64, Desktop>>,
     is_pressed: bool,
@@ -27,7 +27,7 @@ pub struct Popup {
 }
 
 #[derive(Clone, Copy)]
-struct Step {
+struct OpenPage {
     /// Of its submenu, in the page before.
     index: usize,
     corner: Point<i32, Desktop>,
@@ -36,14 +36,14 @@ struct Step {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Reaction {
+pub enum PopupResponse {
     Stay,
     Close,
     Choose(Action),
 }
 
 #[derive(Clone, Copy)]
-enum Target {
+enum RowAction {
     Back,
     Scroll(f64),
     Item(usize),
@@ -51,13 +51,13 @@ enum Target {
 
 impl Popup {
     /// Beside the pointer, on the side that has room.
-    pub fn open(items: Vec<Item>, at: Point<i32, Desktop>, monitor: Monitor, now: Duration) -> Self {
-        let trail = vec![Step { index: 0, corner: at, scrolled: 0.0 }];
+    pub fn open(items: Vec<MenuItem>, at: Point<i32, Desktop>, monitor: Monitor, now: Duration) -> Self {
+        let pages = vec![OpenPage { index: 0, corner: at, scrolled: 0.0 }];
         let mut popup =
-            Self { items, monitor, trail, pointer: None, is_pressed: false, closes_at: now + CLOSES_UNTOUCHED };
+            Self { items, monitor, pages, pointer: None, is_pressed: false, closes_at: now + CLOSES_UNTOUCHED };
         let (size, end) = (popup.frame().size, monitor.work_area.max());
         let side = |at: i32, length: i32, end: i32| if at + length < end { at + 1 } else { at - length };
-        popup.trail[0].corner = point2(side(at.x, size.width, end.x), side(at.y, size.height, end.y));
+        popup.pages[0].corner = point2(side(at.x, size.width, end.x), side(at.y, size.height, end.y));
         popup
     }
 
@@ -74,62 +74,64 @@ impl Popup {
     }
 
     pub fn page(&self) -> MenuPage {
-        let (page, targets) = self.layout();
-        MenuPage { hovered: self.hovered(&page).filter(|&row| targets[row].is_some()), ..page }
+        let (page, actions) = self.layout();
+        MenuPage { hovered: self.hovered(&page).filter(|&row| actions[row].is_some()), ..page }
     }
 
-    pub fn pointer(&mut self, at: Point<f64, Desktop>, action: PointerAction, now: Duration) -> Reaction {
+    pub fn pointer(&mut self, at: Point<f64, Desktop>, action: PointerAction, now: Duration) -> PopupResponse {
         self.closes_at = now + if action == PointerAction::Left { CLOSES_ABANDONED } else { CLOSES_UNTOUCHED };
         match action {
             PointerAction::Moved => self.pointer = Some(at),
             PointerAction::Left => self.pointer = None,
             PointerAction::Scrolled(notches) => self.scroll(-notches * ROWS_A_NOTCH),
-            PointerAction::Pressed(_) if !self.frame().to_f64().contains(at) => return Reaction::Close,
+            PointerAction::Pressed(_) if !self.frame().to_f64().contains(at) => return PopupResponse::Close,
             PointerAction::Pressed(_) => self.is_pressed = true,
             PointerAction::Released(_) if std::mem::take(&mut self.is_pressed) => return self.click(at),
             PointerAction::Released(_) => {}
         }
-        Reaction::Stay
+        PopupResponse::Stay
     }
 
-    fn click(&mut self, at: Point<f64, Desktop>) -> Reaction {
-        let (page, targets) = self.layout();
-        match self.hovered(&page).and_then(|row| targets[row]) {
-            Some(Target::Back) => {
-                self.trail.pop();
+    fn click(&mut self, at: Point<f64, Desktop>) -> PopupResponse {
+        let (page, actions) = self.layout();
+        match self.hovered(&page).and_then(|row| actions[row]) {
+            Some(RowAction::Back) => {
+                self.pages.pop();
                 self.pointer = None;
             }
-            Some(Target::Scroll(rows)) => self.scroll(rows),
-            Some(Target::Item(index)) => match &self.current().1[index] {
-                Item::Entry { action: Some(action), .. } => return Reaction::Choose(action.clone()),
+            Some(RowAction::Scroll(rows)) => self.scroll(rows),
+            Some(RowAction::Item(index)) => match &self.current().1[index] {
+                MenuItem::Entry { action: Some(action), .. } => return PopupResponse::Choose(action.clone()),
                 _ => self.enter(index, at),
             },
             None => {}
         }
-        Reaction::Stay
+        PopupResponse::Stay
     }
 
     /// The new page starts where this one does, or lower if it would not reach the pointer.
     fn enter(&mut self, index: usize, at: Point<f64, Desktop>) {
         let corner = self.frame().origin;
-        self.trail.push(Step { index, corner, scrolled: 0.0 });
+        self.pages.push(OpenPage { index, corner, scrolled: 0.0 });
         let reach = at.y + f64::from(MenuRow::HEIGHT) * self.monitor.units_per_logical / 2.0;
         let top = corner.y.max(reach as i32 - self.frame().height());
-        self.trail.last_mut().into_iter().for_each(|step| step.corner.y = top);
+        if let Some(open) = self.pages.last_mut() {
+            open.corner.y = top;
+        }
         self.pointer = None;
     }
 
     fn scroll(&mut self, rows: f64) {
         let last = self.current().1.len().saturating_sub(self.capacity().unwrap_or(usize::MAX)) as f64;
-        if let Some(step) = self.trail.last_mut().filter(|_| rows.is_finite()) {
-            step.scrolled = (step.scrolled + rows).clamp(0.0, last);
+        if let Some(open) = self.pages.last_mut().filter(|_| rows.is_finite()) {
+            open.scrolled = (open.scrolled + rows).clamp(0.0, last);
         }
     }
 
     /// The title, which the first page lacks, and the items.
-    fn current(&self) -> (Option<&str>, &[Item]) {
-        self.trail[1..].iter().fold((None, &self.items), |page, step| match page.1.get(step.index) {
-            Some(Item::Submenu { label, items, .. }) => (Some(label), items),
+    fn current(&self) -> (Option<&str>, &[MenuItem]) {
+        self.pages[1..].iter().fold((None, &self.items), |page, open| match page.1.get(open.index) {
+            Some(MenuItem::Submenu { label, items, .. }) => (Some(label), items),
             _ => page,
         })
     }
@@ -148,9 +150,9 @@ impl Popup {
             .then(|| (((room - fixed) / MenuRow::HEIGHT) as usize).max(1))
     }
 
-    fn layout(&self) -> (MenuPage, Vec<Option<Target>>) {
+    fn layout(&self) -> (MenuPage, Vec<Option<RowAction>>) {
         let (items, capacity) = (self.current().1, self.capacity());
-        let first = self.trail.last().map_or(0, |step| step.scrolled.round() as usize);
+        let first = self.pages.last().map_or(0, |open| open.scrolled.round() as usize);
         let more = |is_above: bool| {
             let capacity = capacity?;
             let (has_more, rows) = if is_above {
@@ -158,19 +160,19 @@ impl Popup {
             } else {
                 (first + capacity < items.len(), capacity as f64)
             };
-            Some((MenuRow::More { is_above, has_more }, has_more.then_some(Target::Scroll(rows))))
+            Some((MenuRow::More { is_above, has_more }, has_more.then_some(RowAction::Scroll(rows))))
         };
         let shown = items.iter().enumerate().skip(first).take(capacity.unwrap_or(usize::MAX)).map(|(index, item)| {
-            let is_live = matches!(item, Item::Submenu { .. } | Item::Entry { action: Some(_), .. });
-            (row(item), is_live.then_some(Target::Item(index)))
+            let is_live = matches!(item, MenuItem::Submenu { .. } | MenuItem::Entry { action: Some(_), .. });
+            (row(item), is_live.then_some(RowAction::Item(index)))
         });
-        let heading = self.heading().into_iter().zip([Some(Target::Back), None]);
-        let (rows, targets) = heading.chain(more(true)).chain(shown).chain(more(false)).unzip();
-        (MenuPage { rows, hovered: None }, targets)
+        let heading = self.heading().into_iter().zip([Some(RowAction::Back), None]);
+        let (rows, actions) = heading.chain(more(true)).chain(shown).chain(more(false)).unzip();
+        (MenuPage { rows, hovered: None }, actions)
     }
 
     fn frame_of(&self, page: &MenuPage) -> Rect<i32, Desktop> {
-        let corner = self.trail.last().map(|step| step.corner).unwrap_or_default();
+        let corner = self.pages.last().map(|open| open.corner).unwrap_or_default();
         self.monitor.confine(Rect::new(corner, self.monitor.units(page.size().to_f64())))
     }
 
@@ -180,12 +182,12 @@ impl Popup {
     }
 }
 
-fn row(item: &Item) -> MenuRow {
+fn row(item: &MenuItem) -> MenuRow {
     match item {
-        Item::Separator => MenuRow::Separator,
-        Item::Entry { label, tick, action } => {
+        MenuItem::Separator => MenuRow::Separator,
+        MenuItem::Entry { label, tick, action } => {
             MenuRow::Entry { label: label.clone(), tick: *tick, is_enabled: action.is_some() }
         }
-        Item::Submenu { label, chosen, .. } => MenuRow::Submenu { label: label.clone(), chosen: chosen.clone() },
+        MenuItem::Submenu { label, chosen, .. } => MenuRow::Submenu { label: label.clone(), chosen: chosen.clone() },
     }
 }

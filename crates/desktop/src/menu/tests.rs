@@ -1,54 +1,63 @@
+//! The menu's items, and our own popup under a pointer.
+
 use std::time::Duration;
 
+use codogotchi_agents::HookState;
+use codogotchi_core::agent::Agent;
 use codogotchi_core::geometry::{Desktop, Point, point2, rect};
 use codogotchi_core::placement::Monitor;
+use codogotchi_engine::{Action, Selection};
 use codogotchi_overlay::MenuRow;
-use codogotchi_store::{Home, config};
+use codogotchi_platform::{Button, PointerAction};
+use codogotchi_store::config::{self, Key};
+use codogotchi_store::{Config, Home, Request};
+use codogotchi_system::{MenuItem, Tick};
 
-use super::*;
-use crate::platform::{Button, PointerAction};
+use super::data::{MenuData, PetEntry};
+use super::items::{MOST_IN_A_LIST, MenuFacts, command, items, pets, set, shortened};
+use super::popup::{Popup, PopupResponse};
 
-fn inventory(pets: usize) -> Inventory {
+fn data(pets: usize) -> MenuData {
     let pet = |number| PetEntry { selector: format!("id{number}"), name: format!("Pet {number:04}"), is_broken: false };
-    Inventory {
+    MenuData {
         pets: (0..pets).map(pet).collect(),
-        worn: pet(0),
+        current: pet(0),
         palettes: vec!["night".into()],
         accessories: vec!["party_hat".into()],
-        agents: vec![(Agent::Codex, Connection::Connected), (Agent::Pi, Connection::Outdated)],
+        agents: vec![(Agent::Codex, HookState::Connected), (Agent::Pi, HookState::Outdated)],
         at_login: false,
     }
 }
 
-fn menu(config: &Config, inventory: &Inventory) -> Vec<Item> {
-    items(&Facts { config, inventory, scale: config.scale, is_hidden: false, needs_you: false })
+fn menu(config: &Config, data: &MenuData) -> Vec<MenuItem> {
+    items(&MenuFacts { config, data, scale: config.scale, is_hidden: false, needs_you: false })
 }
 
 /// Every entry, with the labels that lead to it.
-fn entries(items: &[Item], path: &str) -> Vec<(String, Tick, Option<Action>)> {
+fn entries(items: &[MenuItem], path: &str) -> Vec<(String, Tick, Option<Action>)> {
     assert!(items.len() <= MOST_IN_A_LIST, "{path} is too long");
-    let inside = |item: &Item| match item {
-        Item::Separator => Vec::new(),
-        Item::Entry { label, tick, action } => vec![(format!("{path}{label}"), *tick, action.clone())],
-        Item::Submenu { label, items, .. } => entries(items, &format!("{path}{label}/")),
+    let inside = |item: &MenuItem| match item {
+        MenuItem::Separator => Vec::new(),
+        MenuItem::Entry { label, tick, action } => vec![(format!("{path}{label}"), *tick, action.clone())],
+        MenuItem::Submenu { label, items, .. } => entries(items, &format!("{path}{label}/")),
     };
     items.iter().flat_map(inside).collect()
 }
 
-fn find(items: &[Item], path: &str) -> Option<(Tick, Option<Action>)> {
+fn find(items: &[MenuItem], path: &str) -> Option<(Tick, Option<Action>)> {
     entries(items, "").into_iter().find(|entry| entry.0 == path).map(|(_, tick, action)| (tick, action))
 }
 
 #[test]
 fn every_setting_that_is_offered_is_saved_and_then_ticked() {
     let folder = tempfile::tempdir().unwrap();
-    let (home, inventory) = (Home::at(folder.path()), inventory(1));
+    let (home, data) = (Home::at(folder.path()), data(1));
     let mut settings = 0;
-    for (path, tick, action) in entries(&menu(&Config::default(), &inventory), "") {
+    for (path, tick, action) in entries(&menu(&Config::default(), &data), "") {
         let Some(Action::Set(key, value)) = action else { continue };
-        config::set(&home, &key, value).unwrap();
+        config::set(&home, key.setting().name, value).unwrap();
         let expected = if let Tick::Switch(was_on) = tick { Tick::Switch(!was_on) } else { Tick::Choice(true) };
-        assert_eq!(find(&menu(&Config::load(&home).0, &inventory), &path).unwrap().0, expected, "{path}");
+        assert_eq!(find(&menu(&Config::load(&home).0, &data), &path).unwrap().0, expected, "{path}");
         settings += 1;
     }
     assert_eq!(settings, 20);
@@ -56,16 +65,16 @@ fn every_setting_that_is_offered_is_saved_and_then_ticked() {
 
 #[test]
 fn the_menu_follows_the_facts() {
-    let (config, mut inventory) = (Config { accessory: Some("crown".into()), ..Config::default() }, inventory(2));
-    inventory.palettes.clear();
-    inventory.pets[1].is_broken = true;
-    let items = items(&Facts { config: &config, inventory: &inventory, scale: 0.9, is_hidden: true, needs_you: true });
-    assert_eq!(items[0], command("Go to the session that needs you", Action::Jump));
-    assert_eq!(find(&items, "Show"), Some((Tick::None, Some(Action::Ask(Request::Show)))));
+    let (config, mut data) = (Config { accessory: Some("crown".into()), ..Config::default() }, data(2));
+    data.palettes.clear();
+    data.pets[1].is_broken = true;
+    let items = items(&MenuFacts { config: &config, data: &data, scale: 0.9, is_hidden: true, needs_you: true });
+    assert_eq!(items[0], command("Go to the session that needs you", Action::Jump(Selection::All)));
+    assert_eq!(find(&items, "Show"), Some((Tick::None, Some(Action::Window(Request::Show)))));
     assert_eq!(find(&items, "Pet/Pet 0001 (broken)"), Some((Tick::None, None)));
     assert_eq!(find(&items, "Size/90%").unwrap().0, Tick::Choice(true));
     assert_eq!(find(&items, "Accessory/None").unwrap().0, Tick::Choice(true));
-    assert_eq!(find(&items, "Accessory/Party hat").unwrap().1, Some(set("accessory", "party_hat")));
+    assert_eq!(find(&items, "Accessory/Party hat").unwrap().1, Some(set(Key::Accessory, "party_hat")));
     assert_eq!(find(&items, "Palette/Usual"), None);
     assert_eq!(find(&items, "Agents/Codex"), Some((Tick::Switch(true), Some(Action::Disconnect(Agent::Codex)))));
     assert_eq!(find(&items, "Agents/pi (out of date)").unwrap().1, Some(Action::Connect(Agent::Pi)));
@@ -74,10 +83,10 @@ fn the_menu_follows_the_facts() {
 #[test]
 fn any_number_of_pets_is_split_into_short_lists() {
     for (count, depth) in [(20, 0), (21, 1), (400, 1), (401, 2), (5000, 2)] {
-        let inventory = inventory(count);
-        let found = entries(&pets(&inventory.pets, "id0"), "");
+        let data = data(count);
+        let found = entries(&pets(&data.pets, "id0"), "");
         let offered: Vec<_> = found.iter().map(|(_, _, action)| action.clone().unwrap()).collect();
-        assert_eq!(offered, inventory.pets.iter().map(|pet| set("pet", pet.selector.as_str())).collect::<Vec<_>>());
+        assert_eq!(offered, data.pets.iter().map(|pet| set(Key::Pet, pet.selector.as_str())).collect::<Vec<_>>());
         assert_eq!(found.iter().map(|(path, ..)| path.matches('/').count()).max(), Some(depth), "{count} pets");
     }
 }
@@ -93,12 +102,12 @@ fn monitor(height: i32, scale: f64) -> Monitor {
 }
 
 fn open(at: Point<i32, Desktop>, monitor: Monitor) -> Popup {
-    Popup::open(menu(&Config::default(), &inventory(400)), at, monitor, Duration::ZERO)
+    Popup::open(menu(&Config::default(), &data(400)), at, monitor, Duration::ZERO)
 }
 
-fn press_and_release(popup: &mut Popup, at: Point<f64, Desktop>) -> Reaction {
+fn press_and_release(popup: &mut Popup, at: Point<f64, Desktop>) -> PopupResponse {
     match popup.pointer(at, PointerAction::Pressed(Button::Primary), Duration::ZERO) {
-        Reaction::Stay => popup.pointer(at, PointerAction::Released(Button::Primary), Duration::ZERO),
+        PopupResponse::Stay => popup.pointer(at, PointerAction::Released(Button::Primary), Duration::ZERO),
         other => other,
     }
 }
@@ -119,7 +128,7 @@ fn is_labelled(row: &MenuRow, wanted: &str) -> bool {
 }
 
 /// Clicks a row, and first the arrow at the bottom for as long as it is out of view.
-fn choose(popup: &mut Popup, label: &str) -> Reaction {
+fn choose(popup: &mut Popup, label: &str) -> PopupResponse {
     loop {
         if let Some(at) = point_at(popup, |row| is_labelled(row, label)) {
             return press_and_release(popup, at);
@@ -134,9 +143,9 @@ fn the_last_of_400_pets_can_be_chosen_from_any_corner_of_any_screen() {
     for (height, scale) in [(1080, 1.0), (720, 1.25), (600, 2.0)] {
         for corner in [point2(-1280, 0), point2(-1, 0), point2(-1280, height - 1), point2(-1, height - 1)] {
             let mut popup = open(corner, monitor(height, scale));
-            assert_eq!(choose(&mut popup, "Pet"), Reaction::Stay);
-            assert_eq!(choose(&mut popup, "Pet 0380 – Pet 0399"), Reaction::Stay);
-            assert_eq!(choose(&mut popup, "Pet 0399"), Reaction::Choose(set("pet", "id399")));
+            assert_eq!(choose(&mut popup, "Pet"), PopupResponse::Stay);
+            assert_eq!(choose(&mut popup, "Pet 0380 – Pet 0399"), PopupResponse::Stay);
+            assert_eq!(choose(&mut popup, "Pet 0399"), PopupResponse::Choose(set(Key::Pet, "id399")));
         }
     }
 }
@@ -155,7 +164,7 @@ fn the_wheel_scrolls_a_page_that_is_too_tall_and_stops_at_its_ends() {
 fn a_double_click_on_a_submenu_changes_no_agent() {
     let mut popup = open(point2(-600, 100), monitor(1080, 1.0));
     let (first_page, at) = (popup.frame(), point_at(&mut popup, |row| is_labelled(row, "Agents")).unwrap());
-    assert_eq!([(); 2].map(|()| press_and_release(&mut popup, at)), [Reaction::Stay, Reaction::Stay]);
+    assert_eq!([(); 2].map(|()| press_and_release(&mut popup, at)), [PopupResponse::Stay, PopupResponse::Stay]);
     assert!(popup.frame().to_f64().contains(at));
     choose(&mut popup, "Agents");
     assert_eq!(popup.frame(), first_page);
@@ -164,7 +173,7 @@ fn a_double_click_on_a_submenu_changes_no_agent() {
 #[test]
 fn a_press_elsewhere_closes_it_and_so_does_being_left() {
     let mut popup = open(point2(-600, 100), monitor(1080, 1.0));
-    assert_eq!(press_and_release(&mut popup, point2(-700.0, 50.0)), Reaction::Close);
+    assert_eq!(press_and_release(&mut popup, point2(-700.0, 50.0)), PopupResponse::Close);
     let untouched = popup.closes_at();
     popup.pointer(point2(-700.0, 50.0), PointerAction::Left, Duration::ZERO);
     assert!(Duration::ZERO < popup.closes_at() && popup.closes_at() < untouched);

@@ -3,7 +3,9 @@
 mod clock;
 mod gates;
 mod macos_app;
+mod observers;
 mod sessions;
+mod thread;
 
 use std::fs;
 
@@ -17,14 +19,14 @@ use jiff::{SignedDuration, Timestamp};
 use tempfile::TempDir;
 
 /// A watching engine, whose clock moves only when it is told to.
-struct World {
+struct Harness {
     engine: Engine,
     home: Home,
     now: Timestamp,
     _folder: TempDir,
 }
 
-impl World {
+impl Harness {
     /// It begins at the present, since files' own times count too. Weekends would make that matter, so there are none.
     fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
@@ -79,11 +81,11 @@ impl World {
     }
 
     fn emit(&self, id: &str, activity: Activity) {
-        codogotchi_store::sessions::emit(&self.home, id, activity, self.now).unwrap();
+        codogotchi_recorder::emit(&self.home, id, activity, self.now).unwrap();
     }
 
     fn hook(&self, session: &str, kind: EventKind) {
         let event = Event { agent: Agent::Codex, session: session.into(), subagent: None, project_folder: None, kind };
-        codogotchi_store::record(&self.home, &event, None, self.now).unwrap();
+        codogotchi_recorder::record(&self.home, &event, None, self.now).unwrap();
     }
 }

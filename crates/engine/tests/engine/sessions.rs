@@ -4,7 +4,7 @@ use codogotchi_core::activity::Activity::*;
 use codogotchi_core::event::EventKind;
 use codogotchi_engine::Snapshot;
 
-use crate::World;
+use crate::Harness;
 
 fn ids(snapshot: &Snapshot) -> Vec<&str> {
     snapshot.sessions.iter().map(|session| session.key.id()).collect()
@@ -12,71 +12,71 @@ fn ids(snapshot: &Snapshot) -> Vec<&str> {
 
 #[test]
 fn sessions_are_ranked_by_urgency_and_not_by_age() {
-    let mut world = World::new();
+    let mut harness = Harness::new();
     let states = [("wait", WaitingForInput), ("fail", Errored), ("old", Testing), ("new", Editing), ("done", Standby)];
     for (id, activity) in states.into_iter().chain([("idle", Idle)]) {
-        world.pass(1);
-        world.emit(id, activity);
+        harness.pass(1);
+        harness.emit(id, activity);
     }
-    assert_eq!(ids(&world.catch_up()), ["wait", "fail", "done", "new", "old", "idle"]);
-    assert_eq!(ids(&world.pass(2)), ["wait", "fail", "new", "old", "done", "idle"]);
-    assert_eq!(ids(&world.afresh()), ["wait", "fail", "new", "old", "done", "idle"]);
+    assert_eq!(ids(&harness.catch_up()), ["wait", "fail", "done", "new", "old", "idle"]);
+    assert_eq!(ids(&harness.pass(2)), ["wait", "fail", "new", "old", "done", "idle"]);
+    assert_eq!(ids(&harness.afresh()), ["wait", "fail", "new", "old", "done", "idle"]);
 }
 
 #[test]
 fn following_the_deadlines_alone_shows_every_change_and_ends_at_rest() {
-    let mut world = World::new();
-    [("a", Errored), ("b", Testing), ("c", Standby)].into_iter().for_each(|(id, activity)| world.emit(id, activity));
-    let (start, mut snapshot, mut story) = (world.now, world.catch_up(), Vec::new());
+    let mut harness = Harness::new();
+    [("a", Errored), ("b", Testing), ("c", Standby)].into_iter().for_each(|(id, activity)| harness.emit(id, activity));
+    let (start, mut snapshot, mut story) = (harness.now, harness.catch_up(), Vec::new());
     while let Some(next) = snapshot.next_change {
-        snapshot = world.pass(next.duration_since(world.now).as_secs());
+        snapshot = harness.pass(next.duration_since(harness.now).as_secs());
         let Snapshot { situation, sessions, health, .. } = &snapshot;
         story.push((next.duration_since(start).as_mins(), situation.activity, sessions.len(), health.half_hearts));
     }
     let mut expected = vec![(0, Errored, 3, 6), (1, Testing, 3, 6), (10, Idle, 3, 6), (120, Idle, 2, 6)];
     expected.extend((1..=6).map(|loss| (loss * 480, Idle, if loss < 3 { 2 } else { 0 }, 6 - loss as u8)));
     assert_eq!(story, expected);
-    assert_eq!(fs::read_dir(world.home.path().join("state.d")).unwrap().count(), 0);
+    assert_eq!(fs::read_dir(harness.home.path().join("state.d")).unwrap().count(), 0);
 }
 
 #[test]
 fn an_alert_and_its_acknowledgement_both_outlive_the_pet() {
-    let mut world = World::new();
+    let mut harness = Harness::new();
     let needs_you = |snapshot: Snapshot| snapshot.sessions.first().unwrap().view.needs_you;
-    world.hook("s", EventKind::TurnEnded);
-    world.shows(Standby);
-    let snapshot = world.pass(600);
-    assert_eq!((snapshot.situation.activity, needs_you(world.afresh())), (Idle, true));
-    world.engine.acknowledge(snapshot.sessions.iter()).unwrap();
-    assert_eq!((needs_you(world.catch_up()), needs_you(world.afresh())), (false, false));
-    world.hook("s", EventKind::Prompt);
-    world.hook("s", EventKind::TurnEnded);
-    assert!(needs_you(world.shows(Standby)));
+    harness.hook("s", EventKind::TurnEnded);
+    harness.shows(Standby);
+    let snapshot = harness.pass(600);
+    assert_eq!((snapshot.situation.activity, needs_you(harness.afresh())), (Idle, true));
+    harness.engine.acknowledge(snapshot.sessions.iter()).unwrap();
+    assert_eq!((needs_you(harness.catch_up()), needs_you(harness.afresh())), (false, false));
+    harness.hook("s", EventKind::Prompt);
+    harness.hook("s", EventKind::TurnEnded);
+    assert!(needs_you(harness.shows(Standby)));
 }
 
 #[test]
 fn a_half_written_session_keeps_its_state_and_a_broken_one_goes() {
-    let mut world = World::new();
-    world.emit("s", Testing);
-    world.shows(Testing);
-    world.put("state.d/manual@s.json", "{\"activity_state\": \"edi");
-    assert_eq!(world.catch_up().situation.activity, Testing);
-    assert!(world.pass(1).sessions.is_empty());
-    world.emit("s", Editing);
-    world.shows(Editing);
+    let mut harness = Harness::new();
+    harness.emit("s", Testing);
+    harness.shows(Testing);
+    harness.put("state.d/manual@s.json", "{\"activity_state\": \"edi");
+    assert_eq!(harness.catch_up().situation.activity, Testing);
+    assert!(harness.pass(1).sessions.is_empty());
+    harness.emit("s", Editing);
+    harness.shows(Editing);
 }
 
 #[test]
 fn settings_apply_at_once_and_outlast_a_typing_mistake() {
-    let mut world = World::new();
-    world.put("rpg-state.json", r#"{"half_hearts": 0}"#);
-    world.until(|snapshot| snapshot.situation.ghost);
-    world.put("config.json", r#"{"features": {"rpg_enabled": false}}"#);
-    world.until(|snapshot| !snapshot.situation.ghost);
-    world.put("config.json", r#"{"features": {"rpg_enabled": false"#);
-    world.emit("s", Testing);
-    world.shows(Testing);
-    assert!(!world.pass(5).situation.ghost);
+    let mut harness = Harness::new();
+    harness.put("rpg-state.json", r#"{"half_hearts": 0}"#);
+    harness.until(|snapshot| snapshot.situation.ghost);
+    harness.put("config.json", r#"{"features": {"rpg_enabled": false}}"#);
+    harness.until(|snapshot| !snapshot.situation.ghost);
+    harness.put("config.json", r#"{"features": {"rpg_enabled": false"#);
+    harness.emit("s", Testing);
+    harness.shows(Testing);
+    assert!(!harness.pass(5).situation.ghost);
 }
 
 /// Counts the calls, since a test may not rely on time.
@@ -88,13 +88,13 @@ fn an_update_reads_as_little_among_a_thousand_sessions_as_among_ten() {
         counts.lines().find_map(|line| line.strip_prefix("syscr: ")?.parse().ok()).unwrap()
     };
     for count in [10, 1000] {
-        let mut world = World::new();
-        let file = serde_json::json!({"activity_state": "reading", "updated_at": world.time(-1)});
-        (0..count).for_each(|number| world.put(&format!("state.d/{number}.json"), &file));
-        assert_eq!(world.catch_up().sessions.len(), count);
-        world.emit("s", Testing);
+        let mut harness = Harness::new();
+        let file = serde_json::json!({"activity_state": "reading", "updated_at": harness.time(-1)});
+        (0..count).for_each(|number| harness.put(&format!("state.d/{number}.json"), &file));
+        assert_eq!(harness.catch_up().sessions.len(), count);
+        harness.emit("s", Testing);
         let before = reads();
-        world.shows(Testing);
+        harness.shows(Testing);
         let spent = reads() - before;
         assert!(spent < 20, "{spent} reads among {count} sessions");
     }

@@ -6,11 +6,15 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use codogotchi::advice;
+use codogotchi_engine::Action;
 use codogotchi_pets::{Alpha, Installed, Library, Pet, PetError, Progress};
-use codogotchi_store::{Config, Home, config};
+use codogotchi_store::config::Key;
+use codogotchi_store::{Config, Home};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
 
 use super::{shown, warn};
+use crate::commands::perform;
 
 pub fn choose(selector: &str) -> anyhow::Result<ExitCode> {
     let home = Home::locate()?;
@@ -27,7 +31,7 @@ pub fn choose(selector: &str) -> anyhow::Result<ExitCode> {
             .to_str()
             .with_context(|| format!("{} is not a Unicode path; install it with `pet add`", shown(folder)))?
     };
-    config::set(&home, "pet", stored.into())?;
+    perform(&home, Action::Set(Key::Pet, stored.into()))?;
     warn(&[pet.warnings(), atlas.warnings].concat())?;
     writeln!(io::stdout(), "Your pet is now {} ({}).", pet.name(), pet.id())?;
     Ok(ExitCode::SUCCESS)
@@ -42,7 +46,9 @@ pub fn add(source: &Path) -> anyhow::Result<ExitCode> {
     warn(&warnings)?;
     let mut out = io::stdout().lock();
     writeln!(out, "Installed {} ({}) in {}", pet.name(), pet.id(), pet.folder().map(shown).unwrap_or_default())?;
-    backup.iter().try_for_each(|backup| writeln!(out, "The pet that it replaces is in {}", shown(backup)))?;
+    if let Some(backup) = backup {
+        writeln!(out, "The pet that it replaces is in {}", shown(&backup))?;
+    }
     writeln!(out, "To use it: {}", advice::command(&format!("pet use {}", pet.id())))?;
     Ok(ExitCode::SUCCESS)
 }
@@ -63,9 +69,9 @@ fn download(library: &Library, url: &str) -> Result<Installed, PetError> {
 }
 
 pub fn open_folder() -> anyhow::Result<ExitCode> {
-    let folder = Home::locate()?.pets();
-    writeln!(io::stdout(), "{}", shown(&folder))?;
-    codogotchi_desktop::open_folder(&folder)?;
+    let home = Home::locate()?;
+    writeln!(io::stdout(), "{}", shown(&home.pets()))?;
+    perform(&home, Action::OpenPetsFolder)?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -74,13 +80,13 @@ pub fn remove(id: &str) -> anyhow::Result<ExitCode> {
     let library = Library::new(home.pets());
     let chosen = Config::load(&home).0.pet.filter(|chosen| library.knows(chosen));
     let removed = library.remove(id)?;
-    let is_bereft = chosen.is_some_and(|chosen| !library.knows(&chosen));
-    if is_bereft {
-        config::unset(&home, "pet")?;
+    let was_chosen = chosen.is_some_and(|chosen| !library.knows(&chosen));
+    if was_chosen {
+        perform(&home, Action::Set(Key::Pet, Value::Null))?;
     }
     let mut out = io::stdout().lock();
     writeln!(out, "Removed {}. Its files are in {}", removed.id, shown(&removed.backup))?;
-    if is_bereft {
+    if was_chosen {
         writeln!(out, "Your pet is now {}.", Pet::bundled().name())?;
     } else if library.knows(&removed.id) {
         writeln!(out, "Another copy of it is still listed.")?;

@@ -1,0 +1,104 @@
+//! `run` and `demo`: the window, in the foreground.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+use codogotchi::advice;
+use codogotchi_core::geometry::{Desktop, Point, point2};
+use codogotchi_core::showcase::State;
+use codogotchi_desktop::Options;
+use codogotchi_engine::Action;
+use codogotchi_pets::Library;
+use codogotchi_store::{Config, Home, Instance, Logger, Request};
+
+use super::{hooks, perform};
+
+#[derive(clap::Args)]
+pub struct Run {
+    /// A pet's id or folder [default: the one in use]
+    #[arg(long, value_name = "ID|DIR")]
+    pub pet: Option<String>,
+    /// The size, from 0.25 to 8; 1 is 192x208 logical pixels [default: the setting]
+    #[arg(long, value_name = "N", value_parser = scale)]
+    pub scale: Option<f64>,
+    /// The top left corner of the pet [default: where it was last put down]
+    #[arg(long, value_name = "X,Y", value_parser = position, allow_hyphen_values = true)]
+    pub position: Option<Point<i32, Desktop>>,
+}
+
+#[derive(clap::Args)]
+pub struct Demo {
+    #[command(flatten)]
+    window: Run,
+    /// How long each state is shown
+    #[arg(long, value_name = "MS", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(1..))]
+    step: u32,
+}
+
+impl Run {
+    pub fn run(self) -> Result<ExitCode> {
+        let home = Home::locate()?;
+        let Some(instance) = Instance::acquire(&home)? else { return self.pass_on(&home, Request::Show) };
+        Logger::install(Some(&home));
+        if let Some(advice) = hooks::on_launch(&home) {
+            // The terminal that started the pet may be gone.
+            let _ = writeln!(io::stderr(), "{advice}");
+        }
+        let welcome = (self.pet.is_none() && should_welcome(&home)).then(|| advice::command("hooks install"));
+        codogotchi_desktop::run(home, instance, Options { welcome, ..self.options(None) })?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn options(self, tour_step: Option<Duration>) -> Options {
+        Options { pet: self.pet, scale: self.scale, position: self.position, tour_step, welcome: None }
+    }
+
+    /// There is only ever one pet, so a second launch speaks to the first.
+    pub fn pass_on(self, home: &Home, request: Request) -> Result<ExitCode> {
+        if let Some(pet) = &self.pet {
+            Library::new(home.pets()).open(pet)?;
+        }
+        perform(home, Action::Window(request))?;
+        let message = if request == Request::Demo {
+            "The running pet plays the tour; a click ends it."
+        } else {
+            "The pet is already running."
+        };
+        writeln!(io::stdout(), "{message}")?;
+        if self.pet.is_some() || self.scale.is_some() || self.position.is_some() {
+            writeln!(io::stdout(), "To start it with these options, first run: {}", advice::command("stop"))?;
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+impl Demo {
+    pub fn run(self) -> Result<ExitCode> {
+        let names: Vec<_> = State::all().iter().map(|state| state.name).collect();
+        writeln!(io::stdout(), "The pet shows {} states in turn: {}.", names.len(), names.join(", "))?;
+        let home = Home::locate()?;
+        let Some(instance) = Instance::acquire(&home)? else { return self.window.pass_on(&home, Request::Demo) };
+        Logger::install(None);
+        codogotchi_desktop::run(home, instance, self.window.options(Some(Duration::from_millis(self.step.into()))))?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// True once, and only if no agent is connected by then.
+fn should_welcome(home: &Home) -> bool {
+    const FILE: &str = "welcome.json";
+    home.load::<serde_json::Value>(FILE).is_none()
+        && home.save(FILE, &serde_json::json!({"shown": true})).is_ok()
+        && !hooks::any_connected(home)
+}
+
+fn scale(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|scale| Config::SCALES.contains(scale)).ok_or("it must be a number from 0.25 to 8")
+}
+
+fn position(text: &str) -> Result<Point<i32, Desktop>, &'static str> {
+    let parsed = text.split_once(',').and_then(|(x, y)| Some(point2(x.trim().parse().ok()?, y.trim().parse().ok()?)));
+    parsed.ok_or("it must be two whole numbers, such as 1200,640")
+}

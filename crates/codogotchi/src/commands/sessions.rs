@@ -1,0 +1,74 @@
+//! `ack`, `dismiss` and `jump`.
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::{Result, anyhow};
+use codogotchi::advice;
+use codogotchi_engine::{Action, ActionError, Outcome, Selection};
+use codogotchi_store::Home;
+
+use super::output::{fail, print_line};
+use super::perform;
+
+#[derive(clap::Args)]
+pub struct Ack {
+    /// A session's id or its start, or a project's name, with @HOST for one link's. Without one, every session
+    session: Option<String>,
+}
+
+impl Ack {
+    pub fn run(self, home: &Home) -> Result<ExitCode> {
+        perform_on(home, self.session, Action::Acknowledge)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Dismiss {
+    /// A session's id or its start, or a project's name, with @HOST for one link's
+    #[arg(required_unless_present = "all")]
+    session: Option<String>,
+    /// Every session
+    #[arg(long, conflicts_with = "session")]
+    all: bool,
+}
+
+impl Dismiss {
+    pub fn run(self, home: &Home) -> Result<ExitCode> {
+        perform_on(home, self.session, Action::Dismiss)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Jump {
+    /// A session's id or its start, or a project's name. Without one, the session that has waited longest
+    session: Option<String>,
+}
+
+impl Jump {
+    pub fn run(self, home: &Home) -> Result<ExitCode> {
+        match perform_on(home, self.session, Action::Jump)? {
+            Outcome::NothingNeedsYou => print_line("Nothing needs you.")?,
+            Outcome::TerminalNotRaised(sentence) => {
+                // What a hot key starts has nowhere to print.
+                if !io::stderr().is_terminal()
+                    && let Err(error) = codogotchi_system::notify("The session's terminal cannot be raised", &sentence)
+                {
+                    log::debug!("{error}");
+                }
+                return Ok(fail(sentence, 1));
+            }
+            _ => {}
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+fn perform_on(home: &Home, name: Option<String>, action: fn(Selection) -> Action) -> Result<Outcome> {
+    perform(home, action(name.map_or(Selection::All, Selection::Named))).map_err(|error| match error {
+        ActionError::NoSuchSession(_) => anyhow!("{error}; list them with: {}", advice::command("status")),
+        _ => error.into(),
+    })
+}

@@ -1,0 +1,67 @@
+//! The status in the markup of a bar. Its words come from `core::overview`.
+
+use codogotchi_core::overview::{BarPart, Overview, Tone};
+use codogotchi_files::plain_text;
+use serde_json::json;
+
+const SEPARATOR: &str = " · ";
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Bar {
+    /// The words alone
+    Plain,
+    /// With colours, for `#(...)` in a status line
+    Tmux,
+    /// JSON for a custom module
+    Waybar,
+}
+
+impl Bar {
+    pub fn line(self, overview: &Overview) -> String {
+        let parts = overview.bar_parts();
+        let joined = |mark_up: fn(Tone, &str) -> String| {
+            let texts: Vec<_> = parts.iter().map(|BarPart { tone, text }| mark_up(*tone, &plain_text(text))).collect();
+            texts.join(SEPARATOR)
+        };
+        match self {
+            Self::Plain => joined(|_, text| text.to_owned()),
+            Self::Tmux => joined(|tone, text| format!("#[{}]{}#[default]", tmux_style(tone), text.replace('#', "##"))),
+            Self::Waybar => {
+                let classes: Vec<_> = parts.iter().map(|part| waybar_class(part.tone)).collect();
+                let tooltip: Vec<_> = overview.bar_tooltip().iter().map(|row| pango(&plain_text(row))).collect();
+                let line = json!({
+                    "text": joined(|_, text| pango(text)),
+                    "alt": classes.first().unwrap_or(&"idle"),
+                    "class": classes,
+                    "tooltip": tooltip.join("\n"),
+                });
+                line.to_string()
+            }
+        }
+    }
+}
+
+fn tmux_style(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Waiting => "fg=black,bg=yellow",
+        Tone::Failed => "fg=brightwhite,bg=red",
+        Tone::Done => "bold",
+        Tone::Working => "default",
+        Tone::Lost => "italics",
+    }
+}
+
+fn waybar_class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Waiting => "waiting",
+        Tone::Failed => "failed",
+        Tone::Done => "done",
+        Tone::Working => "working",
+        Tone::Lost => "lost",
+    }
+}
+
+/// Waybar reads its text as Pango markup.
+fn pango(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+}

@@ -1,0 +1,80 @@
+//! `status` and `watch`.
+
+mod bar;
+mod report;
+mod shown_pet;
+
+use std::process::ExitCode;
+use std::sync::{Arc, mpsc};
+
+use anyhow::{Context, Result};
+use codogotchi_engine::{Engine, EngineThread};
+use codogotchi_link::Runner;
+use codogotchi_store::Home;
+use codogotchi_system::SystemActions;
+use jiff::Timestamp;
+
+use self::bar::Bar;
+use self::report::StatusReport;
+pub use self::report::health_line;
+use self::shown_pet::ShownPet;
+use super::output::print_line;
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct Format {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Print a few words for a status bar
+    #[arg(long = "format", value_name = "BAR", conflicts_with = "json")]
+    bar: Option<Bar>,
+}
+
+pub fn once(home: Home, format: Format) -> Result<ExitCode> {
+    let state = Engine::look_once(home.clone());
+    let now = Timestamp::now();
+    if let Some(bar) = format.bar {
+        print_line(bar.line(&state.overview()))?;
+    } else {
+        let report = StatusReport::new(&state, &ShownPet::open(&home, &state));
+        print_line(if format.json { report.json().to_string() } else { report.in_full(now) })?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn watch(home: Home, format: Format) -> Result<ExitCode> {
+    codogotchi_process::exit_with_reader();
+    let (waker, wakes) = mpsc::sync_channel(1);
+    let on_update = Arc::new(move || _ = waker.try_send(()));
+    let engine = Engine::open(home.clone());
+    let mut config = engine.config().clone();
+    let engine = EngineThread::spawn(engine, Arc::new(SystemActions), vec![Box::<Runner>::default()], on_update)
+        .context("cannot start the engine's thread")?;
+    let mut shown: Option<ShownPet> = None;
+    let mut printed = None;
+    loop {
+        wakes.recv()?;
+        let Some(update) = engine.take_update() else { continue };
+        let state = &update.state;
+        if update.pet_files_changed || *state.config != config {
+            config.clone_from(&state.config);
+            shown = None;
+        }
+        shown.take_if(|pet| !pet.is_still_chosen(state));
+        let line = if let Some(bar) = format.bar {
+            bar.line(&state.overview())
+        } else {
+            let pet = shown.get_or_insert_with(|| {
+                let pet = ShownPet::open(&home, state);
+                engine.handle().watch_pet(pet.folder.clone());
+                pet.decode_every_sheet();
+                pet
+            });
+            let report = StatusReport::new(state, pet);
+            if format.json { report.json().to_string() } else { report.line() }
+        };
+        if printed.as_ref() != Some(&line) {
+            print_line(printed.insert(line))?;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What the user is told of an action: any failure, and outcomes that cannot be seen.
+
+use std::time::Duration;
+
+use codogotchi_engine::{Action, ActionResult, HookEdit, Outcome};
+
+use super::events::Trigger;
+use crate::notice::Notice;
+
+pub fn notice_for(action: &Action, trigger: Trigger, result: ActionResult, now: Duration) -> Option<Notice> {
+    let outcome = match (result, trigger) {
+        (Ok(outcome), _) => outcome,
+        (Err(error), Trigger::Wheel) => {
+            log::warn!("the pet's size is not remembered: {error}");
+            return None;
+        }
+        (Err(error), _) => {
+            log::warn!("{error}");
+            return (trigger == Trigger::Menu).then(|| Notice::failed(&failure_title(action), &error.to_string(), now));
+        }
+    };
+    match (outcome, action) {
+        (Outcome::TerminalNotRaised(sentence), _) if trigger == Trigger::Click => {
+            Some(Notice::in_bubble(sentence, now))
+        }
+        (Outcome::TerminalNotRaised(sentence), _) => Some(Notice::failed(&failure_title(action), &sentence, now)),
+        (Outcome::NothingNeedsYou, _) if trigger == Trigger::Menu => {
+            Some(Notice::failed(&failure_title(action), "Nothing needs you", now))
+        }
+        (Outcome::HooksEdited(edit), Action::Connect(agent)) => {
+            Some(Notice::done(&format!("{} is connected", agent.title()), hook_paragraphs(edit), now))
+        }
+        (Outcome::HooksEdited(edit), Action::Disconnect(agent)) => {
+            Some(Notice::done(&format!("{} is disconnected", agent.title()), hook_paragraphs(edit), now))
+        }
+        _ => None,
+    }
+}
+
+fn failure_title(action: &Action) -> String {
+    match action {
+        Action::Jump(_) => "Could not go there".to_owned(),
+        Action::Set(..) | Action::SetEntry(..) => "The setting was not changed".to_owned(),
+        Action::Connect(agent) => format!("{} was not connected", agent.title()),
+        Action::Disconnect(agent) => format!("{} was not disconnected", agent.title()),
+        Action::StartAtLogin(_) => "Start at login was not changed".to_owned(),
+        Action::OpenPetsFolder => "The pets folder did not open".to_owned(),
+        _ => "That did not work".to_owned(),
+    }
+}
+
+fn hook_paragraphs(edit: HookEdit) -> Vec<String> {
+    let mut paragraphs: Vec<_> =
+        edit.shared_with.iter().map(|other| format!("So is {}, which shares its file.", other.title())).collect();
+    if edit.changed {
+        paragraphs.push("If it is running, restart it so that it reads the change.".to_owned());
+    }
+    paragraphs.extend(edit.notes.iter().map(ToString::to_string));
+    paragraphs
+}

@@ -1,0 +1,63 @@
+//! Passes each input to the menu or to the pet whose surface it concerns.
+
+use std::time::Duration;
+
+use codogotchi_core::geometry::{Desktop, Point};
+use codogotchi_platform::{Button, Input, PointerAction, SurfaceId};
+
+use super::App;
+use super::events::Trigger;
+use crate::pet::{PetId, PetInstance, SurfaceRole};
+
+impl App {
+    pub(super) fn handle_input(&mut self, input: Input) {
+        let surfaces = self.gpu.as_mut().map(|gpu| &mut gpu.surfaces);
+        match (input, surfaces) {
+            (Input::Pointer { surface, at, action }, _) => self.handle_pointer(surface, at, action),
+            (Input::PointerMovedElsewhere, _) => self.pets.iter_mut().for_each(PetInstance::pointer_moved_elsewhere),
+            (Input::Exposed(surface), Some(surfaces)) => surfaces.expose(surface),
+            (Input::Covered(surface, covered), Some(surfaces)) => surfaces.set_covered(surface, covered),
+            (Input::Exposed(_) | Input::Covered(..), None) => {}
+            (Input::DesktopChanged, _) => self.desktop.forget(),
+            (Input::PopupDismissed, _) => self.menus.close_popup(),
+            (Input::CloseRequested, _) => self.is_closing = true,
+        }
+    }
+
+    fn handle_pointer(&mut self, surface: SurfaceId, at: Point<f64, Desktop>, action: PointerAction) {
+        let now = self.clock.elapsed();
+        let (pet, role) = PetId::of_surface(surface);
+        let Some(index) = self.pets.iter().position(|each| each.id == pet) else { return };
+        if matches!((role, action), (SurfaceRole::Pet | SurfaceRole::Overlay, PointerAction::Pressed(_))) {
+            self.menus.close();
+        }
+        match role {
+            SurfaceRole::Pet => self.handle_pointer_on_pet(index, now, at, action),
+            SurfaceRole::Overlay => {
+                if let Some(action) = self.pets[index].pointer_on_overlay(now, at, action) {
+                    self.perform(action, Trigger::Click, pet);
+                }
+            }
+            SurfaceRole::Notice => self.pets[index].pointer_on_notice(action),
+            SurfaceRole::Menu => {
+                if let Some(action) = self.menus.pointer_on_popup(now, at, action) {
+                    self.choose(action);
+                }
+            }
+        }
+    }
+
+    fn handle_pointer_on_pet(&mut self, index: usize, now: Duration, at: Point<f64, Desktop>, action: PointerAction) {
+        let behaviour = self.behaviour();
+        let pet = &mut self.pets[index];
+        match action {
+            PointerAction::Pressed(Button::Secondary) => self.menus.prepare(pet.id),
+            PointerAction::Released(Button::Secondary) => self.menus.open_at(at),
+            PointerAction::Pressed(Button::Primary) => _ = self.demo.take_if(|demo| !demo.is_the_whole_run()),
+            // Until the pointer has rested on the pet, a turn of the wheel is meant for a page beneath.
+            PointerAction::Scrolled(notches) if pet.is_card_open() => self.size.scroll(now, notches),
+            _ => {}
+        }
+        pet.pointer_on_pet(now, at, action, &behaviour);
+    }
+}

@@ -1,0 +1,123 @@
+//! Takes in what the engine, the OS's services and other threads have sent since the last step.
+
+use std::mem;
+
+use codogotchi_engine::{Action, Update};
+use codogotchi_store::config::Key;
+use codogotchi_store::{Config, Request};
+use codogotchi_system::SystemEvent;
+
+use super::App;
+use super::action_notices::notice_for;
+use super::demo::Demo;
+use super::events::{Event, Trigger};
+use crate::notice::Notice;
+
+impl App {
+    pub(super) fn receive_updates(&mut self) {
+        if let Some(update) = self.engine.take_update() {
+            self.apply_update(update);
+        }
+        while let Ok(event) = self.events.try_recv() {
+            self.apply_event(event);
+        }
+    }
+
+    fn apply_update(&mut self, update: Update) {
+        let before = mem::replace(&mut self.state, update.state);
+        self.has_update = true;
+        for pet in &mut self.pets {
+            pet.state_changed(&self.state, self.clock.elapsed());
+        }
+        self.menus.state_changed(&self.state.overview());
+        if before.config != self.state.config {
+            self.apply_settings(&before.config);
+        }
+        if update.pet_files_changed {
+            self.loader.reload();
+        }
+        for request in update.requests {
+            self.apply_request(request);
+        }
+    }
+
+    fn apply_settings(&mut self, before: &Config) {
+        let config = &self.state.config;
+        self.desktop.forget();
+        self.loader.follow_settings(config);
+        if before.scale != config.scale {
+            self.size.scale = config.scale;
+        }
+        if before.pet != config.pet {
+            self.loader.choose(config.pet.clone());
+        }
+    }
+
+    fn apply_request(&mut self, request: Request) {
+        match request {
+            Request::Show => {
+                self.set_hidden(false);
+                self.demo = None;
+            }
+            Request::Hide => self.set_hidden(true),
+            Request::Stop => self.is_closing = true,
+            Request::ResetPosition => self.pets.iter_mut().for_each(|pet| pet.creature.body.go_home()),
+            Request::LoseDevice => {
+                if let Some(gpu) = &mut self.gpu {
+                    gpu.surfaces.device().destroy();
+                }
+            }
+            Request::Demo => {
+                self.set_hidden(false);
+                self.demo.get_or_insert(Demo::requested(self.clock.wall_time()));
+            }
+        }
+    }
+
+    fn set_hidden(&mut self, is_hidden: bool) {
+        for pet in &mut self.pets {
+            pet.creature.set_hidden(is_hidden);
+        }
+    }
+
+    fn apply_event(&mut self, event: Event) {
+        match event {
+            Event::System(SystemEvent::Chosen(action)) => self.choose(action),
+            Event::System(SystemEvent::TrayAvailable(is_available)) => self.menus.set_tray_available(is_available),
+            Event::System(SystemEvent::TrayMenuMayOpen) => self.menus.refresh_tray_data(),
+            Event::System(SystemEvent::ScreenReaderPossible) => self.menus.allow_screen_reader(),
+            Event::System(SystemEvent::ReducesMotion(reduces)) => self.system_reduces_motion = reduces,
+            Event::MenuDataRead(data) => self.menus.set_data(*data),
+            Event::ActionDone { action, trigger, pet, result } => {
+                if trigger == Trigger::Menu {
+                    self.menus.choice_done();
+                }
+                if let Some(notice) = notice_for(&action, trigger, result, self.clock.elapsed()) {
+                    self.show_notice(pet, notice);
+                }
+            }
+        }
+    }
+
+    /// Carries out a choice from a menu, the tray or a screen reader.
+    pub(super) fn choose(&mut self, action: Action) {
+        let (pet, config) = (self.menus.pet(), &self.state.config);
+        match &action {
+            // These must work on a full disk too.
+            Action::Window(request) => {
+                if *request == Request::Hide && !self.menus.has_tray() {
+                    let advice = vec!["Launch codogotchi again to bring it back.".to_owned()];
+                    self.show_notice(pet, Notice::done("The pet is hidden", advice, self.clock.elapsed()));
+                }
+                return self.apply_request(*request);
+            }
+            // Chosen again, a setting takes over from the command line although it does not change.
+            Action::Set(Key::Pet, value) if value.as_str() == config.pet.as_deref() => {
+                self.loader.choose(config.pet.clone());
+            }
+            Action::Set(Key::Scale, value) if value.as_f64() == Some(config.scale) => self.size.scale = config.scale,
+            _ => {}
+        }
+        self.perform(action, Trigger::Menu, pet);
+    }
+}

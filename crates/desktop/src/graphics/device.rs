@@ -1,0 +1,88 @@
+//! What the application needs of a graphics device, and the real one.
+
+use std::any::Any;
+use std::collections::HashMap;
+
+use codogotchi_core::geometry::{Sheet, Size};
+use codogotchi_core::scene::{ImageId, Scene};
+use codogotchi_platform::{SurfaceId, SurfaceSpec, WindowHandle};
+use codogotchi_render::{Api, Display, Presented, RenderError, Renderer, Swapchain};
+
+/// Pixels on the device, for as long as this is kept.
+pub struct Texture {
+    pub id: ImageId,
+    pub _resource: Box<dyn Any>,
+}
+
+pub trait Device {
+    fn api(&self) -> Api;
+
+    /// Takes premultiplied RGBA pixels, each of which stands for a square of `zoom` texels a side.
+    fn upload(&mut self, size: Size<u32, Sheet>, rgba: &[u8], zoom: u32) -> Result<Texture, RenderError>;
+
+    fn attach(&mut self, surface: SurfaceSpec, window: Box<dyn WindowHandle>) -> Result<(), RenderError>;
+
+    /// Call it before the surface closes.
+    fn detach(&mut self, surface: SurfaceId);
+
+    fn present(&mut self, surface: SurfaceId, scene: &Scene) -> Result<Presented, RenderError>;
+
+    /// False once a surface has shown that the driver drops alpha.
+    fn can_blend(&self) -> bool;
+
+    /// Loses the device, as a driver reset does.
+    fn destroy(&self);
+}
+
+/// Fields drop in order, and the swapchains must go first.
+pub struct GpuDevice {
+    swapchains: HashMap<SurfaceId, Swapchain>,
+    can_blend: bool,
+    pub renderer: Renderer,
+}
+
+impl GpuDevice {
+    /// Without a display it can draw only to images.
+    pub fn open(display: Option<&Display>, passed_over: &[Api]) -> Result<Self, RenderError> {
+        Ok(Self { swapchains: HashMap::new(), can_blend: true, renderer: Renderer::open(display, passed_over)? })
+    }
+}
+
+impl Device for GpuDevice {
+    fn api(&self) -> Api {
+        self.renderer.api()
+    }
+
+    fn upload(&mut self, size: Size<u32, Sheet>, rgba: &[u8], zoom: u32) -> Result<Texture, RenderError> {
+        let image = self.renderer.upload_enlarged(size, rgba, zoom)?;
+        Ok(Texture { id: image.id(), _resource: Box::new(image) })
+    }
+
+    fn attach(&mut self, surface: SurfaceSpec, window: Box<dyn WindowHandle>) -> Result<(), RenderError> {
+        let swapchain = self.renderer.attach(window)?;
+        let (adapter, alpha_mode) = (self.renderer.describe(), swapchain.alpha_mode());
+        log::debug!("the {} draws with {adapter}, alpha mode {alpha_mode}", surface.name);
+        self.can_blend = swapchain.can_blend(&self.renderer);
+        self.swapchains.insert(surface.id, swapchain);
+        Ok(())
+    }
+
+    fn detach(&mut self, surface: SurfaceId) {
+        self.swapchains.remove(&surface);
+    }
+
+    fn present(&mut self, surface: SurfaceId, scene: &Scene) -> Result<Presented, RenderError> {
+        match self.swapchains.get_mut(&surface) {
+            Some(swapchain) => self.renderer.present(swapchain, scene),
+            None => Ok(Presented::Skipped),
+        }
+    }
+
+    fn can_blend(&self) -> bool {
+        self.can_blend
+    }
+
+    fn destroy(&self) {
+        self.renderer.destroy_device();
+    }
+}

@@ -1,0 +1,11 @@
+//! The graphics device, the surfaces that it draws into, and what to do when it fails.
+
+mod device;
+mod panel_stack;
+mod recovery;
+mod surfaces;
+
+pub use device::{Device, GpuDevice, Texture};
+pub use panel_stack::PanelStack;
+pub use recovery::Recovery;
+pub use surfaces::{SurfaceContent, Surfaces};

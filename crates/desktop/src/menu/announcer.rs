@@ -1,0 +1,53 @@
+//! The state in words for the tray and screen readers, and which alerts have been announced.
+
+use std::collections::HashSet;
+
+use codogotchi_core::overview::{Overview, ShownSession, needs_you_sentence};
+use codogotchi_core::session::SessionKey;
+use codogotchi_files::plain_text;
+use codogotchi_system::Announcement;
+use jiff::Timestamp;
+
+type Alert = (SessionKey, Option<Timestamp>);
+
+#[derive(Default)]
+pub struct Announcer {
+    pub state: String,
+    pub who_needs_you: Option<String>,
+    /// Of the newest alert, while that lasts.
+    pub announcement: Option<Announcement>,
+    announced: HashSet<Alert>,
+    /// What the announcement is about, and how that alone was worded then.
+    subject: Option<(Alert, Option<String>)>,
+    count: u64,
+}
+
+impl Announcer {
+    pub fn follow(&mut self, overview: &Overview) {
+        let needing_you = overview.needing_you();
+        let new: Vec<_> = needing_you.iter().copied().filter(|it| !self.announced.contains(&alert(it))).collect();
+        self.announced = needing_you.iter().map(alert).collect();
+        let subject_of = |session: &ShownSession| (alert(session), sentence(&[*session]));
+        if let Some(text) = sentence(&new) {
+            self.count += 1;
+            self.subject = new.first().map(subject_of);
+            self.announcement = Some(Announcement { number: self.count, text });
+        } else if self.subject.as_ref().is_some_and(|subject| {
+            // It is over, or it may name what must no longer be named.
+            needing_you.iter().find(|it| alert(it) == subject.0).map(subject_of).as_ref() != Some(subject)
+        }) {
+            self.subject = None;
+            self.announcement = None;
+        }
+        self.who_needs_you = sentence(&needing_you);
+        self.state = plain_text(&overview.spoken_state());
+    }
+}
+
+fn alert(session: &ShownSession) -> Alert {
+    (session.key().clone(), session.alert())
+}
+
+fn sentence(sessions: &[ShownSession]) -> Option<String> {
+    needs_you_sentence(sessions).map(|sentence| plain_text(&sentence))
+}

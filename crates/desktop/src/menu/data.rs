@@ -1,0 +1,79 @@
+//! What the menu shows that takes files to find out.
+
+use std::collections::HashMap;
+
+use codogotchi_agents::{HookState, Setup};
+use codogotchi_core::agent::Agent;
+use codogotchi_pets::{Library, Listed, Pet};
+use codogotchi_store::Home;
+use codogotchi_system::{AtLogin, Autostart};
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct MenuData {
+    /// By name. The current pet is among them, installed or not.
+    pub pets: Vec<PetEntry>,
+    pub current: PetEntry,
+    pub palettes: Vec<String>,
+    pub accessories: Vec<String>,
+    /// Those that are on this machine, or have hooks of ours.
+    pub agents: Vec<(Agent, HookState)>,
+    pub at_login: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct PetEntry {
+    /// An id, or the folder of a pet that is not installed.
+    pub selector: String,
+    pub name: String,
+    pub is_broken: bool,
+}
+
+impl MenuData {
+    /// Reads every pet's manifest, so it does not belong on the window's thread.
+    pub fn read(home: &Home, current_selector: &str) -> Self {
+        let library = Library::new(home.pets());
+        let (listed, pet) = (library.list(), library.open(current_selector).unwrap_or_else(|_| Pet::bundled()));
+        let mut pets = entries(&listed);
+        let is_current = |listed: &Listed| listed.pet.as_ref().is_some_and(|other| other.folder() == pet.folder());
+        let current = listed.iter().position(is_current).map(|index| pets[index].clone()).unwrap_or_else(|| {
+            let unlisted = PetEntry { selector: current_selector.into(), name: pet.name().into(), is_broken: false };
+            pets.push(unlisted.clone());
+            unlisted
+        });
+        pets.sort_by_cached_key(|pet| pet.name.to_lowercase());
+        Self {
+            pets,
+            current,
+            palettes: pet.palettes(),
+            accessories: pet.accessories(),
+            agents: agents(home),
+            at_login: Autostart::locate(home).and_then(|entry| entry.state()).is_ok_and(|state| state == AtLogin::On),
+        }
+    }
+}
+
+/// Pets that share a name are told apart by their ids.
+fn entries(listed: &[Listed]) -> Vec<PetEntry> {
+    fn name(listed: &Listed) -> &str {
+        listed.pet.as_ref().map_or(&listed.id, Pet::name)
+    }
+    let mut counts = HashMap::<_, usize>::new();
+    for listed in listed {
+        *counts.entry(name(listed)).or_default() += 1;
+    }
+    let entry = |listed: &Listed| PetEntry {
+        selector: listed.id.clone(),
+        name: if counts[name(listed)] > 1 { format!("{} ({})", name(listed), listed.id) } else { name(listed).into() },
+        is_broken: listed.problem.is_some(),
+    };
+    listed.iter().map(entry).collect()
+}
+
+fn agents(home: &Home) -> Vec<(Agent, HookState)> {
+    let Ok(setup) = Setup::new(home.path(), &home.hook_binary()) else { return Vec::new() };
+    let state = |&agent: &Agent| {
+        // Trying to connect it says why its file cannot be read.
+        setup.is_in_use(agent).then(|| (agent, setup.connection(agent).unwrap_or(HookState::Disconnected)))
+    };
+    Agent::ALL.iter().filter_map(state).collect()
+}

@@ -1,0 +1,180 @@
+//! What the menu offers, given how things stand. The right button and the tray icon share it.
+
+use codogotchi_agents::HookState;
+use codogotchi_core::agent::Agent;
+use codogotchi_core::scene::Filter;
+use codogotchi_engine::{Action, Selection};
+use codogotchi_store::config::{Key, Kind, MenuSection, SETTINGS};
+use codogotchi_store::{Config, Request};
+use codogotchi_system::{MenuItem, Tick};
+use serde_json::Value;
+
+use super::data::{MenuData, PetEntry};
+
+const SIZES: [f64; 7] = [0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0];
+/// A longer list of pets is split into submenus, so that none is taller than a laptop's screen.
+pub const MOST_IN_A_LIST: usize = 20;
+const LONGEST_LABEL: usize = 48;
+const GROUP_NAME_LENGTH: usize = 12;
+
+pub struct MenuFacts<'a> {
+    pub config: &'a Config,
+    pub data: &'a MenuData,
+    /// In force, which the command line may have set.
+    pub scale: f64,
+    pub is_hidden: bool,
+    pub needs_you: bool,
+}
+
+pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
+    let MenuFacts { config, data, .. } = facts;
+    let mut items = Vec::new();
+    if facts.needs_you {
+        items.extend([command("Go to the session that needs you", Action::Jump(Selection::All)), MenuItem::Separator]);
+    }
+    let pets = pets(&data.pets, &data.current.selector);
+    items.push(submenu(Key::Pet.setting().label, Some(data.current.name.clone()), pets));
+    items.extend(variants(Key::Palette, "Usual", &data.palettes, config.palette.as_deref()));
+    items.extend(variants(Key::Accessory, "None", &data.accessories, config.accessory.as_deref()));
+    items.extend([size(facts.scale, config.filter), motion(config), MenuItem::Separator, agents(&data.agents)]);
+    items.extend(switches(MenuSection::Main, config));
+    let (visibility, request) = if facts.is_hidden { ("Show", Request::Show) } else { ("Hide", Request::Hide) };
+    items.extend([
+        entry("Start at login", Tick::Switch(data.at_login), Action::StartAtLogin(!data.at_login)),
+        MenuItem::Separator,
+        command(visibility, Action::Window(request)),
+        command("Reset position", Action::Window(Request::ResetPosition)),
+        command("Open the pets folder", Action::OpenPetsFolder),
+        command("Quit", Action::Window(Request::Stop)),
+    ]);
+    items
+}
+
+pub fn pets(all: &[PetEntry], current: &str) -> Vec<MenuItem> {
+    if all.len() <= MOST_IN_A_LIST {
+        let item = |pet: &PetEntry| {
+            if pet.is_broken {
+                greyed(&format!("{} (broken)", pet.name))
+            } else {
+                choice(&pet.name, Key::Pet, pet.selector.as_str(), pet.selector == current)
+            }
+        };
+        return all.iter().map(item).collect();
+    }
+    let groups = all.len().div_ceil(MOST_IN_A_LIST).min(MOST_IN_A_LIST);
+    let group = |group: &[PetEntry]| {
+        let [first, last] = [0, group.len() - 1].map(|index| shortened(&group[index].name, GROUP_NAME_LENGTH));
+        let chosen = group.iter().find(|pet| pet.selector == current).map(|pet| pet.name.clone());
+        submenu(&format!("{first} – {last}"), chosen, pets(group, current))
+    };
+    all.chunks(all.len().div_ceil(groups)).map(group).collect()
+}
+
+/// A pet that lacks what the settings name has its usual look, so that is what is ticked.
+fn variants(key: Key, usual: &str, names: &[String], wanted: Option<&str>) -> Option<MenuItem> {
+    let chosen = wanted.filter(|wanted| names.iter().any(|name| name == wanted));
+    let others = names.iter().map(|name| choice(&titled(name), key, name.as_str(), chosen == Some(name)));
+    let items = [choice(usual, key, Value::Null, chosen.is_none())].into_iter().chain(others).collect();
+    (!names.is_empty()).then(|| submenu(key.setting().label, Some(titled(chosen.unwrap_or(usual))), items))
+}
+
+fn size(scale: f64, filter: Filter) -> MenuItem {
+    let percent = |scale: f64| format!("{:.0}%", scale * 100.0);
+    let mut sizes: Vec<_> = SIZES.into_iter().filter(|&size| percent(size) != percent(scale)).chain([scale]).collect();
+    sizes.sort_by(f64::total_cmp);
+    let is_smooth = filter == Filter::Smooth;
+    let other = if is_smooth { Filter::Nearest } else { Filter::Smooth };
+    let smooth = entry(
+        choice_label(Key::Filter, Filter::Smooth.name()),
+        Tick::Switch(is_smooth),
+        set(Key::Filter, other.name()),
+    );
+    let sizes = sizes.into_iter().map(|size| choice(&percent(size), Key::Scale, size, size == scale));
+    submenu(Key::Scale.setting().label, Some(percent(scale)), sizes.chain([MenuItem::Separator, smooth]).collect())
+}
+
+fn motion(config: &Config) -> MenuItem {
+    let (key, chosen) = (Key::Motion, config.motion.name());
+    let mut items: Vec<_> =
+        choices(key).iter().map(|&(mode, label)| choice(label, key, mode, mode == chosen)).collect();
+    items.push(MenuItem::Separator);
+    items.extend(switches(MenuSection::Motion, config));
+    submenu(key.setting().label, Some(choice_label(key, chosen).to_owned()), items)
+}
+
+/// Those that the table of settings puts in this section.
+fn switches(section: MenuSection, config: &Config) -> Vec<MenuItem> {
+    let mut settings: Vec<_> = SETTINGS.iter().filter_map(|it| Some((it.switch_in_menu?, it))).collect();
+    settings.retain(|(in_menu, _)| in_menu.section == section);
+    settings.sort_by_key(|(in_menu, _)| in_menu.position);
+    let mut items = Vec::new();
+    for (_, setting) in settings {
+        let is_on = setting.value(config) == true;
+        items.push(entry(setting.label, Tick::Switch(is_on), set(setting.key, !is_on)));
+    }
+    items
+}
+
+/// Each value of a setting, with its label.
+fn choices(key: Key) -> &'static [(&'static str, &'static str)] {
+    if let Kind::Choice(choices) = key.setting().kind { choices } else { &[] }
+}
+
+fn choice_label(key: Key, value: &'static str) -> &'static str {
+    choices(key).iter().find(|(each, _)| *each == value).map_or(value, |(_, label)| label)
+}
+
+fn agents(agents: &[(Agent, HookState)]) -> MenuItem {
+    let item = |&(agent, state): &(Agent, HookState)| match state {
+        HookState::Connected => entry(agent.title(), Tick::Switch(true), Action::Disconnect(agent)),
+        HookState::Disconnected => entry(agent.title(), Tick::Switch(false), Action::Connect(agent)),
+        HookState::Outdated => {
+            entry(&format!("{} (out of date)", agent.title()), Tick::Switch(false), Action::Connect(agent))
+        }
+    };
+    let chosen = match agents.iter().filter(|(_, state)| *state == HookState::Connected).count() {
+        0 => "None connected".to_owned(),
+        count => format!("{count} connected"),
+    };
+    let items = if agents.is_empty() { vec![greyed("No agent was found")] } else { agents.iter().map(item).collect() };
+    submenu("Agents", Some(chosen), items)
+}
+
+pub fn set(key: Key, value: impl Into<Value>) -> Action {
+    Action::Set(key, value.into())
+}
+
+fn entry(label: &str, tick: Tick, action: Action) -> MenuItem {
+    MenuItem::Entry { label: shortened(label, LONGEST_LABEL), tick, action: Some(action) }
+}
+
+pub fn command(label: &str, action: Action) -> MenuItem {
+    entry(label, Tick::None, action)
+}
+
+fn choice(label: &str, key: Key, value: impl Into<Value>, is_chosen: bool) -> MenuItem {
+    entry(label, Tick::Choice(is_chosen), set(key, value))
+}
+
+fn greyed(label: &str) -> MenuItem {
+    MenuItem::Entry { label: shortened(label, LONGEST_LABEL), tick: Tick::None, action: None }
+}
+
+fn submenu(label: &str, chosen: Option<String>, items: Vec<MenuItem>) -> MenuItem {
+    MenuItem::Submenu { label: label.to_owned(), chosen, items }
+}
+
+/// `party_hat` as `Party hat`.
+fn titled(name: &str) -> String {
+    let spaced = name.replace(['_', '-'], " ");
+    let mut letters = spaced.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub fn shortened(text: &str, most: usize) -> String {
+    let text = codogotchi_files::plain_text(text);
+    match text.chars().nth(most) {
+        Some(_) => text.chars().take(most - 1).collect::<String>().trim_end().to_owned() + "…",
+        None => text,
+    }
+}

@@ -1,0 +1,239 @@
+//! One pet on the desktop: its behaviour, its overlay, its notice and their surfaces. Pets share their sprites.
+
+mod id;
+mod notice_surface;
+mod pointer_tracker;
+mod view;
+
+use std::time::Duration;
+
+use codogotchi_core::animator::Cue;
+use codogotchi_core::creature::{BehaviourSettings, Body, Creature, FrameState, earliest};
+use codogotchi_core::geometry::{Desktop, Point, natural_size};
+use codogotchi_core::placement::Place;
+use codogotchi_core::showcase::TourStop;
+use codogotchi_core::situation::Mood;
+use codogotchi_engine::{Action, EngineState};
+use codogotchi_platform::{Button, Platform, PointerAction};
+use jiff::Timestamp;
+
+pub use self::id::{PetId, SurfaceRole};
+use self::notice_surface::NoticeSurface;
+use self::pointer_tracker::PointerTracker;
+use self::view::PetView;
+use crate::app::DesktopState;
+use crate::error::DesktopError;
+use crate::graphics::Surfaces;
+use crate::notice::Notice;
+use crate::session_overlay::SessionOverlay;
+use crate::sprites::GpuSprites;
+
+/// All that a frame depends on, apart from the pet itself.
+pub struct FrameInputs<'a> {
+    pub now: Duration,
+    pub wall_time: Timestamp,
+    pub state: &'a EngineState,
+    pub behaviour: BehaviourSettings,
+    pub sprites: &'a GpuSprites,
+    pub scale: f64,
+    pub desktop: &'a DesktopState,
+    /// Whether both the desktop and the driver blend translucent pixels.
+    pub blends: bool,
+    pub tour_stop: Option<TourStop>,
+    pub is_menu_open: bool,
+}
+
+pub struct PetInstance {
+    pub id: PetId,
+    pub creature: Creature,
+    view: PetView,
+    pointer: PointerTracker,
+    overlay: SessionOverlay,
+    notice: Option<Notice>,
+    notice_surface: NoticeSurface,
+    /// Of the monitors that the creature was last given.
+    desktop_revision: u64,
+    mood: Mood,
+    is_shown: bool,
+}
+
+impl PetInstance {
+    pub fn new(id: PetId, body: Body, seed: u64) -> Self {
+        Self {
+            id,
+            creature: Creature::new(body, seed),
+            view: PetView::default(),
+            pointer: PointerTracker::default(),
+            overlay: SessionOverlay::default(),
+            notice: None,
+            notice_surface: NoticeSurface::new(id.surface(SurfaceRole::Notice)),
+            desktop_revision: 0,
+            mood: Mood::default(),
+            is_shown: false,
+        }
+    }
+
+    /// At the last frame.
+    pub fn mood(&self) -> Mood {
+        self.mood
+    }
+
+    pub fn is_shown(&self) -> bool {
+        self.is_shown
+    }
+
+    pub fn is_card_open(&self) -> bool {
+        self.overlay.is_card_open()
+    }
+
+    /// In place of the last one.
+    pub fn show_notice(&mut self, notice: Notice) {
+        self.notice = Some(notice);
+    }
+
+    pub fn state_changed(&mut self, state: &EngineState, now: Duration) {
+        self.notice.take_if(|notice| notice.is_welcome && !state.snapshot.sessions.is_empty());
+        self.overlay.state_changed(&state.snapshot.health, now);
+    }
+
+    pub fn device_lost(&mut self) {
+        self.creature.body.let_go();
+        self.overlay.device_lost();
+        self.notice_surface.device_lost();
+    }
+
+    pub fn pointer_moved_elsewhere(&mut self) {
+        self.pointer.moved();
+    }
+
+    pub fn pointer_on_pet(
+        &mut self,
+        now: Duration,
+        at: Point<f64, Desktop>,
+        action: PointerAction,
+        behaviour: &BehaviourSettings,
+    ) {
+        self.overlay.pointer_on_pet(now, action);
+        match action {
+            PointerAction::Pressed(Button::Primary) => self.creature.press(at),
+            PointerAction::Moved => self.creature.touch(now, at),
+            PointerAction::Released(Button::Primary) => self.creature.release(now, at, behaviour),
+            _ => {}
+        }
+    }
+
+    /// Returns what a click asks for.
+    pub fn pointer_on_overlay(
+        &mut self,
+        now: Duration,
+        at: Point<f64, Desktop>,
+        action: PointerAction,
+    ) -> Option<Action> {
+        if action == PointerAction::Released(Button::Primary) {
+            self.notice.take_if(|notice| notice.is_in_bubble());
+        }
+        self.overlay.pointer(now, at, action)
+    }
+
+    pub fn pointer_on_notice(&mut self, action: PointerAction) {
+        if matches!(action, PointerAction::Released(_)) {
+            self.notice.take_if(|notice| !notice.is_in_bubble());
+        }
+    }
+
+    /// Brings its surfaces up to date, and returns when they next change by themselves.
+    pub fn draw(
+        &mut self,
+        inputs: &FrameInputs,
+        surfaces: &mut Surfaces,
+        platform: &mut dyn Platform,
+    ) -> Result<Option<Duration>, DesktopError> {
+        let frame = self.advance(inputs, platform);
+        self.notice.take_if(|notice| notice.ends_at <= inputs.now);
+        let place = self.creature.body.place().filter(|&place| frame.is_visible && !hides_for_app(inputs, place));
+        self.is_shown = place.is_some();
+        let next_change = if let Some(place) = place {
+            let next_frame = self.draw_pet(inputs, &frame, place, surfaces, platform)?;
+            earliest([next_frame, self.draw_overlay(inputs, place, surfaces, platform)?])
+        } else {
+            self.creature.body.let_go();
+            self.close_card();
+            surfaces.hide(self.id.surface_id(SurfaceRole::Pet));
+            surfaces.hide(self.id.surface_id(SurfaceRole::Overlay));
+            None
+        };
+        let notice = self.notice.as_ref();
+        let retry = self.notice_surface.draw(notice, self.creature.body.place(), inputs.blends, surfaces, platform)?;
+        Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), notice.map(|notice| notice.ends_at)]))
+    }
+
+    fn advance(&mut self, inputs: &FrameInputs, platform: &dyn Platform) -> FrameState {
+        self.creature.body.resize(natural_size(inputs.sprites.cell()) * inputs.scale);
+        if self.desktop_revision != inputs.desktop.revision {
+            self.desktop_revision = inputs.desktop.revision;
+            self.creature.body.set_monitors(inputs.desktop.monitors.clone());
+        }
+        self.pointer.poll(&mut self.creature, platform, inputs.now);
+        let cue = match inputs.tour_stop {
+            Some(stop) => stop.state.cue,
+            None => Cue { situation: inputs.state.snapshot.situation, ..Cue::default() },
+        };
+        let frame = self.creature.advance(inputs.now, &cue, &inputs.behaviour, inputs.sprites);
+        self.mood = frame.mood;
+        frame
+    }
+
+    fn draw_pet(
+        &mut self,
+        inputs: &FrameInputs,
+        frame: &FrameState,
+        place: Place,
+        surfaces: &mut Surfaces,
+        platform: &mut dyn Platform,
+    ) -> Result<Option<Duration>, DesktopError> {
+        let surface = self.id.surface(SurfaceRole::Pet);
+        let content = self.view.content(inputs.sprites, frame, inputs.state.config.filter, place, inputs.blends);
+        let retry = surfaces.show(platform, surface, content)?;
+        let is_seen = !surfaces.is_covered(surface.id);
+        let next_frame = frame.next_change.filter(|_| is_seen || self.creature.body.is_moving());
+        let next_poll = self.pointer.next_poll(platform, frame.watches_pointer && is_seen);
+        Ok(earliest([retry.map(|wait| inputs.now + wait), next_frame, next_poll]))
+    }
+
+    fn draw_overlay(
+        &mut self,
+        inputs: &FrameInputs,
+        place: Place,
+        surfaces: &mut Surfaces,
+        platform: &mut dyn Platform,
+    ) -> Result<Option<Duration>, DesktopError> {
+        if self.creature.body.is_moving() || self.creature.is_hidden() || inputs.is_menu_open {
+            self.close_card();
+        }
+        let notice = self.notice.as_ref().filter(|notice| notice.is_in_bubble());
+        let next_change = self.overlay.update(inputs, place, notice, surfaces.device())?;
+        let surface = self.id.surface(SurfaceRole::Overlay);
+        let retry = match self.overlay.content(place, inputs.blends).filter(|_| !self.creature.is_hidden()) {
+            Some(content) => surfaces.show(platform, surface, content)?,
+            None => {
+                surfaces.hide(surface.id);
+                None
+            }
+        };
+        // Panels may have moved under a pointer that has not.
+        let again = self.overlay.find_pointer().then_some(inputs.now);
+        Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), again]))
+    }
+
+    /// And any notice in the bubble, as when the pet is moved or hidden or its menu opens.
+    fn close_card(&mut self) {
+        self.overlay.close_card();
+        self.notice.take_if(|notice| notice.is_in_bubble());
+    }
+}
+
+/// For a full-screen app, unless a session needs the user.
+fn hides_for_app(inputs: &FrameInputs, place: Place) -> bool {
+    inputs.desktop.is_over_full_screen_app(place)
+        && !inputs.state.snapshot.sessions.iter().any(|session| session.view.needs_you)
+}

@@ -1,0 +1,78 @@
+//! Turns a pet's state at one frame into its surface's picture and hit region.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use codogotchi_core::creature::FrameState;
+use codogotchi_core::extras::{Facing, Look};
+use codogotchi_core::geometry::{Desktop, Rect, Size, rect};
+use codogotchi_core::placement::Place;
+use codogotchi_core::region::Region;
+use codogotchi_core::rows::Row;
+use codogotchi_core::scene::{Filter, Quad, Scene};
+
+use crate::graphics::SurfaceContent;
+use crate::sprites::GpuSprites;
+
+/// Looks differ by their eyes too, so there is no small bound on them.
+const MOST_OUTLINES: usize = 256;
+
+/// Keeps the regions worked out so far for one size of cell and one set of sprites.
+#[derive(Default)]
+pub struct PetView {
+    size: Size<i32, Desktop>,
+    revision: u64,
+    clickable: HashMap<(Row, Facing), Rc<Region>>,
+    outlines: HashMap<Look, Rc<Region>>,
+}
+
+impl PetView {
+    pub fn content(
+        &mut self,
+        sprites: &GpuSprites,
+        state: &FrameState,
+        filter: Filter,
+        place: Place,
+        blends: bool,
+    ) -> SurfaceContent {
+        let (size, revision) = (place.cell.size, sprites.revision());
+        if (self.size, self.revision) != (size, revision) || self.outlines.len() > MOST_OUTLINES {
+            *self = Self { size, revision, ..Self::default() };
+        }
+        let frame = state.look.map_or(place.cell, |look| place.with_overhang(sprites.overhang(look.row, look.facing)));
+        let scene = Scene { size: place.monitor.pixels(frame.size), quads: Vec::new(), filter, hard_edges: !blends };
+        let Some(look) = state.look else {
+            return SurfaceContent { frame, scene, clickable: Rc::default(), outline: (!blends).then(Rc::default) };
+        };
+
+        let cell = place.cell.translate(-frame.origin.to_vector()).to_f32();
+        let drawn = grown(cell, state.grown);
+        let pixels_per_unit =
+            scene.size.to_f32().to_vector().component_div(frame.size.to_f32().to_vector().cast_unit());
+        let quads = sprites.quads(look, drawn.scale(pixels_per_unit.x, pixels_per_unit.y).cast_unit());
+        let quads = quads.into_iter().map(|quad| Quad { pale: state.pale, ..quad }).collect();
+
+        let clickable = self.clickable.entry((look.row, look.facing));
+        let clickable = clickable.or_insert_with(|| sprites.clickable(look.row, look.facing, frame.size, cell).into());
+        let cut = || Rc::new(sprites.outline(look, frame.size, drawn));
+        let outline = if blends {
+            None
+        } else if drawn == cell {
+            Some(Rc::clone(self.outlines.entry(look).or_insert_with(cut)))
+        } else {
+            Some(cut())
+        };
+        SurfaceContent { frame, scene: Scene { quads, ..scene }, clickable: Rc::clone(clickable), outline }
+    }
+}
+
+/// The cell at a share of its size, with its feet where they were.
+fn grown(cell: Rect<f32, Desktop>, share: f32) -> Rect<f32, Desktop> {
+    let lost = cell.size * (1.0 - share);
+    rect(
+        cell.min_x() + lost.width / 2.0,
+        cell.min_y() + lost.height,
+        cell.width() - lost.width,
+        cell.height() - lost.height,
+    )
+}

@@ -1,0 +1,174 @@
+//! What stands above the pet: marks, bubbles, the card and labels, and what a click on them asks for.
+
+mod health;
+mod hover;
+mod panels;
+
+use std::mem;
+use std::time::Duration;
+
+use codogotchi_core::creature::earliest;
+use codogotchi_core::geometry::{Desktop, Point};
+use codogotchi_core::health::Vitals;
+use codogotchi_core::placement::Place;
+use codogotchi_core::session::SessionKey;
+use codogotchi_engine::{Action, Selection};
+use codogotchi_overlay::{HitTarget, Panel};
+use codogotchi_platform::{Button, PointerAction};
+use codogotchi_render::RenderError;
+
+use self::hover::Hover;
+use self::panels::{Layout, SessionPanel};
+use crate::graphics::{Device, PanelStack, SurfaceContent};
+use crate::notice::Notice;
+use crate::pet::FrameInputs;
+
+const HEARTS_SHOW: Duration = Duration::from_secs(4);
+
+#[derive(Default)]
+pub struct SessionOverlay {
+    hover: Hover,
+    panels: Vec<SessionPanel>,
+    stack: PanelStack,
+    /// `None` once the panels must be made again.
+    made_for: Option<Layout>,
+    /// When an age on them changes.
+    stale_at: Option<Duration>,
+    pointer: Option<Point<f64, Desktop>>,
+    /// The number of the panel under the pointer, and what in it.
+    pointed: Option<(usize, Option<HitTarget>)>,
+    pressed: Option<(SessionKey, HitTarget)>,
+    /// In rows of the card.
+    scrolled: f64,
+    half_hearts: Option<u8>,
+    hearts_until: Option<Duration>,
+}
+
+impl SessionOverlay {
+    pub fn state_changed(&mut self, health: &Vitals, now: Duration) {
+        self.made_for = None;
+        let half_hearts = health.enabled.then_some(health.half_hearts);
+        if let (Some(before), Some(after)) = (mem::replace(&mut self.half_hearts, half_hearts), half_hearts)
+            && before != after
+        {
+            self.hearts_until = Some(now + HEARTS_SHOW);
+        }
+    }
+
+    pub fn device_lost(&mut self) {
+        self.stack = PanelStack::default();
+        self.made_for = None;
+    }
+
+    pub fn is_card_open(&self) -> bool {
+        self.hover.is_open()
+    }
+
+    pub fn close_card(&mut self) {
+        self.hover = Hover::Closed;
+        self.pointer = None;
+    }
+
+    pub fn pointer_on_pet(&mut self, now: Duration, action: PointerAction) {
+        match action {
+            PointerAction::Moved => self.hover.enter(now, true),
+            PointerAction::Left => self.hover.leave(now),
+            _ => {}
+        }
+    }
+
+    /// Returns what a click asks for.
+    pub fn pointer(&mut self, now: Duration, at: Point<f64, Desktop>, action: PointerAction) -> Option<Action> {
+        self.pointer = (action != PointerAction::Left).then_some(at);
+        self.find_pointer();
+        match action {
+            PointerAction::Left => self.hover.leave(now),
+            PointerAction::Moved => {
+                let is_on_marks = self.pointed_panel().is_some_and(|it| matches!(it.panel, Panel::Marks(_)));
+                self.hover.enter(now, is_on_marks);
+            }
+            PointerAction::Scrolled(notches) => {
+                self.scrolled -= notches;
+                self.made_for = None;
+            }
+            PointerAction::Pressed(Button::Primary) => self.pressed = self.pointed_session(),
+            PointerAction::Released(Button::Primary) => return self.click(),
+            PointerAction::Pressed(_) | PointerAction::Released(_) => {}
+        }
+        None
+    }
+
+    fn click(&mut self) -> Option<Action> {
+        let (key, target) = self.pressed.take().filter(|pressed| Some(pressed) == self.pointed_session().as_ref())?;
+        Some(match target {
+            HitTarget::Dismiss(_) => Action::Dismiss(Selection::Key(key)),
+            HitTarget::Session(_) => {
+                self.hover = Hover::Closed;
+                Action::Jump(Selection::Key(key))
+            }
+        })
+    }
+
+    fn pointed_panel(&self) -> Option<&SessionPanel> {
+        self.panels.get(self.pointed?.0)
+    }
+
+    fn pointed_session(&self) -> Option<(SessionKey, HitTarget)> {
+        let target = self.pointed?.1?;
+        let (HitTarget::Session(index) | HitTarget::Dismiss(index)) = target;
+        Some((self.pointed_panel()?.sessions.get(index)?.clone(), target))
+    }
+
+    /// Returns whether the pointer is now on something else.
+    pub fn find_pointer(&mut self) -> bool {
+        let pointed = self.pointer.and_then(|pointer| self.stack.hit(pointer));
+        let has_changed = mem::replace(&mut self.pointed, pointed) != pointed;
+        if has_changed {
+            self.made_for = None;
+        }
+        has_changed
+    }
+
+    /// Brings the panels up to date, and returns when to call again.
+    pub fn update(
+        &mut self,
+        inputs: &FrameInputs,
+        place: Place,
+        notice: Option<&Notice>,
+        device: &mut dyn Device,
+    ) -> Result<Option<Duration>, RenderError> {
+        let now = inputs.now;
+        let hover_changes_at = self.hover.advance(now);
+        self.hearts_until.take_if(|until| *until <= now);
+        let layout = Layout {
+            place,
+            tour_stop: inputs.tour_stop,
+            is_card_open: self.hover.is_open(),
+            shows_hearts: self.hearts_until.is_some(),
+            notice: notice.map(|notice| notice.blocks.clone()).unwrap_or_default(),
+        };
+        if self.made_for.as_ref() != Some(&layout) || self.stale_at.is_some_and(|stale_at| stale_at <= now) {
+            let made = layout.panels(inputs.state, inputs.wall_time, &mut self.scrolled);
+            self.panels = made.panels;
+            self.stale_at = made.changes_in.map(|wait| now + wait);
+            self.highlight_pointed();
+            self.stack.set_panels(device, self.panels.iter().map(|it| &it.panel), place.monitor)?;
+            self.made_for = Some(layout);
+        }
+        Ok(earliest([hover_changes_at, self.stale_at, self.hearts_until]))
+    }
+
+    /// `None` with nothing to show.
+    pub fn content(&mut self, place: Place, blends: bool) -> Option<SurfaceContent> {
+        self.stack.content_at(place.stack(&self.stack.sizes()), place.monitor, blends)
+    }
+
+    fn highlight_pointed(&mut self) {
+        let Some((index, target)) = self.pointed else { return };
+        match self.panels.get_mut(index).map(|it| &mut it.panel) {
+            Some(Panel::Marks(marks)) => marks.pointed = target,
+            Some(Panel::Card(card)) => card.pointed = target,
+            _ => {}
+        }
+    }
+}

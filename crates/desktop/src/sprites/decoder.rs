@@ -1,0 +1,89 @@
+//! Decodes a pet's images, and reports what is wrong with them.
+
+use std::iter;
+
+use codogotchi_core::gate::SoaOrder;
+use codogotchi_pets::{Alpha, Atlas, Library, Pet, PetError};
+use codogotchi_store::Config;
+
+use super::gpu_sprites::DecodedAtlas;
+
+/// A pet in its palette, and its base sheet.
+pub type BaseSheet = Result<(Pet, DecodedAtlas), PetError>;
+
+/// Decodes pets with one palette and accessory.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Decoder {
+    pub alpha: Alpha,
+    pub palette: Option<String>,
+    pub accessory: Option<String>,
+}
+
+impl Decoder {
+    pub fn new(config: &Config, alpha: Alpha) -> Self {
+        Self { alpha, palette: config.palette.clone(), accessory: config.accessory.clone() }
+    }
+
+    /// Opens a pet by id or folder, or the bundled one for `None`, and decodes its base sheet.
+    pub fn open(&self, library: &Library, selector: Option<&str>) -> BaseSheet {
+        let pet = selector.map_or_else(|| Ok(Pet::bundled()), |selector| library.open(selector))?;
+        self.base(&pet).inspect(|_| pet.warnings().iter().for_each(|warning| log::warn!("{warning}")))
+    }
+
+    /// The pet that the settings name, or the bundled one if it cannot be loaded.
+    pub fn or_bundled(&self, loaded: BaseSheet) -> BaseSheet {
+        loaded.or_else(|error| {
+            let bundled = Pet::bundled();
+            log::warn!("{error}. {} stands in", bundled.name());
+            self.base(&bundled)
+        })
+    }
+
+    pub fn base(&self, pet: &Pet) -> BaseSheet {
+        if let Some(name) = self.palette.as_deref().filter(|name| !pet.has_palette(name)) {
+            warn_of_missing(pet, "palette", name, &pet.palettes());
+        }
+        let pet = pet.in_palette(self.palette.as_deref());
+        pet.load_base(self.alpha).map(|atlas| (pet, log_warnings(atlas)))
+    }
+
+    /// The rest of the body, each part decoded when the iterator reaches it. A broken one costs that part alone.
+    pub fn rest(&self, pet: &Pet) -> impl Iterator<Item = DecodedAtlas> {
+        pet.load_rest(self.alpha).filter_map(usable)
+    }
+
+    pub fn accessory(&self, pet: &Pet) -> Option<DecodedAtlas> {
+        let name = self.accessory.as_deref()?;
+        let loaded = pet.load_accessory(name, self.alpha);
+        if loaded.is_none() {
+            warn_of_missing(pet, "accessory", name, &pet.accessories());
+        }
+        usable(loaded?)
+    }
+
+    /// All but the base sheet. The accessory is first, because it is missed on the first frame.
+    pub fn optional(&self, pet: &Pet) -> impl Iterator<Item = DecodedAtlas> {
+        iter::once_with(|| self.accessory(pet)).flatten().chain(self.rest(pet))
+    }
+}
+
+/// The setting outlives a change of pet, so a pet that has none at all is no cause for a warning.
+fn warn_of_missing(pet: &Pet, kind: &str, name: &str, known: &[String]) {
+    if !known.is_empty() {
+        log::warn!("{} has no {kind} called {name:?}; choose one of: {}", pet.name(), known.join(", "));
+    }
+}
+
+fn usable(loaded: Result<Atlas, PetError>) -> Option<DecodedAtlas> {
+    loaded.inspect_err(|error| log::warn!("{error}")).ok().map(log_warnings)
+}
+
+fn log_warnings(atlas: Atlas) -> DecodedAtlas {
+    atlas.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+    atlas.into()
+}
+
+/// The user's setting for this pet, or else its manifest's.
+pub fn soa_order(pet: &Pet, config: &Config) -> SoaOrder {
+    config.soa_order.get(pet.id()).copied().unwrap_or(pet.soa_order())
+}

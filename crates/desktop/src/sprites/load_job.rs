@@ -1,0 +1,107 @@
+//! The jobs that the pet loader runs on its other thread, and what they deliver.
+
+use std::path::{Path, PathBuf};
+
+use codogotchi_pets::{Library, Pet, PetError};
+use codogotchi_render::RenderError;
+
+use super::decoder::Decoder;
+use super::gpu_sprites::{DecodedAtlas, GpuSprites};
+use crate::graphics::Device;
+
+/// The most urgent first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LoadJob {
+    /// All that the first frame on a device needs.
+    BaseSheet,
+    OtherSheets,
+    WholePet,
+    Accessory,
+    Palette,
+}
+
+pub enum Loaded {
+    BaseSheet(Result<(Pet, DecodedAtlas), PetError>),
+    /// One more part of the current pet.
+    Part(DecodedAtlas),
+    /// None is wanted, or it is broken.
+    NoAccessory,
+    Recoloured(WholePet),
+    Pet(WholePet),
+    Done,
+}
+
+pub struct WholePet {
+    pet: Pet,
+    base: DecodedAtlas,
+    rest: Vec<DecodedAtlas>,
+}
+
+/// What a job is to load, and from where.
+#[derive(Clone)]
+pub struct Wanted {
+    pub library: Library,
+    pub pets_folder: PathBuf,
+    /// An id or a folder; `None` is the bundled pet. It may be broken, and so differ from the current pet.
+    pub selector: Option<String>,
+    /// Named on the command line, so no other may stand in at launch.
+    pub is_required: bool,
+    pub decoder: Decoder,
+}
+
+impl Wanted {
+    /// The pet's folder, even if the pet is broken, so that a repair is seen.
+    pub fn folder(&self) -> Option<PathBuf> {
+        let selector = self.selector.as_deref()?;
+        match self.library.open(selector) {
+            Ok(pet) => pet.folder().map(Path::to_owned),
+            Err(_) => Some(self.pets_folder.join(selector)),
+        }
+    }
+
+    /// `deliver` returns false once nobody wants more.
+    pub fn load(&self, job: LoadJob, current: Option<&Pet>, deliver: &dyn Fn(Loaded) -> bool) {
+        let (decoder, open) = (&self.decoder, || self.decoder.open(&self.library, self.selector.as_deref()));
+        let Some(current) = current.filter(|_| job != LoadJob::BaseSheet) else {
+            deliver(Loaded::BaseSheet(if self.is_required { open() } else { decoder.or_bundled(open()) }));
+            return;
+        };
+        let keep_current = |error| log::warn!("{error}. {} stays", current.name());
+        match job {
+            LoadJob::BaseSheet | LoadJob::OtherSheets => {
+                for atlas in decoder.optional(current) {
+                    if !deliver(Loaded::Part(atlas)) {
+                        return;
+                    }
+                }
+            }
+            LoadJob::Accessory => _ = deliver(decoder.accessory(current).map_or(Loaded::NoAccessory, Loaded::Part)),
+            LoadJob::Palette if current.palettes().is_empty() => {}
+            LoadJob::Palette => match decoder.base(current) {
+                Ok((pet, base)) => {
+                    let rest = decoder.rest(&pet).collect();
+                    deliver(Loaded::Recoloured(WholePet { pet, base, rest }));
+                }
+                Err(error) => keep_current(error),
+            },
+            LoadJob::WholePet => match open() {
+                Ok((pet, base)) => {
+                    let rest = decoder.optional(&pet).collect();
+                    deliver(Loaded::Pet(WholePet { pet, base, rest }));
+                }
+                Err(error) => keep_current(error),
+            },
+        }
+        deliver(Loaded::Done);
+    }
+}
+
+impl WholePet {
+    pub fn upload(self, device: &mut dyn Device) -> Result<(Pet, GpuSprites), RenderError> {
+        let mut sprites = GpuSprites::new(device, &self.pet, self.base)?;
+        for atlas in self.rest {
+            sprites.add(device, atlas)?;
+        }
+        Ok((self.pet, sprites))
+    }
+}

@@ -1,0 +1,10 @@
+//! A pet's art, from its files to the graphics device.
+
+mod decoder;
+mod gpu_sprites;
+mod load_job;
+mod pet_loader;
+
+pub use decoder::{Decoder, soa_order};
+pub use gpu_sprites::GpuSprites;
+pub use pet_loader::{PetLoader, WatchPet};

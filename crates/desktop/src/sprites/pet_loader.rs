@@ -1,0 +1,185 @@
+//! Loads the chosen pet on another thread. The old pet stays on screen until a new one is whole.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::{mem, thread};
+
+use codogotchi_core::gate::SoaOrder;
+use codogotchi_pets::{Alpha, Library, Pet};
+use codogotchi_platform::Waker;
+use codogotchi_render::RenderError;
+use codogotchi_store::Config;
+use codogotchi_system::allocator;
+
+use super::decoder::{self, Decoder};
+use super::gpu_sprites::GpuSprites;
+use super::load_job::{LoadJob, Loaded, Wanted};
+use crate::error::DesktopError;
+use crate::graphics::Device;
+
+/// Has the engine watch a pet's folder. It blocks, so only the loading thread calls it.
+pub type WatchPet = Arc<dyn Fn(Option<PathBuf>) + Send + Sync>;
+
+pub struct PetLoader {
+    wanted: Wanted,
+    watch_pet: WatchPet,
+    is_folder_watched: bool,
+    waker: Waker,
+    /// Nothing before the first base sheet has loaded.
+    current: Option<Pet>,
+    /// One job runs at a time, however fast an artist saves.
+    running: Option<(LoadJob, Receiver<Loaded>)>,
+    waiting: BTreeSet<LoadJob>,
+}
+
+impl PetLoader {
+    /// `required` overrides the settings.
+    pub fn new(pets_folder: PathBuf, required: Option<String>, config: &Config, watch: WatchPet, waker: Waker) -> Self {
+        let wanted = Wanted {
+            library: Library::new(pets_folder.clone()),
+            pets_folder,
+            is_required: required.is_some(),
+            selector: required.or_else(|| config.pet.clone()),
+            decoder: Decoder::new(config, Alpha::Premultiplied),
+        };
+        let waiting = [LoadJob::BaseSheet].into();
+        Self { wanted, watch_pet: watch, is_folder_watched: false, waker, current: None, running: None, waiting }
+    }
+
+    /// Pixels leave main memory once uploaded, so a new device needs them decoded again.
+    pub fn device_lost(&mut self) {
+        if !matches!(self.running, Some((LoadJob::BaseSheet, _))) {
+            self.running = None;
+            self.waiting.insert(LoadJob::BaseSheet);
+        }
+    }
+
+    /// Follows the settings for the palette and the accessory. Only a change loads one, so a broken one is tried once.
+    pub fn follow_settings(&mut self, config: &Config) {
+        let decoder = &mut self.wanted.decoder;
+        if decoder.palette != config.palette {
+            decoder.palette.clone_from(&config.palette);
+            self.waiting.insert(LoadJob::Palette);
+        }
+        if decoder.accessory != config.accessory {
+            decoder.accessory.clone_from(&config.accessory);
+            self.waiting.insert(LoadJob::Accessory);
+        }
+    }
+
+    pub fn choose(&mut self, selector: Option<String>) {
+        self.wanted.selector = selector;
+        self.is_folder_watched = false;
+        self.reload();
+    }
+
+    pub fn reload(&mut self) {
+        self.waiting.insert(LoadJob::WholePet);
+    }
+
+    /// Call it after a frame, which decoding would otherwise delay.
+    pub fn start_next_job(&mut self) -> Result<(), DesktopError> {
+        if self.running.is_some() {
+            return Ok(());
+        }
+        let Some(job) = self.waiting.pop_first() else { return Ok(()) };
+        let (wanted, current, waker) = (self.wanted.clone(), self.current.clone(), Arc::clone(&self.waker));
+        let must_watch = !mem::replace(&mut self.is_folder_watched, true);
+        let watch_pet = Arc::clone(&self.watch_pet);
+        let (sender, results) = mpsc::sync_channel(1);
+        let started = thread::Builder::new().name("decode".into()).spawn(move || {
+            if must_watch {
+                watch_pet(wanted.folder());
+            }
+            let deliver = |loaded| sender.send(loaded).inspect(|()| waker()).is_ok();
+            wanted.load(job, current.as_ref(), &deliver);
+        });
+        match started {
+            Ok(_) => self.running = Some((job, results)),
+            Err(error) if job == LoadJob::BaseSheet => return Err(DesktopError::no_thread(error)),
+            Err(error) => log::warn!("cannot start a thread to decode the pet: {error}"),
+        }
+        Ok(())
+    }
+
+    /// Uploads what has been decoded. Returns whether the sprites are now another pet's, or on another device;
+    /// any other change is made in place, so that the animation goes on.
+    pub fn receive(&mut self, device: &mut dyn Device, sprites: &mut Option<GpuSprites>) -> Result<bool, DesktopError> {
+        let mut are_replaced = false;
+        while let Some((job, results)) = &self.running {
+            let loaded = match results.try_recv() {
+                Ok(loaded) => loaded,
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) if *job == LoadJob::BaseSheet => {
+                    return Err(DesktopError::Window("the thread that decodes the pet has failed".into()));
+                }
+                Err(TryRecvError::Disconnected) => Loaded::Done,
+            };
+            let is_base_sheet = matches!(loaded, Loaded::BaseSheet(_));
+            match self.upload(loaded, device, sprites) {
+                Err(DesktopError::Render(error @ RenderError::TooLarge { .. })) if !is_base_sheet => {
+                    log::warn!("a sheet cannot be drawn: {error}");
+                }
+                uploaded => are_replaced |= uploaded?,
+            }
+        }
+        Ok(are_replaced)
+    }
+
+    fn upload(
+        &mut self,
+        loaded: Loaded,
+        device: &mut dyn Device,
+        sprites: &mut Option<GpuSprites>,
+    ) -> Result<bool, DesktopError> {
+        match (loaded, sprites.as_mut()) {
+            (Loaded::BaseSheet(result), _) => {
+                self.running = None;
+                self.wanted.is_required = false;
+                let (pet, base) = result?;
+                *sprites = Some(GpuSprites::new(device, self.current.insert(pet), base)?);
+                self.waiting.insert(LoadJob::OtherSheets);
+                return Ok(true);
+            }
+            (Loaded::Pet(whole), _) => {
+                let (pet, uploaded) = whole.upload(device)?;
+                self.current = Some(pet);
+                *sprites = Some(uploaded);
+                return Ok(true);
+            }
+            (Loaded::Recoloured(whole), Some(sprites)) => {
+                let (pet, uploaded) = whole.upload(device)?;
+                self.current = Some(pet);
+                sprites.recolour(uploaded);
+            }
+            (Loaded::Part(atlas), Some(sprites)) => sprites.add(device, atlas)?,
+            (Loaded::NoAccessory, Some(sprites)) => sprites.remove_accessory(),
+            (Loaded::Done, _) => {
+                self.running = None;
+                allocator::return_free_pages();
+            }
+            (_, None) => {}
+        }
+        Ok(false)
+    }
+
+    #[cfg(test)]
+    pub fn is_busy(&self) -> bool {
+        self.running.is_some() || !self.waiting.is_empty()
+    }
+
+    /// What `status` needs to open the current pet.
+    pub fn selector(&self) -> &str {
+        self.current.as_ref().map_or("", |pet| pet.folder().and_then(Path::to_str).unwrap_or(pet.id()))
+    }
+
+    pub fn name(&self) -> &str {
+        self.current.as_ref().map_or("", Pet::name)
+    }
+
+    pub fn soa_order(&self, config: &Config) -> SoaOrder {
+        self.current.as_ref().map(|pet| decoder::soa_order(pet, config)).unwrap_or_default()
+    }
+}

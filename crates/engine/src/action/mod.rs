@@ -1,0 +1,122 @@
+//! Everything that the user can ask for, whether by a command, the menu or a click.
+
+mod hooks;
+mod perform;
+mod selection;
+
+use std::path::Path;
+
+use codogotchi_agents::SetupError;
+use codogotchi_core::activity::Activity;
+use codogotchi_core::agent::Agent;
+use codogotchi_core::gate::Gate;
+use codogotchi_core::overview::Whereabouts;
+use codogotchi_store::config::{ConfigError, Key};
+use codogotchi_store::{Home, Request, StoreError};
+use jiff::{SignedDuration, Timestamp};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use self::hooks::HookEdit;
+pub use self::perform::perform;
+pub(crate) use self::perform::{acknowledge, dismiss, perform_with};
+pub use self::selection::Selection;
+use crate::sessions::SessionStatus;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Action {
+    /// Marks the sessions' present alerts as seen.
+    Acknowledge(Selection),
+    /// Leaves the sessions out until they move on.
+    Dismiss(Selection),
+    /// Raises the terminal of the session that has needed you longest, or else of one that was picked out, and
+    /// acknowledges it.
+    Jump(Selection),
+    /// Null is the default.
+    Set(Key, Value),
+    /// Changes one entry of a setting that is a table. Null removes it.
+    SetEntry(Key, String, Value),
+    Connect(Agent),
+    Disconnect(Agent),
+    StartAtLogin(bool),
+    OpenPetsFolder,
+    /// Asks something of the running window. A request to stop waits until it has.
+    Window(Request),
+    /// Sets the activity of a script's session.
+    Emit {
+        session: String,
+        activity: Activity,
+    },
+    CloseEmitted {
+        session: String,
+    },
+    AnnounceGate {
+        gate: Gate,
+        length: SignedDuration,
+        ticket: Option<String>,
+    },
+    ClearGates,
+    /// Until a moment, or else until it is resumed.
+    PauseHealth(Option<Timestamp>),
+    ResumeHealth,
+    SaveLink {
+        name: String,
+        command: Vec<String>,
+    },
+    RemoveLink {
+        name: String,
+    },
+}
+
+impl Action {
+    /// Whether it waits for another program, and so may take seconds.
+    pub(crate) const fn is_slow(&self) -> bool {
+        use Action::{Connect, Disconnect, Jump, OpenPetsFolder, StartAtLogin, Window};
+        matches!(self, Jump(_) | Connect(_) | Disconnect(_) | StartAtLogin(_) | OpenPetsFolder | Window(_))
+    }
+}
+
+pub type ActionResult = Result<Outcome, ActionError>;
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    Done,
+    NothingNeedsYou,
+    /// With one line that says where the session runs, fit to be shown.
+    TerminalNotRaised(String),
+    HooksEdited(HookEdit),
+    NoWindow,
+    /// It did not stop within this many seconds.
+    WindowStillRuns {
+        seconds: u64,
+        pid: Option<u32>,
+    },
+}
+
+pub type SystemError = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ActionError {
+    #[error("no session matches {0:?}")]
+    NoSuchSession(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
+    #[error(transparent)]
+    Config(#[from] ConfigError),
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    #[error(transparent)]
+    System(SystemError),
+}
+
+/// The parts of actions that need a desktop, of which the engine knows nothing. Each may block.
+pub trait DesktopActions: Send + Sync {
+    fn raise_terminal(&self, session: &SessionStatus) -> Result<(), Whereabouts>;
+
+    fn set_start_at_login(&self, home: &Home, enabled: bool) -> Result<(), SystemError>;
+
+    fn open_folder(&self, folder: &Path) -> Result<(), SystemError>;
+}

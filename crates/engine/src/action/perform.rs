@@ -1,0 +1,95 @@
+//! Carries out an action. Each changes files, so that it reaches every engine that watches them.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use codogotchi_core::time::later;
+use codogotchi_files::plain_text;
+use codogotchi_recorder as recorder;
+use codogotchi_store::gates::{self, GateNotice};
+use codogotchi_store::{Home, Request, Stopped, StoreError, acknowledgements, config, links};
+use jiff::Timestamp;
+
+use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, Selection, hooks};
+use crate::engine::Engine;
+use crate::sessions::SessionStatus;
+use crate::snapshot::EngineState;
+
+const STOP_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// For a process with no engine of its own. The sessions are read only if the action is about them.
+pub fn perform(action: Action, home: &Home, desktop: &dyn DesktopActions) -> ActionResult {
+    perform_with(action, home, desktop, || Engine::look_once(home.clone()))
+}
+
+pub(crate) fn perform_with(
+    action: Action,
+    home: &Home,
+    desktop: &dyn DesktopActions,
+    state: impl FnOnce() -> EngineState,
+) -> ActionResult {
+    let now = Timestamp::now();
+    match action {
+        Action::Acknowledge(selection) => acknowledge(home, selection.of(&state().snapshot.sessions)?)?,
+        Action::Dismiss(selection) => dismiss(home, selection.of(&state().snapshot.sessions)?)?,
+        Action::Jump(selection) => return jump(home, desktop, &state(), &selection),
+        Action::Set(key, value) => config::set(home, key.setting().name, value)?,
+        Action::SetEntry(key, entry, value) => config::set(home, &key.setting().name_of(Some(&entry)), value)?,
+        Action::Connect(agent) => return Ok(Outcome::HooksEdited(hooks::edit(home, agent, true)?)),
+        Action::Disconnect(agent) => return Ok(Outcome::HooksEdited(hooks::edit(home, agent, false)?)),
+        Action::StartAtLogin(enabled) => desktop.set_start_at_login(home, enabled).map_err(ActionError::System)?,
+        Action::OpenPetsFolder => desktop.open_folder(&home.pets()).map_err(ActionError::System)?,
+        Action::Window(request) => return Ok(ask_window(home, request)?),
+        Action::Emit { session, activity } => recorder::emit(home, &session, activity, now)?,
+        Action::CloseEmitted { session } => recorder::close(home, &session, now)?,
+        Action::AnnounceGate { gate, length, ticket } => {
+            gates::announce(home, &GateNotice { gate, since: now, expires_at: later(now, length), ticket })?;
+        }
+        Action::ClearGates => gates::clear(home)?,
+        Action::PauseHealth(until) => recorder::health::pause(home, now, until)?,
+        Action::ResumeHealth => recorder::health::resume(home, now)?,
+        Action::SaveLink { name, command } => links::set(home, &name, Some(&command))?,
+        Action::RemoveLink { name } => links::set(home, &name, None)?,
+    }
+    Ok(Outcome::Done)
+}
+
+pub(crate) fn acknowledge<'a>(
+    home: &Home,
+    sessions: impl IntoIterator<Item = &'a SessionStatus>,
+) -> Result<(), StoreError> {
+    let alerts: BTreeMap<_, _> =
+        sessions.into_iter().filter_map(|session| Some((session.key.clone(), session.view.alert?))).collect();
+    if alerts.is_empty() { Ok(()) } else { acknowledgements::add(home, &alerts) }
+}
+
+pub(crate) fn dismiss<'a>(
+    home: &Home,
+    sessions: impl IntoIterator<Item = &'a SessionStatus>,
+) -> Result<(), StoreError> {
+    let states: BTreeMap<_, _> =
+        sessions.into_iter().map(|session| (session.key.clone(), session.state_began())).collect();
+    if states.is_empty() { Ok(()) } else { acknowledgements::add_dismissals(home, &states) }
+}
+
+fn jump(home: &Home, desktop: &dyn DesktopActions, state: &EngineState, selection: &Selection) -> ActionResult {
+    let Some(session) = selection.first_of(&state.snapshot.sessions)? else { return Ok(Outcome::NothingNeedsYou) };
+    // First, so that a click shows at once. And even if the terminal is not found, or a hot key would never get past.
+    let acknowledged = acknowledge(home, [session]);
+    let Err(whereabouts) = desktop.raise_terminal(session) else { return Ok(acknowledged.map(|()| Outcome::Done)?) };
+    if let Err(error) = acknowledged {
+        log::warn!("{error}");
+    }
+    Ok(Outcome::TerminalNotRaised(plain_text(&whereabouts.sentence(state.config.presenting))))
+}
+
+fn ask_window(home: &Home, request: Request) -> Result<Outcome, StoreError> {
+    if request != Request::Stop {
+        return Ok(if codogotchi_store::send(home, request)? { Outcome::Done } else { Outcome::NoWindow });
+    }
+    Ok(match codogotchi_store::stop(home, STOP_TIMEOUT)? {
+        Stopped::Gone => Outcome::Done,
+        Stopped::NoneRan => Outcome::NoWindow,
+        Stopped::StillRuns(pid) => Outcome::WindowStillRuns { seconds: STOP_TIMEOUT.as_secs(), pid },
+    })
+}

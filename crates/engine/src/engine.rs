@@ -1,0 +1,358 @@
+//! Reads what has changed in the home folder, asks the observers, and works out the snapshot.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::mem;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+
+use codogotchi_core::health::Health;
+use codogotchi_core::placement::Places;
+use codogotchi_core::session::SessionKey;
+use codogotchi_core::situation::Situation;
+use codogotchi_core::time::later;
+use codogotchi_process::{ProcessEvent, ProcessWatcher};
+use codogotchi_store::gates::{self, GateNotice};
+use codogotchi_store::links::{Saved, saved};
+use codogotchi_store::sessions::SessionFile;
+use codogotchi_store::watcher::{Change, Watcher};
+use codogotchi_store::{Config, Home, Instance, Request, StoreError, Window, WindowReport, acknowledgements, health};
+use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
+
+use crate::action;
+use crate::links::Links;
+use crate::observer::{ApprovalObserver, Finding, KnownSessions, Observer, Wake};
+use crate::read_errors::ReadErrors;
+use crate::session_table::SessionTable;
+use crate::sessions::SessionStatus;
+use crate::snapshot::{EngineState, Snapshot};
+
+const PLACES_FILE: &str = "place.json";
+/// A pet's files have settled once none has changed for this long.
+const PET_SETTLES: SignedDuration = SignedDuration::from_millis(150);
+/// Taking the lock again at once would get in the way of whoever is removing the folder.
+const RENEW_AFTER: SignedDuration = SignedDuration::from_millis(250);
+
+/// What an update found that a [`Snapshot`] does not show.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Changes {
+    pub config: bool,
+    /// The watched pet's files have changed and settled.
+    pub pet_files: bool,
+    pub requests: Vec<Request>,
+}
+
+/// Call [`Self::update`] at the start, whenever `wake` is called, and at [`Snapshot::next_change`].
+pub struct Engine {
+    home: Home,
+    config: Arc<Config>,
+    health: Health,
+    gates: BTreeMap<PathBuf, GateNotice>,
+    sessions: SessionTable,
+    observers: Vec<Box<dyn Observer>>,
+    links: Links,
+    read_errors: ReadErrors,
+    watcher: Option<Watcher>,
+    process_events: Option<Receiver<ProcessEvent>>,
+    pet_folder: Option<PathBuf>,
+    instance: Option<Instance>,
+    window: Option<Window>,
+    must_read_all: bool,
+    last_update: Timestamp,
+    pet_settles_at: Option<Timestamp>,
+    renew_at: Option<Timestamp>,
+}
+
+impl Engine {
+    /// Reads the settings. Everything else is read by the first update.
+    pub fn open(home: Home) -> Self {
+        let mut engine = Self {
+            sessions: SessionTable::new(home.clone()),
+            observers: vec![Box::<ApprovalObserver>::default()],
+            home,
+            config: Arc::default(),
+            health: Health::default(),
+            gates: BTreeMap::new(),
+            links: Links::default(),
+            read_errors: ReadErrors::default(),
+            watcher: None,
+            process_events: None,
+            pet_folder: None,
+            instance: None,
+            window: None,
+            must_read_all: true,
+            last_update: Timestamp::MIN,
+            pet_settles_at: None,
+            renew_at: None,
+        };
+        engine.read_config(Timestamp::MIN);
+        engine
+    }
+
+    /// The state as it is now, for a command that looks once.
+    pub fn look_once(home: Home) -> EngineState {
+        let (mut engine, now) = (Self::open(home), Timestamp::now());
+        engine.update(now);
+        engine.state(now)
+    }
+
+    /// Call it before [`Self::watch`].
+    pub fn add_observer(&mut self, observer: impl Observer + 'static) {
+        self.observers.push(Box::new(observer));
+    }
+
+    /// From now on an update reads only what has changed, and removes the files of sessions that are over.
+    ///
+    /// `wake` is called from another thread, and only when an update has something to do.
+    pub fn watch(&mut self, wake: impl Fn() + Send + Sync + 'static) {
+        let wake: Wake = Arc::new(wake);
+        let watcher = self.watcher.insert(Watcher::start(self.home.clone(), wake.clone()));
+        if self.pet_folder.is_some() {
+            watcher.watch_pet(self.pet_folder.as_deref());
+        }
+        for observer in &mut self.observers {
+            observer.watch(Arc::clone(&wake));
+        }
+        let (sender, process_events) = mpsc::channel();
+        let tell = move |event| {
+            if sender.send(event).is_ok() {
+                wake();
+            }
+        };
+        match ProcessWatcher::start(tell) {
+            Ok(watcher) => self.sessions.processes.watch_with(watcher),
+            Err(error) => log::warn!("cannot follow agents' processes: {error}; a killed agent will linger"),
+        }
+        self.process_events = Some(process_events);
+        self.read_errors.wait_for_slow_writers();
+        self.must_read_all = true;
+    }
+
+    /// From now on updates deliver requests, and keep the lock if the folder is replaced.
+    pub fn serve(&mut self, instance: Instance) {
+        self.instance = Some(instance);
+        self.must_read_all = true;
+    }
+
+    pub fn report(&mut self, report: WindowReport) {
+        if let Some(instance) = &mut self.instance {
+            instance.report(&report);
+        }
+    }
+
+    /// Where the pet was last put down, for each arrangement of monitors.
+    pub fn places(&self) -> Places {
+        self.home.load(PLACES_FILE).unwrap_or_default()
+    }
+
+    pub fn save_places(&self, places: &Places) {
+        if let Err(error) = self.home.save(PLACES_FILE, places) {
+            log::warn!("the pet's place is not remembered: {error}");
+        }
+    }
+
+    pub fn watch_pet(&mut self, folder: Option<&Path>) {
+        if self.pet_folder.as_deref() != folder {
+            self.pet_folder = folder.map(Path::to_owned);
+            self.pet_settles_at = None;
+            if let Some(watcher) = &mut self.watcher {
+                watcher.watch_pet(folder);
+            }
+        }
+    }
+
+    pub fn home(&self) -> &Home {
+        &self.home
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// Leaves out other machines. Call it before the first update.
+    pub fn ignore_links(&mut self) {
+        self.links.are_ignored = true;
+    }
+
+    pub fn saved_links(&self) -> &Saved {
+        &self.links.saved
+    }
+
+    /// The window that another process runs, if one does.
+    pub fn window(&self) -> Option<&Window> {
+        self.window.as_ref()
+    }
+
+    /// Problems with files are logged as warnings, once each.
+    pub fn update(&mut self, now: Timestamp) -> Changes {
+        let previous = mem::replace(&mut self.last_update, now);
+        let went_back = now < previous;
+        if went_back {
+            self.sessions.clock_went_back(previous, now);
+        }
+        let mut changed = self.watcher.as_mut().map_or_else(|| [Change::Everything].into(), Watcher::take);
+        changed.extend(self.read_errors.take_due(now, went_back));
+        for event in self.process_events.iter().flat_map(Receiver::try_iter) {
+            if let ProcessEvent::Ended(process) = event {
+                self.sessions.process_ended(&process);
+                if self.window.is_some() {
+                    changed.insert(Change::Window);
+                }
+            }
+        }
+        if mem::take(&mut self.must_read_all) | changed.remove(&Change::Everything) {
+            changed.extend(self.everything());
+        }
+
+        let mut changes = Changes::default();
+        for change in &changed {
+            self.read(change, now, &mut changes);
+        }
+        self.refresh_sessions(now);
+        // Their files stay, so a gate that was kept would come back if the clock were set back.
+        self.gates.retain(|_, gate| gate.expires_at > now);
+        changes.pet_files = self.pet_settles_at.take_if(|at| went_back || *at <= now).is_some();
+        if self.renew_at.take_if(|at| went_back || *at <= now).is_some()
+            && self.instance.as_mut().is_some_and(|instance| !instance.renew())
+        {
+            log::warn!("another pet now runs from {}; this one stops", self.home.path().display());
+            changes.requests.push(Request::Stop);
+        }
+        changes
+    }
+
+    /// What the last update read, as it stands at `now`.
+    pub fn snapshot(&self, now: Timestamp) -> Snapshot {
+        let mut sessions = self.sessions.shown(now);
+        for remote in self.links.sessions(&self.sessions.acknowledgements, now) {
+            sessions.replace(None, Some(remote).filter(|remote| !self.sessions.is_dismissed(remote)));
+        }
+        let health = self.health.vitals(now, &self.config.health, &TimeZone::system);
+        let gates = self.gates.values().cloned().chain(self.links.gates(now));
+        let gate = gates.filter(|gate| gate.expires_at > now).max_by_key(|gate| gate.since);
+        let deadlines = [
+            self.must_read_all.then_some(now),
+            self.sessions.next_change(),
+            self.observers.iter().filter_map(|observer| observer.next_look()).min(),
+            self.links.next_change(now),
+            self.read_errors.next_due(),
+            self.pet_settles_at,
+            self.renew_at,
+            health.next_change,
+            gate.as_ref().map(|gate| gate.expires_at),
+        ];
+        let situation = Situation {
+            activity: sessions.activity(),
+            gate: gate.as_ref().map(|notice| notice.gate),
+            reviving: health.reviving,
+            ghost: health.is_ghost(),
+        };
+        let links = self.links.statuses(now);
+        Snapshot { situation, gate, health, sessions, links, next_change: deadlines.into_iter().flatten().min() }
+    }
+
+    /// The snapshot, with the settings that say how it may be shown.
+    pub fn state(&self, now: Timestamp) -> EngineState {
+        EngineState { snapshot: self.snapshot(now), config: Arc::clone(&self.config), window: self.window.clone() }
+    }
+
+    /// Marks these sessions' present alerts as seen, across restarts. It shows after the next update.
+    pub fn acknowledge<'a>(&self, sessions: impl IntoIterator<Item = &'a SessionStatus>) -> Result<(), StoreError> {
+        action::acknowledge(&self.home, sessions)
+    }
+
+    /// Leaves these sessions out until they move on, across restarts. It shows after the next update.
+    pub fn dismiss<'a>(&self, sessions: impl IntoIterator<Item = &'a SessionStatus>) -> Result<(), StoreError> {
+        action::dismiss(&self.home, sessions)
+    }
+
+    /// Works out the sessions from their files, and then again where an observer adds to that.
+    fn refresh_sessions(&mut self, now: Timestamp) {
+        let changed = self.sessions.refresh(now);
+        let known = KnownSessions { table: &self.sessions, changed: &changed, now };
+        let findings: Vec<_> = self.observers.iter_mut().flat_map(|observer| observer.observe(&known, now)).collect();
+        for finding in findings {
+            match finding {
+                Finding::Approved { session, asked_at } => self.sessions.set_approved(session, asked_at),
+                Finding::Seen(session) => self.acknowledge_seen(&session, now),
+            }
+        }
+        self.sessions.refresh(now);
+    }
+
+    fn acknowledge_seen(&self, key: &SessionKey, now: Timestamp) {
+        if let Err(error) = self.acknowledge(self.sessions.shown(now).iter().filter(|session| session.key == *key)) {
+            log::warn!("{error}");
+        }
+    }
+
+    /// Every file that there is, and every one that we knew of and may have gone.
+    fn everything(&mut self) -> BTreeSet<Change> {
+        self.sessions.recheck_processes();
+        let sessions = codogotchi_store::sessions::files(&self.home).into_iter().chain(self.sessions.paths());
+        let gates = gates::files(&self.home).into_iter().chain(self.gates.keys().cloned());
+        [Change::Config, Change::Health, Change::Acknowledgements, Change::Window, Change::Requests]
+            .into_iter()
+            .chain([Change::Dismissals, Change::Links])
+            .chain(sessions.map(Change::Session))
+            .chain(gates.map(Change::Gate))
+            .collect()
+    }
+
+    fn read(&mut self, change: &Change, now: Timestamp, changes: &mut Changes) {
+        match change {
+            Change::Everything => {}
+            Change::Config => changes.config = self.read_config(now),
+            Change::Health => {
+                if let Some(health) = self.read_errors.accept(change, health::read(&self.home), now) {
+                    self.health = health.unwrap_or_default();
+                }
+            }
+            Change::Acknowledgements => {
+                if let Some(alerts) = self.read_errors.accept(change, acknowledgements::read(&self.home), now) {
+                    self.sessions.set_acknowledgements(alerts.unwrap_or_default());
+                }
+            }
+            Change::Dismissals => {
+                if let Some(states) =
+                    self.read_errors.accept(change, acknowledgements::read_dismissals(&self.home), now)
+                {
+                    self.sessions.set_dismissals(states.unwrap_or_default());
+                }
+            }
+            Change::Links if self.links.are_ignored => {}
+            Change::Links => {
+                if let Some(saved) = self.read_errors.accept(change, saved(&self.home), now) {
+                    self.links.saved = saved.unwrap_or_default();
+                }
+                self.links.read_mirrors(&self.home);
+            }
+            Change::Gate(path) => match self.read_errors.accept(change, gates::read(path), now) {
+                Some(Some(notice)) => _ = self.gates.insert(path.clone(), notice),
+                Some(None) => _ = self.gates.remove(path),
+                None => {}
+            },
+            Change::Session(path) => {
+                if let Some(file) = self.read_errors.accept(change, SessionFile::read(path), now) {
+                    self.sessions.set_file(path, file);
+                }
+            }
+            Change::Window if self.instance.is_some() => self.renew_at = Some(later(now, RENEW_AFTER)),
+            Change::Window => {
+                self.window = Window::find(&self.home);
+                self.sessions.processes.follow_window(self.window.as_ref().and_then(|window| window.process.clone()));
+            }
+            Change::Requests => changes.requests.extend(self.instance.iter().flat_map(Instance::take_requests)),
+            Change::Pet => self.pet_settles_at = Some(later(now, PET_SETTLES)),
+        }
+    }
+
+    /// Returns whether the settings changed. A file that stops parsing leaves them as they were.
+    fn read_config(&mut self, now: Timestamp) -> bool {
+        let read = Config::read(&self.home).map(Some);
+        let Some(Some((config, ignored))) = self.read_errors.accept(&Change::Config, read, now) else { return false };
+        self.read_errors.report_settings(&ignored);
+        mem::replace(&mut self.config, Arc::new(config)) != self.config
+    }
+}

@@ -1,0 +1,63 @@
+//! What the engine knows at one moment.
+
+use std::sync::Arc;
+
+use codogotchi_core::health::Vitals;
+use codogotchi_core::link_status::LinkStatus;
+use codogotchi_core::overview::{Facts, Overview};
+use codogotchi_core::situation::Situation;
+use codogotchi_store::gates::GateNotice;
+use codogotchi_store::{Config, Window};
+use jiff::Timestamp;
+
+use crate::sessions::{SessionStatus, Sessions};
+
+/// Sessions, the gate, health and links, with every name in them.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Snapshot {
+    pub situation: Situation,
+    pub gate: Option<GateNotice>,
+    pub health: Vitals,
+    pub sessions: Sessions,
+    /// Every saved link.
+    pub links: Vec<LinkStatus>,
+    /// When [`crate::Engine::update`] must next be called, if `wake` is not called first.
+    pub next_change: Option<Timestamp>,
+}
+
+impl Snapshot {
+    /// The names of the links that are lost, with or without sessions.
+    pub fn lost_links(&self) -> impl Iterator<Item = &str> {
+        self.links.iter().filter(|link| link.is_lost()).map(|link| link.name.as_str())
+    }
+
+    /// For a command whose very purpose is to list names. Views use [`EngineState::overview`].
+    pub fn overview_with_names(&self) -> Overview<'_> {
+        Overview::new(self.facts(), false)
+    }
+
+    fn facts(&self) -> Facts<'_> {
+        Facts {
+            situation: self.situation,
+            sessions: self.sessions.iter().map(SessionStatus::facts).collect(),
+            ticket: self.gate.as_ref().and_then(|gate| gate.ticket.as_deref()),
+            links: &self.links,
+        }
+    }
+}
+
+/// A snapshot with the settings that were in force: all that a view needs.
+#[derive(Debug, Clone, PartialEq)]
+pub struct EngineState {
+    pub snapshot: Snapshot,
+    pub config: Arc<Config>,
+    /// The window that another process runs, if one does.
+    pub window: Option<Window>,
+}
+
+impl EngineState {
+    /// The sessions, the gate and the links as they may be shown.
+    pub fn overview(&self) -> Overview<'_> {
+        Overview::new(self.snapshot.facts(), self.config.presenting)
+    }
+}

@@ -1,0 +1,24 @@
+//! What an OS offers besides windows: the tray, menus, notifications, starting at login and screen readers.
+//!
+//! It shows what it is given, and decides nothing about the pet.
+
+mod actions;
+pub mod allocator;
+mod autostart;
+mod deprecated;
+mod event;
+mod file_manager;
+mod menu;
+mod notification;
+mod screen_reader;
+pub mod second_gpu;
+mod services;
+
+pub use actions::SystemActions;
+pub use autostart::{AtLogin, Autostart, AutostartError};
+pub use event::{EventSender, SystemEvent};
+pub use file_manager::open_folder;
+pub use menu::{MenuItem, Tick};
+pub use notification::{NotifyError, WaitReminder, notify};
+pub use screen_reader::{Announcement, PetDescription, ScreenReaderAdapter};
+pub use services::{Services, TrayState, limits, start_services};

@@ -1,0 +1,28 @@
+//! Desktop notifications.
+
+mod reminder;
+
+#[cfg(all(unix, not(target_os = "macos")))]
+#[path = "linux.rs"]
+mod os;
+#[cfg(any(target_os = "macos", windows))]
+#[path = "script_host.rs"]
+mod os;
+
+use std::time::Duration;
+
+use codogotchi_files::plain_text;
+
+pub use reminder::WaitReminder;
+
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+#[derive(Debug, thiserror::Error)]
+#[error("cannot show a desktop notification: {0}")]
+pub struct NotifyError(String);
+
+/// Blocks until the desktop has it. Both texts may be anyone's.
+pub fn notify(summary: &str, body: &str) -> Result<(), NotifyError> {
+    let [summary, body] = [summary, body].map(|text| plain_text(&format!("{text:.300}")));
+    os::send(&summary, &body).map_err(|error| NotifyError(error.to_string()))
+}

@@ -1,0 +1,25 @@
+//! Screen readers on macOS: VoiceOver.
+#![allow(unsafe_code)]
+
+use accesskit::TreeUpdate;
+use accesskit_macos::SubclassingAdapter;
+use codogotchi_platform::WindowHandle;
+use codogotchi_render::handles::RawWindowHandle;
+
+use super::RequestHandler;
+
+pub struct Adapter(SubclassingAdapter);
+
+impl Adapter {
+    pub(super) fn attach(window: &dyn WindowHandle, handler: RequestHandler) -> Option<Self> {
+        let RawWindowHandle::AppKit(handle) = window.window_handle().ok()?.as_raw() else { return None };
+        // SAFETY: the view is alive while `window` is, and the adapter retains it.
+        Some(Self(unsafe { SubclassingAdapter::new(handle.ns_view.as_ptr(), handler.clone(), handler) }))
+    }
+
+    pub fn update(&mut self, tree: impl FnOnce() -> TreeUpdate) {
+        if let Some(events) = self.0.update_if_active(tree) {
+            events.raise();
+        }
+    }
+}

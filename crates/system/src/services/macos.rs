@@ -1,0 +1,57 @@
+//! macOS: the status item and the menu, on the main thread.
+#![allow(unsafe_code)]
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use block2::RcBlock;
+use codogotchi_platform::{Limit, WindowHandle};
+use codogotchi_render::handles::RawWindowHandle;
+use objc2_core_foundation::{CFRunLoop, kCFRunLoopDefaultMode};
+use tray_icon::menu::ContextMenu;
+
+use super::{Services, TrayState, native_menu, watch_motion};
+use crate::{EventSender, MenuItem, SystemEvent};
+
+pub struct OsServices {
+    tray: Rc<RefCell<native_menu::Tray>>,
+    _motion: mundy::Subscription,
+}
+
+impl OsServices {
+    pub fn start(events: &EventSender) -> Self {
+        native_menu::forward_events(events);
+        events.send(SystemEvent::TrayAvailable(true));
+        events.send(SystemEvent::ScreenReaderPossible);
+        Self { tray: Rc::default(), _motion: watch_motion(events) }
+    }
+}
+
+impl Services for OsServices {
+    fn show_tray(&mut self, state: TrayState) {
+        let tray = Rc::clone(&self.tray);
+        run_later(move || tray.borrow_mut().show(&state));
+    }
+
+    fn pop_up(&mut self, items: Vec<MenuItem>, owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {
+        run_later(move || {
+            if let Ok(RawWindowHandle::AppKit(handle)) = owner.window_handle().map(|handle| handle.as_raw()) {
+                // SAFETY: `owner` keeps the view, and the window that it is in, alive.
+                unsafe { native_menu::menu(&items).show_context_menu_for_nsview(handle.ns_view.as_ptr(), None) };
+            }
+        });
+        None
+    }
+}
+
+/// Runs outside winit's handler, which must not be entered again, and never while a menu is open.
+fn run_later(work: impl Fn() + 'static) {
+    let Some(run_loop) = CFRunLoop::current() else { return };
+    // SAFETY: the mode is a constant string, and the block is copied and then run on this same thread.
+    unsafe { run_loop.perform_block(kCFRunLoopDefaultMode.map(|mode| &**mode), Some(&RcBlock::new(work))) };
+    run_loop.wake_up();
+}
+
+pub fn limits() -> Vec<Limit> {
+    Vec::new()
+}

@@ -1,0 +1,52 @@
+//! The tray icon, the OS's own menus, and word of screen readers and of reduced motion.
+
+#[cfg(any(windows, target_os = "macos", feature = "gtk-tray"))]
+mod native_menu;
+#[cfg_attr(all(unix, not(target_os = "macos")), path = "linux/mod.rs")]
+#[cfg_attr(target_os = "macos", path = "macos.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod os;
+
+use codogotchi_platform::WindowHandle;
+use image::{ImageFormat, RgbaImage};
+
+pub use self::os::limits;
+use crate::{EventSender, MenuItem};
+
+pub trait Services {
+    fn show_tray(&mut self, tray: TrayState);
+
+    /// Opens the OS's own menu at the pointer. Where it has none, the items come back.
+    fn pop_up(&mut self, items: Vec<MenuItem>, owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>>;
+}
+
+/// This OS's services. Call it on the main thread.
+pub fn start_services(events: &EventSender) -> Box<dyn Services> {
+    Box::new(os::OsServices::start(events))
+}
+
+/// All that the tray shows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct TrayState {
+    pub items: Vec<MenuItem>,
+    pub needs_you: bool,
+    pub tooltip: String,
+}
+
+/// The tray icon in each size, the smallest first.
+fn icons(needs_you: bool) -> Vec<RgbaImage> {
+    macro_rules! files {
+        ($($name:literal),+) => { [$(&include_bytes!(concat!("../../../../assets/icons/", $name, ".png"))[..]),+] };
+    }
+    let files = if needs_you { files!("tray-needs-you-16", "tray-needs-you-32") } else { files!("tray-16", "tray-32") };
+    let decode = |file: &&[u8]| Some(image::load_from_memory_with_format(file, ImageFormat::Png).ok()?.into_rgba8());
+    files.iter().filter_map(decode).collect()
+}
+
+#[cfg(any(windows, target_os = "macos"))]
+fn watch_motion(events: &EventSender) -> mundy::Subscription {
+    let events = events.clone();
+    mundy::Preferences::subscribe(mundy::Interest::ReducedMotion, move |preferences: mundy::Preferences| {
+        events.send(crate::SystemEvent::ReducesMotion(preferences.reduced_motion == mundy::ReducedMotion::Reduce));
+    })
+}
