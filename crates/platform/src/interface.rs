@@ -1,4 +1,4 @@
-//! The one interface between the application and a desktop.
+//! The traits and types between an application and a back end.
 //!
 //! A back end translates events into [`Input`], steps the application after each batch, and decides nothing.
 
@@ -116,6 +116,7 @@ pub enum PointerAction {
     Left,
 }
 
+/// The desktop, as the application sees it during a step.
 pub trait Platform {
     fn display(&self) -> Display;
 
@@ -138,7 +139,7 @@ pub trait Platform {
     fn full_screen_app(&self) -> Option<Rect<i32, Desktop>>;
 
     /// Opens a hidden surface that is frameless, transparent, on top and on every workspace, and that takes neither
-    /// the keyboard nor a place in the taskbar. Some systems must know the API before the window exists.
+    /// the keyboard nor a button in the taskbar. Some systems must know the API before the window exists.
     fn open(
         &mut self,
         spec: SurfaceSpec,
@@ -177,6 +178,7 @@ pub trait Surface {
     }
 }
 
+/// What a renderer needs in order to draw into a surface.
 pub trait WindowHandle: HasWindowHandle + HasDisplayHandle + Send + Sync {}
 
 impl<T: HasWindowHandle + HasDisplayHandle + Send + Sync> WindowHandle for T {}

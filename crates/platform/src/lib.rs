@@ -19,11 +19,13 @@ mod x11;
 // The modules that call no OS function are tested on every system.
 #[cfg(all(test, not(target_os = "macos")))]
 mod macos {
-    mod rules;
+    mod coordinates;
+    mod tracking_schedule;
 }
 #[cfg(all(test, not(windows)))]
 mod windows {
-    mod rules;
+    mod conversions;
+    mod styles;
 }
 
 pub use backend::{Backend, Description, Limit};

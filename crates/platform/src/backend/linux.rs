@@ -1,4 +1,4 @@
-//! Chooses among Linux's back ends by what the desktop offers, never by its name.
+//! `Backend` on Linux, which chooses between Wayland and X11 by what the desktop offers, never by its name.
 
 use std::env;
 
@@ -8,7 +8,7 @@ use crate::interface::{Application, Waker};
 use crate::wayland::{self, Style};
 use crate::{winit_loop, x11};
 
-const OVERRIDE: &str = "CODOGOTCHI_BACKEND";
+const OVERRIDE_VARIABLE: &str = "CODOGOTCHI_BACKEND";
 
 const NO_GAZE: Limit = Limit {
     what: "The pet sees the pointer only while it is over the pet.",
@@ -43,9 +43,13 @@ enum Kind {
 impl Backend {
     pub fn choose() -> Result<Self, PlatformError> {
         let variable = |name| env::var_os(name).filter(|value| !value.is_empty());
-        let wanted = variable(OVERRIDE).map(|name| parse(&name.to_string_lossy())).transpose()?;
-        let compositor = variable("WAYLAND_DISPLAY").or(variable("WAYLAND_SOCKET")).map(|_| wayland::connect());
-        let best_style = compositor.as_ref().and_then(|it| it.as_ref().ok()).map(wayland::Compositor::best_style);
+        let wanted = variable(OVERRIDE_VARIABLE).map(|name| parse(&name.to_string_lossy())).transpose()?;
+        let has_wayland = variable("WAYLAND_DISPLAY").is_some() || variable("WAYLAND_SOCKET").is_some();
+        let compositor = has_wayland.then(wayland::connect);
+        let best_style = match &compositor {
+            Some(Ok(compositor)) => Some(compositor.best_style()),
+            _ => None,
+        };
         // DISPLAY can outlive its server, which matters only when there is something else to use.
         let has_x11 = || variable("DISPLAY").is_some() && (best_style.is_none() || x11rb::connect(None).is_ok());
         match (decide(wanted, best_style, has_x11), compositor) {
@@ -54,7 +58,7 @@ impl Backend {
             }
             (None, Some(Err(error))) => Err(error),
             (None, _) if wanted.is_some() => {
-                Err(PlatformError::NoDisplay(format!("{OVERRIDE} names one that is absent")))
+                Err(PlatformError::NoDisplay(format!("{OVERRIDE_VARIABLE} names one that is absent")))
             }
             (None, _) => Err(PlatformError::NoDisplay("neither DISPLAY nor WAYLAND_DISPLAY is set".into())),
         }
@@ -62,7 +66,7 @@ impl Backend {
 
     pub fn describe(&self) -> Description {
         let (name, limits): (_, &[Limit]) = match (self.kind, &self.compositor) {
-            (Kind::Wayland(Style::Layer), Some(compositor)) if compositor.tells_of_full_screen() => {
+            (Kind::Wayland(Style::Layer), Some(compositor)) if compositor.reports_full_screen() => {
                 ("Wayland layer shell", &[NO_GAZE])
             }
             (Kind::Wayland(Style::Layer), _) => ("Wayland layer shell", &[NO_GAZE, NO_FULL_SCREEN]),
@@ -78,6 +82,7 @@ impl Backend {
         (self.kind == Kind::Wayland(Style::Window)).then_some(PLAIN_WINDOW)
     }
 
+    /// Drives the application that `start` makes until it exits. Call this on the main thread.
     pub fn run<A: Application>(self, start: impl FnOnce(Waker) -> A) -> Result<(), A::Error> {
         match (self.kind, self.compositor) {
             (Kind::Wayland(style), Some(compositor)) => wayland::run(compositor, style, start),

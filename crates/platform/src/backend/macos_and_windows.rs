@@ -1,12 +1,12 @@
-//! macOS and Windows, which have one back end each.
+//! `Backend` on macOS and Windows, which have one each and so nothing to choose.
 
 use super::{Description, Limit};
 use crate::error::PlatformError;
 use crate::interface::{Application, Waker};
 #[cfg(target_os = "macos")]
-use crate::macos::{DESCRIPTION, Os};
+use crate::macos::{DESCRIPTION, MacOs as Os};
 #[cfg(windows)]
-use crate::windows::{DESCRIPTION, Os};
+use crate::windows::{DESCRIPTION, Windows as Os};
 use crate::winit_loop;
 
 pub struct Backend;

@@ -1,11 +1,12 @@
-//! macOS. winit makes non-activating panels, and AppKit is asked for the rest.
+//! The macOS back end. winit makes non-activating `NSPanel`s, and AppKit is asked for the rest.
 #![expect(unsafe_code)]
 
-mod lookout;
-mod news;
-mod panel;
-mod rules;
-mod screens;
+mod coordinates;
+mod desktop_observer;
+mod monitors;
+mod pointer_tracker;
+mod surface;
+mod tracking_schedule;
 
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
@@ -22,34 +23,34 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::platform::macos::{ActivationPolicy, EventLoopBuilderExtMacOS, WindowAttributesMacOS};
 use winit::window::{Window, WindowAttributes};
 
-use self::lookout::Lookout;
-use self::news::News;
-use self::panel::{MacSurface, Panel};
+use self::desktop_observer::DesktopObserver;
+use self::pointer_tracker::PointerTracker;
+use self::surface::{MacSurface, SurfaceState};
 use crate::backend::Description;
 use crate::error::PlatformError;
 use crate::interface::{Button, Input, PointerAction, Surface, SurfaceId, SurfaceSpec, Waker};
-use crate::winit_loop::Native;
+use crate::winit_loop::OsLayer;
 
 pub const DESCRIPTION: Description = Description { name: "macOS", reason: "it is this system's only one", limits: &[] };
 
 /// How far, in points, a trackpad scrolls for what a wheel calls a notch.
 const POINTS_PER_NOTCH: f64 = 30.0;
 
-pub struct Os {
-    main: MainThreadMarker,
-    panels: Vec<Weak<Panel>>,
-    lookout: Lookout,
-    news: News,
+pub struct MacOs {
+    main_thread: MainThreadMarker,
+    surfaces: Vec<Weak<SurfaceState>>,
+    pointer_tracker: PointerTracker,
+    desktop_observer: DesktopObserver,
     /// What the left button meant when it went down: with Control it is the other one.
     left_button: Button,
 }
 
-impl Os {
-    fn panels(&self) -> Vec<Rc<Panel>> {
-        self.panels.iter().filter_map(Weak::upgrade).collect()
+impl MacOs {
+    fn surfaces(&self) -> Vec<Rc<SurfaceState>> {
+        self.surfaces.iter().filter_map(Weak::upgrade).collect()
     }
 
-    fn button(&mut self, button: MouseButton, is_press: bool) -> Option<PointerAction> {
+    fn button_action(&mut self, button: MouseButton, is_press: bool) -> Option<PointerAction> {
         if is_press && button == MouseButton::Left {
             let with_control = NSEvent::modifierFlags_class().contains(NSEventModifierFlags::Control);
             self.left_button = if with_control { Button::Secondary } else { Button::Primary };
@@ -63,7 +64,7 @@ impl Os {
     }
 }
 
-impl Native for Os {
+impl OsLayer for MacOs {
     const SYSTEM: WindowSystem = WindowSystem::MacOs;
 
     fn configure(builder: &mut EventLoopBuilder) {
@@ -75,16 +76,16 @@ impl Native for Os {
 
     fn connect(_: &EventLoop, waker: Waker) -> Result<Self, PlatformError> {
         Ok(Self {
-            main: MainThreadMarker::new().ok_or_else(|| PlatformError::window("this is not the main thread"))?,
-            panels: Vec::new(),
-            lookout: Lookout::new(Arc::clone(&waker)),
-            news: News::subscribe(waker),
+            main_thread: MainThreadMarker::new().ok_or_else(|| PlatformError::window("this is not the main thread"))?,
+            surfaces: Vec::new(),
+            pointer_tracker: PointerTracker::new(Arc::clone(&waker)),
+            desktop_observer: DesktopObserver::subscribe(waker),
             left_button: Button::Primary,
         })
     }
 
     fn monitors(&self, _: &dyn ActiveEventLoop) -> Option<Monitors> {
-        screens::monitors(self.main)
+        monitors::all(self.main_thread)
     }
 
     fn composites(&self) -> bool {
@@ -96,71 +97,73 @@ impl Native for Os {
     }
 
     fn pointer(&self) -> Option<Point<f64, Desktop>> {
-        Some(screens::pointer(self.main))
+        Some(monitors::pointer(self.main_thread))
     }
 
     fn await_pointer(&mut self) {
-        self.lookout.await_pointer(screens::pointer(self.main));
+        self.pointer_tracker.await_pointer(monitors::pointer(self.main_thread));
     }
 
     fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
-        screens::full_screen_app(self.main)
+        monitors::full_screen_app(self.main_thread)
     }
 
-    fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {
+    fn window_attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {
         // A shadow would keep the outline of an earlier frame.
-        let panel = WindowAttributesMacOS::default().with_panel(true).with_has_shadow(false);
+        let macos = WindowAttributesMacOS::default().with_panel(true).with_has_shadow(false);
         common
             .with_position(LogicalPosition::new(frame.min_x(), frame.min_y()))
             .with_surface_size(LogicalSize::new(frame.width(), frame.height()))
-            .with_platform_attributes(Box::new(panel))
+            .with_platform_attributes(Box::new(macos))
     }
 
-    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
-        let panel = Rc::new(Panel::new(window, spec.id, self.main)?);
-        self.panels.retain(|panel| panel.strong_count() > 0);
-        self.panels.push(Rc::downgrade(&panel));
-        Ok(Box::new(MacSurface(panel)))
+    fn wrap_window(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
+        let surface = Rc::new(SurfaceState::new(window, spec.id, self.main_thread)?);
+        self.surfaces.retain(|surface| surface.strong_count() > 0);
+        self.surfaces.push(Rc::downgrade(&surface));
+        Ok(Box::new(MacSurface { state: surface }))
     }
 
-    fn translate(&mut self, surface: SurfaceId, event: &WindowEvent) -> Option<Input> {
-        let panel = self.panels().into_iter().find(|panel| panel.id == surface)?;
-        // An event's own position is within the panel, which moves during a drag.
-        let mut at = screens::pointer(self.main);
+    fn translate(&mut self, id: SurfaceId, event: &WindowEvent) -> Option<Input> {
+        let surface = self.surfaces().into_iter().find(|surface| surface.id == id)?;
+        // An event's own position is within the surface, which moves during a drag.
+        let mut at = monitors::pointer(self.main_thread);
         let action = match event {
             WindowEvent::ScaleFactorChanged { .. } => return Some(Input::DesktopChanged),
-            WindowEvent::PointerMoved { .. } if panel.takes_pointer() => PointerAction::Moved,
+            WindowEvent::PointerMoved { .. } if surface.takes_pointer() => PointerAction::Moved,
             WindowEvent::PointerButton { position, button, state, .. } => {
                 if state.is_pressed() {
                     // By now the pointer may have moved on.
-                    at = panel.frame().origin.to_f64() + vec2(position.x, position.y) / panel.scale();
+                    at = surface.frame().origin.to_f64() + vec2(position.x, position.y) / surface.scale();
                 }
-                self.button(button.clone().mouse_button()?, state.is_pressed())?
+                self.button_action(button.clone().mouse_button()?, state.is_pressed())?
             }
             WindowEvent::MouseWheel { delta: MouseScrollDelta::LineDelta(_, lines), .. } => {
                 PointerAction::Scrolled((*lines).into())
             }
             WindowEvent::MouseWheel { delta: MouseScrollDelta::PixelDelta(pixels), .. } => {
-                PointerAction::Scrolled(pixels.y / panel.scale() / POINTS_PER_NOTCH)
+                PointerAction::Scrolled(pixels.y / surface.scale() / POINTS_PER_NOTCH)
             }
             _ => return None,
         };
-        Some(Input::Pointer { surface, at, action })
+        Some(Input::Pointer { surface: id, at, action })
     }
 
     fn take_input(&mut self) -> Vec<Input> {
-        let mut inputs = self.lookout.take_input();
-        if self.news.take() {
+        let mut inputs = self.pointer_tracker.take_input();
+        if self.desktop_observer.take_change() {
             // AppKit moves windows by itself when screens change.
-            self.panels().iter().for_each(|panel| panel.restore());
+            for surface in self.surfaces() {
+                surface.apply_frame();
+            }
             inputs.push(Input::DesktopChanged);
         }
         inputs
     }
 
-    fn settle(&mut self) -> Option<Instant> {
-        let panels = self.panels();
-        let next_look = self.lookout.look(&panels, screens::pointer(self.main));
-        [next_look, self.news.second_look()].into_iter().flatten().min()
+    fn after_step(&mut self) -> Option<Instant> {
+        let surfaces = self.surfaces();
+        let next_update = self.pointer_tracker.update(&surfaces, monitors::pointer(self.main_thread));
+        [next_update, self.desktop_observer.recheck_at()].into_iter().flatten().min()
     }
 }

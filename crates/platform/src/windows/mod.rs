@@ -1,12 +1,14 @@
-//! Windows. winit makes the windows that are drawn into, and windows of our own take the pointer and the news.
+//! The Windows back end. winit makes the windows that are drawn into; windows of our own take the pointer and hear
+//! of changes to the desktop.
 #![expect(unsafe_code)]
 
-mod helper;
-mod inbox;
-mod listener;
+mod conversions;
+mod desktop_observer;
+mod input_queue;
+mod input_window;
 mod monitors;
-mod rules;
-mod sensor;
+mod raw_window;
+mod styles;
 mod surface;
 
 use std::sync::Arc;
@@ -22,12 +24,12 @@ use winit::event_loop::{ActiveEventLoop, EventLoop, EventLoopBuilder};
 use winit::platform::windows::WindowAttributesWindows;
 use winit::window::{Window, WindowAttributes};
 
-use self::listener::Listener;
+use self::desktop_observer::DesktopObserver;
 use self::surface::WindowsSurface;
 use crate::backend::{Description, Limit};
 use crate::error::PlatformError;
 use crate::interface::{Input, Surface, SurfaceId, SurfaceSpec, Waker};
-use crate::winit_loop::{Native, in_physical_frame};
+use crate::winit_loop::{OsLayer, with_physical_frame};
 
 pub const DESCRIPTION: Description = Description {
     name: "Windows",
@@ -38,19 +40,19 @@ pub const DESCRIPTION: Description = Description {
     }],
 };
 
-pub struct Os {
-    listener: Listener,
+pub struct Windows {
+    desktop_observer: DesktopObserver,
 }
 
-impl Native for Os {
+impl OsLayer for Windows {
     const SYSTEM: WindowSystem = WindowSystem::Windows;
 
     /// winit makes the process aware of each monitor's scale, so every coordinate here is a physical pixel.
     fn configure(_: &mut EventLoopBuilder) {}
 
     fn connect(_: &EventLoop, waker: Waker) -> Result<Self, PlatformError> {
-        inbox::open(waker);
-        Ok(Self { listener: Listener::start().map_err(PlatformError::window)? })
+        input_queue::set_waker(waker);
+        Ok(Self { desktop_observer: DesktopObserver::start().map_err(PlatformError::window)? })
     }
 
     fn monitors(&self, _: &dyn ActiveEventLoop) -> Option<Monitors> {
@@ -77,23 +79,23 @@ impl Native for Os {
     }
 
     fn await_pointer(&mut self) {
-        self.listener.await_pointer();
+        self.desktop_observer.await_pointer();
     }
 
     fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
         monitors::full_screen_app()
     }
 
-    fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, api: Api) -> WindowAttributes {
+    fn window_attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, api: Api) -> WindowAttributes {
         let windows = WindowAttributesWindows::default()
             .with_class_name("codogotchi")
             .with_drag_and_drop(false)
             // DirectComposition would blend against the window's own bitmap, which OpenGL cannot do without.
             .with_no_redirection_bitmap(api == Api::Dx12);
-        in_physical_frame(common, frame).with_platform_attributes(Box::new(windows))
+        with_physical_frame(common, frame).with_platform_attributes(Box::new(windows))
     }
 
-    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
+    fn wrap_window(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
         Ok(Box::new(WindowsSurface::new(window, spec)?))
     }
 
@@ -102,6 +104,6 @@ impl Native for Os {
     }
 
     fn take_input(&mut self) -> Vec<Input> {
-        inbox::take()
+        input_queue::take()
     }
 }

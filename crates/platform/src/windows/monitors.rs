@@ -1,4 +1,4 @@
-//! Monitors, and the app that fills one.
+//! Asks Windows for the monitors and the full-screen app.
 
 use std::ptr::{null, null_mut};
 
@@ -14,7 +14,8 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use windows_sys::core::BOOL;
 
-use super::rules::{Foreground, scale_of};
+use super::conversions::scale_of;
+use super::styles::ForegroundWindow;
 
 /// The primary monitor first, which is the one at the origin.
 pub fn all() -> Vec<Monitor> {
@@ -33,22 +34,23 @@ pub fn all() -> Vec<Monitor> {
 
 fn describe(monitor: HMONITOR) -> Option<Monitor> {
     let mut info = MONITORINFO { cbSize: size_of::<MONITORINFO>() as u32, ..MONITORINFO::default() };
-    let (mut across, mut down) = (0, 0);
+    let (mut dpi_x, mut dpi_y) = (0, 0);
     // SAFETY: both write only into these variables, and refuse a monitor that is gone.
     let is_known = unsafe {
-        GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut across, &mut down);
+        GetDpiForMonitor(monitor, MDT_EFFECTIVE_DPI, &mut dpi_x, &mut dpi_y);
         GetMonitorInfoW(monitor, &mut info) != 0
     };
     is_known.then(|| Monitor {
-        bounds: convert(info.rcMonitor),
-        work_area: convert(info.rcWork),
-        units_per_logical: scale_of(across),
+        bounds: from_edges(info.rcMonitor),
+        work_area: from_edges(info.rcWork),
+        units_per_logical: scale_of(dpi_x),
         pixels_per_unit: 1.0,
     })
 }
 
 pub fn full_screen_app() -> Option<Rect<i32, Desktop>> {
-    let (mut class, mut bounds) = ([0; 64], RECT::default());
+    let mut class = [0; 64];
+    let mut bounds = RECT::default();
     // SAFETY: these write only into the buffers given, within their sizes, and refuse a window that is gone.
     let (length, style, monitor) = unsafe {
         let window = GetForegroundWindow();
@@ -57,10 +59,10 @@ pub fn full_screen_app() -> Option<Rect<i32, Desktop>> {
         (length, GetWindowLongW(window, GWL_STYLE) as u32, MonitorFromWindow(window, MONITOR_DEFAULTTONULL))
     };
     let class = String::from_utf16_lossy(class.get(..usize::try_from(length).ok()?)?);
-    let app = Foreground { class: &class, style, bounds: convert(bounds), monitor: describe(monitor)?.bounds };
+    let app = ForegroundWindow { class: &class, style, bounds: from_edges(bounds), monitor: describe(monitor)?.bounds };
     app.is_full_screen().then_some(app.bounds)
 }
 
-fn convert(RECT { left, top, right, bottom }: RECT) -> Rect<i32, Desktop> {
+fn from_edges(RECT { left, top, right, bottom }: RECT) -> Rect<i32, Desktop> {
     rect(left, top, right.saturating_sub(left), bottom.saturating_sub(top))
 }

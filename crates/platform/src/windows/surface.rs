@@ -1,5 +1,6 @@
-//! A window that is drawn into, with its sensor just beneath. It is moved and shown without winit, which would rewrite
-//! its styles and could activate it.
+//! One Windows surface: a window that is drawn into, with its input window just beneath.
+//!
+//! It is moved and shown without winit, which would rewrite its styles and could activate it.
 
 use std::cell::RefCell;
 use std::ptr::{null, null_mut};
@@ -18,53 +19,57 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use winit::window::Window;
 
-use super::sensor::Sensor;
-use super::{inbox, rules};
+use super::input_window::InputWindow;
+use super::{conversions, input_queue, styles};
 use crate::error::PlatformError;
 use crate::interface::{Input, Surface, SurfaceId, SurfaceSpec, WindowHandle};
 
-/// The rules spell these out so that they compile anywhere.
+/// `styles` spells these out so that it compiles anywhere.
 macro_rules! same_as_windows {
-    ($($name:ident)*) => { $(const _: () = assert!(rules::$name == win::$name);)* };
+    ($($name:ident)*) => { $(const _: () = assert!(styles::$name == win::$name);)* };
 }
 same_as_windows!(WS_POPUP WS_VISIBLE WS_CLIPSIBLINGS WS_CLIPCHILDREN WS_CAPTION WS_EX_TOPMOST WS_EX_TRANSPARENT);
 same_as_windows!(WS_EX_TOOLWINDOW WS_EX_LAYERED WS_EX_NOREDIRECTIONBITMAP WS_EX_NOACTIVATE);
 
-const IN_PLACE: u32 = SWP_NOMOVE | SWP_NOSIZE;
+const KEEP_FRAME: u32 = SWP_NOMOVE | SWP_NOSIZE;
 
 thread_local! {
-    static PAIRS: RefCell<Vec<Pair>> = const { RefCell::new(Vec::new()) };
+    static WINDOW_PAIRS: RefCell<Vec<WindowPair>> = const { RefCell::new(Vec::new()) };
 }
 
 #[derive(Clone, Copy, PartialEq)]
-struct Pair {
+struct WindowPair {
     spec: SurfaceSpec,
-    picture: HWND,
-    sensor: HWND,
+    drawn: HWND,
+    input: HWND,
 }
 
-impl Pair {
+impl WindowPair {
     fn raise(self, flags: u32) {
-        position(self.picture, HWND_TOPMOST, Rect::zero(), IN_PLACE | flags);
-        position(self.sensor, self.picture, Rect::zero(), IN_PLACE | flags);
+        set_position(self.drawn, HWND_TOPMOST, Rect::zero(), KEEP_FRAME | flags);
+        set_position(self.input, self.drawn, Rect::zero(), KEEP_FRAME | flags);
     }
 }
 
 /// Among the windows that are always on top, the last one to be activated covers the rest.
 pub fn raise_all() {
     // SAFETY: it takes only a handle.
-    let is_shown = |pair: &Pair| unsafe { IsWindowVisible(pair.picture) } != 0;
-    PAIRS.with_borrow(Vec::clone).into_iter().filter(is_shown).for_each(|pair| pair.raise(0));
+    let is_shown = |pair: &WindowPair| unsafe { IsWindowVisible(pair.drawn) } != 0;
+    // A copy, since Windows may call a window procedure in the middle of a move.
+    for pair in WINDOW_PAIRS.with_borrow(Vec::clone).into_iter().filter(is_shown) {
+        pair.raise(0);
+    }
 }
 
 pub fn draggable_ids() -> Vec<SurfaceId> {
-    PAIRS.with_borrow(|pairs| pairs.iter().filter(|pair| pair.spec.is_draggable()).map(|pair| pair.spec.id).collect())
+    WINDOW_PAIRS
+        .with_borrow(|pairs| pairs.iter().filter(|pair| pair.spec.is_draggable()).map(|pair| pair.spec.id).collect())
 }
 
 pub struct WindowsSurface {
     window: Arc<dyn Window>,
-    pair: Pair,
-    _sensor: Sensor,
+    pair: WindowPair,
+    _input_window: InputWindow,
 }
 
 impl WindowsSurface {
@@ -72,22 +77,23 @@ impl WindowsSurface {
         let RawWindowHandle::Win32(handle) = window.window_handle().map_err(PlatformError::window)?.as_raw() else {
             return Err(PlatformError::window("the window is not one of Windows"));
         };
-        let (picture, sensor) = (handle.hwnd.get() as HWND, Sensor::new(spec.id).map_err(PlatformError::window)?);
+        let drawn = handle.hwnd.get() as HWND;
+        let input_window = InputWindow::new(spec.id).map_err(PlatformError::window)?;
         // SAFETY: the window is alive and belongs to this thread. The procedure needs no data and removes itself.
         unsafe {
-            SetWindowSubclass(picture, Some(guard), 0, 0);
-            let style = rules::picture_style(GetWindowLongW(picture, GWL_STYLE) as u32);
-            let extended_style = rules::picture_extended_style(GetWindowLongW(picture, GWL_EXSTYLE) as u32);
-            SetWindowLongW(picture, GWL_STYLE, style as i32);
-            SetWindowLongW(picture, GWL_EXSTYLE, extended_style as i32);
+            SetWindowSubclass(drawn, Some(subclass_procedure), 0, 0);
+            let style = styles::drawn_style(GetWindowLongW(drawn, GWL_STYLE) as u32);
+            let extended_style = styles::drawn_extended_style(GetWindowLongW(drawn, GWL_EXSTYLE) as u32);
+            SetWindowLongW(drawn, GWL_STYLE, style as i32);
+            SetWindowLongW(drawn, GWL_EXSTYLE, extended_style as i32);
             // A layered window is not shown until it has an opacity.
-            SetLayeredWindowAttributes(picture, 0, u8::MAX, LWA_ALPHA);
+            SetLayeredWindowAttributes(drawn, 0, u8::MAX, LWA_ALPHA);
         }
-        position(picture, null_mut(), Rect::zero(), IN_PLACE | SWP_NOZORDER | SWP_FRAMECHANGED);
-        shape(sensor.handle(), Some(&Region::default()));
-        let pair = Pair { spec, picture, sensor: sensor.handle() };
-        PAIRS.with_borrow_mut(|pairs| pairs.push(pair));
-        Ok(Self { window, pair, _sensor: sensor })
+        set_position(drawn, null_mut(), Rect::zero(), KEEP_FRAME | SWP_NOZORDER | SWP_FRAMECHANGED);
+        set_shape(input_window.handle(), Some(&Region::default()));
+        let pair = WindowPair { spec, drawn, input: input_window.handle() };
+        WINDOW_PAIRS.with_borrow_mut(|pairs| pairs.push(pair));
+        Ok(Self { window, pair, _input_window: input_window })
     }
 }
 
@@ -95,7 +101,7 @@ impl Drop for WindowsSurface {
     fn drop(&mut self) {
         // winit closes its window only on a later turn of the loop.
         self.set_visible(false);
-        PAIRS.with_borrow_mut(|pairs| pairs.retain(|pair| *pair != self.pair));
+        WINDOW_PAIRS.with_borrow_mut(|pairs| pairs.retain(|pair| *pair != self.pair));
     }
 }
 
@@ -105,16 +111,16 @@ impl Surface for WindowsSurface {
     }
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
-        position(self.pair.picture, null_mut(), frame, SWP_NOZORDER);
-        position(self.pair.sensor, null_mut(), frame, SWP_NOZORDER);
+        set_position(self.pair.drawn, null_mut(), frame, SWP_NOZORDER);
+        set_position(self.pair.input, null_mut(), frame, SWP_NOZORDER);
     }
 
     fn set_clickable(&mut self, region: &Region) {
-        shape(self.pair.sensor, Some(region));
+        set_shape(self.pair.input, Some(region));
     }
 
     fn set_outline(&mut self, region: Option<&Region>) {
-        shape(self.pair.picture, region);
+        set_shape(self.pair.drawn, region);
     }
 
     fn set_visible(&mut self, visible: bool) {
@@ -122,17 +128,19 @@ impl Surface for WindowsSurface {
     }
 }
 
-fn position(window: HWND, beneath: HWND, frame: Rect<i32, Desktop>, flags: u32) {
-    let ((x, y), (width, height)) = (frame.origin.to_tuple(), frame.size.to_tuple());
+fn set_position(window: HWND, beneath: HWND, frame: Rect<i32, Desktop>, flags: u32) {
+    let (x, y) = frame.origin.to_tuple();
+    let (width, height) = frame.size.to_tuple();
     // SAFETY: it takes only handles and numbers.
     unsafe { SetWindowPos(window, beneath, x, y, width, height, flags | SWP_NOACTIVATE) };
 }
 
-fn shape(window: HWND, region: Option<&Region>) {
-    let data = region.map(|region| rules::region_data(region.rectangles()));
+fn set_shape(window: HWND, region: Option<&Region>) {
+    let data = region.map(|region| conversions::region_data(region.rectangles()));
     // SAFETY: the data is a whole `RGNDATA` of the size given. The window owns the region unless it refuses it.
     unsafe {
-        let region = data.map_or(null_mut(), |it| ExtCreateRegion(null(), 4 * it.len() as u32, it.as_ptr().cast()));
+        let region =
+            data.map_or(null_mut(), |data| ExtCreateRegion(null(), 4 * data.len() as u32, data.as_ptr().cast()));
         if SetWindowRgn(window, region, TRUE) == 0 {
             DeleteObject(region);
         }
@@ -140,32 +148,32 @@ fn shape(window: HWND, region: Option<&Region>) {
 }
 
 /// Keeps the styles, and the size: the application chooses that for each monitor, and winit would scale it again.
-unsafe extern "system" fn guard(
+unsafe extern "system" fn subclass_procedure(
     window: HWND,
     message: u32,
-    word: WPARAM,
-    long: LPARAM,
+    wparam: WPARAM,
+    lparam: LPARAM,
     id: usize,
     _: usize,
 ) -> LRESULT {
     match message {
         WM_STYLECHANGING => {
             // SAFETY: this message comes with the styles, for us to change.
-            let proposed = unsafe { &mut (*(long as *mut STYLESTRUCT)).styleNew };
-            let rule = if word as i32 == GWL_STYLE { rules::picture_style } else { rules::picture_extended_style };
-            *proposed = rule(*proposed);
+            let proposed = unsafe { &mut (*(lparam as *mut STYLESTRUCT)).styleNew };
+            let restrict = if wparam as i32 == GWL_STYLE { styles::drawn_style } else { styles::drawn_extended_style };
+            *proposed = restrict(*proposed);
             return 0;
         }
         WM_DPICHANGED => {
-            inbox::post(Input::DesktopChanged);
+            input_queue::post(Input::DesktopChanged);
             return 0;
         }
         WM_NCDESTROY => {
             // SAFETY: this is the procedure and the number that were installed.
-            unsafe { RemoveWindowSubclass(window, Some(guard), id) };
+            unsafe { RemoveWindowSubclass(window, Some(subclass_procedure), id) };
         }
         _ => {}
     }
     // SAFETY: these are the arguments that Windows gave.
-    unsafe { DefSubclassProc(window, message, word, long) }
+    unsafe { DefSubclassProc(window, message, wparam, lparam) }
 }

@@ -1,4 +1,4 @@
-//! The events of our own connection: the pointer, and changes to the desktop.
+//! Reads the events of our own X11 connection on a thread, and turns them into input.
 
 use std::rc::{Rc, Weak};
 use std::sync::{Arc, mpsc};
@@ -16,71 +16,78 @@ use x11rb::protocol::xproto::{
 };
 
 use super::server::Server;
-use super::surface::WindowState;
+use super::surface::SurfaceState;
 use crate::interface::{Button, Input, PointerAction, Waker};
 
-pub struct Listener {
-    news: mpsc::Receiver<News>,
-    windows: Vec<Weak<WindowState>>,
+pub struct EventReader {
+    receiver: mpsc::Receiver<X11Event>,
+    surfaces: Vec<Weak<SurfaceState>>,
 }
 
 /// An event that is worth waking the application for.
-enum News {
-    Pointer { sensor: Window, x: i16, y: i16, action: PointerAction },
+enum X11Event {
+    Pointer { input_child: Window, root_x: i16, root_y: i16, action: PointerAction },
     Mapped(Window),
     Other(Input),
 }
 
-impl Listener {
+impl EventReader {
     pub fn start(server: Arc<Server>, waker: Waker) -> Result<Self, ConnectionError> {
         subscribe(&server)?;
-        let (sender, news) = mpsc::channel();
+        let (sender, receiver) = mpsc::channel();
         thread::Builder::new().name("x11".into()).spawn(move || {
             while let Ok(event) = server.connection.wait_for_event() {
-                match sift(&server, event).map(|news| sender.send(news)) {
-                    Some(Ok(())) => waker(),
-                    Some(Err(_)) => break,
-                    None => {}
+                let Some(event) = filter_event(&server, event) else { continue };
+                if sender.send(event).is_err() {
+                    break;
                 }
+                waker();
             }
         })?;
-        Ok(Self { news, windows: Vec::new() })
+        Ok(Self { receiver, surfaces: Vec::new() })
     }
 
-    pub fn follow(&mut self, window: Weak<WindowState>) {
-        self.windows.retain(|window| window.strong_count() > 0);
-        self.windows.push(window);
+    pub fn register(&mut self, surface: Weak<SurfaceState>) {
+        self.surfaces.retain(|surface| surface.strong_count() > 0);
+        self.surfaces.push(surface);
     }
 
     pub fn take_input(&self) -> Vec<Input> {
-        self.news.try_iter().filter_map(|news| self.translate(news)).collect()
+        self.receiver.try_iter().filter_map(|event| self.translate(event)).collect()
     }
 
     /// For a release that never came.
-    pub fn let_go(&self) {
-        self.windows.iter().filter_map(Weak::upgrade).for_each(|window| window.set_held(false));
-    }
-
-    fn translate(&self, news: News) -> Option<Input> {
-        match news {
-            News::Pointer { sensor, x, y, action } => {
-                let window = self.window(sensor)?;
-                if let PointerAction::Pressed(Button::Primary) | PointerAction::Released(Button::Primary) = action {
-                    window.set_held(matches!(action, PointerAction::Pressed(_)));
-                }
-                Some(Input::Pointer { surface: window.spec.id, at: point2(x.into(), y.into()), action })
-            }
-            News::Mapped(id) => {
-                let window = self.window(id)?;
-                window.mapped();
-                Some(Input::Exposed(window.spec.id))
-            }
-            News::Other(input) => Some(input),
+    pub fn release_all(&self) {
+        for surface in self.surfaces.iter().filter_map(Weak::upgrade) {
+            surface.set_held(false);
         }
     }
 
-    fn window(&self, id: Window) -> Option<Rc<WindowState>> {
-        self.windows.iter().filter_map(Weak::upgrade).find(|window| window.id == id || window.sensor == id)
+    fn translate(&self, event: X11Event) -> Option<Input> {
+        match event {
+            X11Event::Pointer { input_child, root_x, root_y, action } => {
+                let surface = self.find_surface(input_child)?;
+                match action {
+                    PointerAction::Pressed(Button::Primary) => surface.set_held(true),
+                    PointerAction::Released(Button::Primary) => surface.set_held(false),
+                    _ => {}
+                }
+                Some(Input::Pointer { surface: surface.spec.id, at: point2(root_x.into(), root_y.into()), action })
+            }
+            X11Event::Mapped(id) => {
+                let surface = self.find_surface(id)?;
+                surface.on_mapped();
+                Some(Input::Exposed(surface.spec.id))
+            }
+            X11Event::Other(input) => Some(input),
+        }
+    }
+
+    fn find_surface(&self, id: Window) -> Option<Rc<SurfaceState>> {
+        self.surfaces
+            .iter()
+            .filter_map(Weak::upgrade)
+            .find(|surface| surface.window_id == id || surface.input_child == id)
     }
 }
 
@@ -105,7 +112,7 @@ fn subscribe(server: &Server) -> Result<(), ConnectionError> {
 }
 
 /// Raw events are the only ones that tell of motion over other programs' windows.
-pub fn report_motion(server: &Server, wanted: bool) {
+pub fn set_raw_motion_reports(server: &Server, wanted: bool) {
     let mask = if wanted { XIEventMask::RAW_MOTION } else { XIEventMask::default() };
     let masks = [xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![mask] }];
     if let Err(error) =
@@ -115,7 +122,7 @@ pub fn report_motion(server: &Server, wanted: bool) {
     }
 }
 
-fn sift(server: &Server, event: Event) -> Option<News> {
+fn filter_event(server: &Server, event: Event) -> Option<X11Event> {
     let click = |event: ButtonPressEvent, is_press: bool| {
         let press_or_release = if is_press { PointerAction::Pressed } else { PointerAction::Released };
         let action = match event.detail {
@@ -125,27 +132,33 @@ fn sift(server: &Server, event: Event) -> Option<News> {
             5 if is_press => PointerAction::Scrolled(-1.0),
             _ => return None,
         };
-        Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action })
+        Some(X11Event::Pointer { input_child: event.event, root_x: event.root_x, root_y: event.root_y, action })
     };
     let watched = [server.atoms._NET_WORKAREA, server.atoms._NET_ACTIVE_WINDOW, server.atoms._NET_WM_STATE];
     match event {
         Event::ButtonPress(event) => click(event, true),
         Event::ButtonRelease(event) => click(event, false),
-        Event::MotionNotify(event) => {
-            Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: PointerAction::Moved })
-        }
-        // A window manager's grab of a click is no departure.
-        Event::LeaveNotify(event) if event.mode != NotifyMode::GRAB => {
-            Some(News::Pointer { sensor: event.event, x: event.root_x, y: event.root_y, action: PointerAction::Left })
-        }
+        Event::MotionNotify(event) => Some(X11Event::Pointer {
+            input_child: event.event,
+            root_x: event.root_x,
+            root_y: event.root_y,
+            action: PointerAction::Moved,
+        }),
+        // The pointer has not left when a surface manager grabs a click.
+        Event::LeaveNotify(event) if event.mode != NotifyMode::GRAB => Some(X11Event::Pointer {
+            input_child: event.event,
+            root_x: event.root_x,
+            root_y: event.root_y,
+            action: PointerAction::Left,
+        }),
         Event::XinputRawMotion(_) => {
-            report_motion(server, false);
-            Some(News::Other(Input::PointerMovedElsewhere))
+            set_raw_motion_reports(server, false);
+            Some(X11Event::Other(Input::PointerMovedElsewhere))
         }
-        Event::MapNotify(event) => Some(News::Mapped(event.window)),
-        Event::PropertyNotify(event) if watched.contains(&event.atom) => Some(News::Other(Input::DesktopChanged)),
+        Event::MapNotify(event) => Some(X11Event::Mapped(event.window)),
+        Event::PropertyNotify(event) if watched.contains(&event.atom) => Some(X11Event::Other(Input::DesktopChanged)),
         Event::RandrScreenChangeNotify(_) | Event::RandrNotify(_) | Event::XfixesSelectionNotify(_) => {
-            Some(News::Other(Input::DesktopChanged))
+            Some(X11Event::Other(Input::DesktopChanged))
         }
         _ => None,
     }

@@ -1,11 +1,11 @@
-//! X11, and XWayland. winit makes the windows; a connection of our own adds what winit lacks.
+//! The back end for X11 and XWayland. winit makes the windows; a connection of our own adds what winit lacks.
 
 mod events;
 mod monitors;
-mod pad;
 mod raw_input;
 mod server;
 mod surface;
+mod xwayland_input_window;
 
 use std::sync::Arc;
 
@@ -18,19 +18,19 @@ use winit::platform::x11::{EventLoopBuilderExtX11, WindowAttributesX11, WindowTy
 use winit::window::{Window, WindowAttributes};
 use x11rb::protocol::xproto::{ConnectionExt, KeyButMask};
 
-use self::events::Listener;
+use self::events::EventReader;
 use self::server::Server;
 use self::surface::X11Surface;
 use crate::error::PlatformError;
 use crate::interface::{Input, Surface, SurfaceId, SurfaceSpec, Waker};
-use crate::winit_loop::{Native, in_physical_frame};
+use crate::winit_loop::{OsLayer, with_physical_frame};
 
 pub struct X11 {
     server: Arc<Server>,
-    listener: Listener,
+    events: EventReader,
 }
 
-impl Native for X11 {
+impl OsLayer for X11 {
     const SYSTEM: WindowSystem = WindowSystem::X11;
 
     fn configure(builder: &mut EventLoopBuilder) {
@@ -42,10 +42,10 @@ impl Native for X11 {
         if raw_input::unsubscribe(event_loop, server.root).is_none() {
             log::debug!("every move of the pointer will wake the pet");
         }
-        let listener = Listener::start(Arc::clone(&server), waker).map_err(PlatformError::window)?;
+        let events = EventReader::start(Arc::clone(&server), waker).map_err(PlatformError::window)?;
         // After the subscription, so that no change falls between the two.
-        server.set_full_screen_app(monitors::full_screen_app(&server).ok().flatten());
-        Ok(Self { server, listener })
+        monitors::refresh_full_screen_app(&server);
+        Ok(Self { server, events })
     }
 
     fn monitors(&self, event_loop: &dyn ActiveEventLoop) -> Option<Monitors> {
@@ -61,7 +61,7 @@ impl Native for X11 {
         let pointer = self.server.connection.query_pointer(self.server.root).ok()?.reply().ok()?;
         let is_down = pointer.mask.contains(KeyButMask::BUTTON1);
         if !is_down {
-            self.listener.let_go();
+            self.events.release_all();
         }
         Some(is_down)
     }
@@ -76,7 +76,7 @@ impl Native for X11 {
 
     fn await_pointer(&mut self) {
         if !self.server.is_xwayland {
-            events::report_motion(&self.server, true);
+            events::set_raw_motion_reports(&self.server, true);
         }
     }
 
@@ -84,17 +84,17 @@ impl Native for X11 {
         self.server.full_screen_app()
     }
 
-    fn attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {
+    fn window_attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, _: Api) -> WindowAttributes {
         // Tiling window managers float a utility window.
         let x11 = WindowAttributesX11::default()
             .with_name("codogotchi", "codogotchi")
             .with_x11_window_type(vec![WindowType::Utility]);
-        in_physical_frame(common, frame).with_platform_attributes(Box::new(x11))
+        with_physical_frame(common, frame).with_platform_attributes(Box::new(x11))
     }
 
-    fn adopt(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
+    fn wrap_window(&mut self, window: Arc<dyn Window>, spec: SurfaceSpec) -> Result<Box<dyn Surface>, PlatformError> {
         let surface = X11Surface::new(Arc::clone(&self.server), window, spec).map_err(PlatformError::window)?;
-        self.listener.follow(surface.state());
+        self.events.register(surface.state());
         Ok(Box::new(surface))
     }
 
@@ -103,9 +103,9 @@ impl Native for X11 {
     }
 
     fn take_input(&mut self) -> Vec<Input> {
-        let inputs = self.listener.take_input();
+        let inputs = self.events.take_input();
         if inputs.contains(&Input::DesktopChanged) {
-            self.server.set_full_screen_app(monitors::full_screen_app(&self.server).ok().flatten());
+            monitors::refresh_full_screen_app(&self.server);
         }
         inputs
     }

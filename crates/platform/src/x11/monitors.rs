@@ -1,4 +1,4 @@
-//! Monitors from RandR, with the window manager's work area and winit's scale factors.
+//! Asks X11 for the monitors, their work area and the full-screen app.
 
 use codogotchi_core::geometry::{Desktop, Rect, rect};
 use codogotchi_core::placement::Monitor;
@@ -9,12 +9,13 @@ use x11rb::protocol::xproto::{ChangeWindowAttributesAux, ConnectionExt as _, Eve
 
 use super::server::Server;
 
+/// The bounds are RandR's, the work area is the window manager's, and the scale factors are winit's.
 pub fn query(server: &Server, event_loop: &dyn ActiveEventLoop) -> Result<Vec<Monitor>, ReplyError> {
     let work_area = work_area(server)?;
     let scale_at = |bounds: Rect<i32, Desktop>| {
         let corner = Some((bounds.min_x(), bounds.min_y()).into());
-        let same = event_loop.available_monitors().find(|monitor| monitor.position() == corner);
-        same.or_else(|| event_loop.available_monitors().next()).map_or(1.0, |monitor| monitor.scale_factor())
+        let at_corner = event_loop.available_monitors().find(|monitor| monitor.position() == corner);
+        at_corner.or_else(|| event_loop.available_monitors().next()).map_or(1.0, |monitor| monitor.scale_factor())
     };
     let monitors = all_bounds(server)?.into_iter().map(|bounds| Monitor {
         bounds,
@@ -34,29 +35,37 @@ fn all_bounds(server: &Server) -> Result<Vec<Rect<i32, Desktop>>, ReplyError> {
         return Ok(vec![rect(0, 0, screen.width.into(), screen.height.into())]);
     }
     monitors.sort_by_key(|monitor| !monitor.primary);
-    Ok(monitors.iter().map(|it| rect(it.x.into(), it.y.into(), it.width.into(), it.height.into())).collect())
+    Ok(monitors
+        .iter()
+        .map(|monitor| rect(monitor.x.into(), monitor.y.into(), monitor.width.into(), monitor.height.into()))
+        .collect())
 }
 
 fn work_area(server: &Server) -> Result<Option<Rect<i32, Desktop>>, ReplyError> {
-    let workspace = server.numbers(server.root, server.atoms._NET_CURRENT_DESKTOP)?.first().copied().unwrap_or(0);
-    let areas = server.numbers(server.root, server.atoms._NET_WORKAREA)?;
-    let area = areas.as_chunks::<4>().0.get(workspace as usize);
+    let workspace = server.property32(server.root, server.atoms._NET_CURRENT_DESKTOP)?.first().copied().unwrap_or(0);
+    let areas = server.property32(server.root, server.atoms._NET_WORKAREA)?;
+    let Some(area) = areas.as_chunks::<4>().0.get(workspace as usize) else { return Ok(None) };
     // X11 coordinates have 16 bits.
-    Ok(area
-        .map(|area| area.map(|value| i32::from(value as i16)))
-        .map(|[x, y, width, height]| rect(x, y, width, height)))
+    let [x, y, width, height] = area.map(|value| i32::from(value as i16));
+    Ok(Some(rect(x, y, width, height)))
+}
+
+/// Brings [`Server::full_screen_app`] up to date.
+pub fn refresh_full_screen_app(server: &Server) {
+    // The window in front can close between two requests.
+    server.set_full_screen_app(query_full_screen_app(server).unwrap_or(None));
 }
 
 /// Also asks for an event when the state of the window in front changes.
-pub fn full_screen_app(server: &Server) -> Result<Option<Rect<i32, Desktop>>, ReplyError> {
+fn query_full_screen_app(server: &Server) -> Result<Option<Rect<i32, Desktop>>, ReplyError> {
     let Server { connection, root, atoms, .. } = server;
-    let Some(&window) = server.numbers(*root, atoms._NET_ACTIVE_WINDOW)?.first().filter(|&&id| id != x11rb::NONE)
+    let Some(&window) = server.property32(*root, atoms._NET_ACTIVE_WINDOW)?.first().filter(|&&id| id != x11rb::NONE)
     else {
         return Ok(None);
     };
     connection
         .change_window_attributes(window, &ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE))?;
-    if !server.numbers(window, atoms._NET_WM_STATE)?.contains(&atoms._NET_WM_STATE_FULLSCREEN) {
+    if !server.property32(window, atoms._NET_WM_STATE)?.contains(&atoms._NET_WM_STATE_FULLSCREEN) {
         return Ok(None);
     }
     let size = connection.get_geometry(window)?.reply()?;

@@ -1,4 +1,4 @@
-//! Our connection to the X server.
+//! Our own connection to the X server, beside winit's, and what we know of that server.
 
 use std::sync::{Mutex, PoisonError};
 
@@ -43,10 +43,10 @@ pub struct Server {
 impl Server {
     pub fn connect() -> Result<Self, PlatformError> {
         let (connection, screen) = x11rb::connect(None).map_err(|error| PlatformError::NoDisplay(error.to_string()))?;
-        Self::on(connection, screen).map_err(PlatformError::window)
+        Self::from_connection(connection, screen).map_err(PlatformError::window)
     }
 
-    fn on(connection: RustConnection, screen: usize) -> Result<Self, ReplyError> {
+    fn from_connection(connection: RustConnection, screen: usize) -> Result<Self, ReplyError> {
         let atoms = Atoms::new(&connection)?.reply()?;
         let compositor_selection =
             connection.intern_atom(false, format!("_NET_WM_CM_S{screen}").as_bytes())?.reply()?.atom;
@@ -69,14 +69,14 @@ impl Server {
         *self.full_screen_app.lock().unwrap_or_else(PoisonError::into_inner) = bounds;
     }
 
-    /// No window manager may place, frame or focus a menu. Mutter would keep the pet on screen, away from its pad.
-    /// And a full-screen app lies above every managed window.
+    /// No window manager may position, frame or focus a popup. Under XWayland, Mutter would keep a surface on screen,
+    /// away from its input window. And a full-screen app lies above every managed window.
     pub fn must_bypass_manager(&self, spec: SurfaceSpec) -> bool {
         spec.is_popup() || self.is_xwayland || self.full_screen_app().is_some()
     }
 
     /// A property of 32-bit values; empty if it is not set.
-    pub fn numbers(&self, window: Window, property: Atom) -> Result<Vec<u32>, ReplyError> {
+    pub fn property32(&self, window: Window, property: Atom) -> Result<Vec<u32>, ReplyError> {
         let reply = self.connection.get_property(false, window, property, AtomEnum::ANY, 0, 1024)?.reply()?;
         Ok(reply.value32().into_iter().flatten().collect())
     }

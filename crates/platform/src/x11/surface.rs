@@ -1,4 +1,4 @@
-//! The hints and shapes of one window.
+//! One X11 surface: its window's hints, geometry and shapes.
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
@@ -16,28 +16,28 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
-use super::pad::Pad;
 use super::server::Server;
+use super::xwayland_input_window::XwaylandInputWindow;
 use crate::interface::{Surface, SurfaceSpec, WindowHandle};
 
 const EVERY_WORKSPACE: u32 = u32::MAX;
 
 pub struct X11Surface {
     window: Arc<dyn winit::window::Window>,
-    state: Rc<WindowState>,
+    state: Rc<SurfaceState>,
     is_unmanaged: bool,
 }
 
-/// What the event listener needs of a window.
-pub struct WindowState {
+/// What the event reader needs of a window.
+pub struct SurfaceState {
     server: Arc<Server>,
     pub spec: SurfaceSpec,
-    pub id: Window,
-    /// An invisible child that takes the pointer's events for our connection. They carry the pointer's place on the
-    /// screen, which winit leaves out and which cannot be worked out while the window moves.
-    pub sensor: Window,
-    /// The sensor's parent, where that is not the window itself.
-    pad: Option<Pad>,
+    pub window_id: Window,
+    /// An invisible child that takes the pointer's events for our connection. They carry the pointer's position on
+    /// the screen, which winit leaves out and which cannot be worked out while the window moves.
+    pub input_child: Window,
+    /// The parent of `input_child`, where that is not the window itself.
+    xwayland_input: Option<XwaylandInputWindow>,
     clickable: RefCell<Region>,
 }
 
@@ -47,80 +47,104 @@ impl X11Surface {
         window: Arc<dyn winit::window::Window>,
         spec: SurfaceSpec,
     ) -> Result<Self, ReplyOrIdError> {
-        let (connection, id) = (&server.connection, window.id().into_raw() as Window);
-        let pad = (server.is_xwayland && spec.is_draggable()).then(|| Pad::new(Arc::clone(&server), id)).transpose()?;
-        let (sensor, parent) = (connection.generate_id()?, pad.as_ref().map_or(id, |pad| pad.id));
-        let (listening, side) = (CreateWindowAux::new().event_mask(pointer_events()), i16::MAX as u16);
-        connection.create_window(0, sensor, parent, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &listening)?;
-        connection.map_window(sensor)?;
+        let connection = &server.connection;
+        let window_id = window.id().into_raw() as Window;
+        let xwayland_input = if server.is_xwayland && spec.is_draggable() {
+            Some(XwaylandInputWindow::new(Arc::clone(&server), window_id)?)
+        } else {
+            None
+        };
+        let input_parent = xwayland_input.as_ref().map_or(window_id, |input_window| input_window.id);
+        let input_child = create_input_child(&server, input_parent)?;
         // Clear, and not whatever was in memory, until the first frame.
         let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
         let is_unmanaged = server.must_bypass_manager(spec);
-        connection.change_window_attributes(id, &attributes.override_redirect(u32::from(is_unmanaged)))?;
-        let state = WindowState { server, spec, id, sensor, pad, clickable: RefCell::default() };
+        connection.change_window_attributes(window_id, &attributes.override_redirect(u32::from(is_unmanaged)))?;
+        let state =
+            SurfaceState { server, spec, window_id, input_child, xwayland_input, clickable: RefCell::default() };
         Ok(Self { window, state: Rc::new(state), is_unmanaged })
     }
 
-    pub fn state(&self) -> Weak<WindowState> {
+    pub fn state(&self) -> Weak<SurfaceState> {
         Rc::downgrade(&self.state)
     }
+}
+
+/// As large as a window can be, so that it fills its parent at any size.
+fn create_input_child(server: &Server, parent: Window) -> Result<Window, ReplyOrIdError> {
+    let child = server.connection.generate_id()?;
+    let side = i16::MAX as u16;
+    let attributes = CreateWindowAux::new().event_mask(pointer_events());
+    server.connection.create_window(0, child, parent, 0, 0, side, side, 0, WindowClass::INPUT_ONLY, 0, &attributes)?;
+    server.connection.map_window(child)?;
+    Ok(child)
 }
 
 fn pointer_events() -> EventMask {
     EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION | EventMask::LEAVE_WINDOW
 }
 
-impl WindowState {
+impl SurfaceState {
     /// Openbox ignores an input shape that was set before the window was mapped.
-    pub fn mapped(&self) {
+    pub fn on_mapped(&self) {
         self.send(self.shape(SK::INPUT, &self.clickable.borrow()));
         if self.spec.is_popup() {
-            self.send(self.take_the_pointer());
+            self.send(self.grab_pointer());
         }
     }
 
-    /// Brings every press to this window until it is unmapped. If another program holds the pointer, the menu still
+    /// Brings every press to this window until it is unmapped. If another program holds the pointer, the popup still
     /// works, and closes by itself.
-    fn take_the_pointer(&self) -> Result<(), ConnectionError> {
-        let (connection, free) = (&self.server.connection, GrabMode::ASYNC);
-        connection.configure_window(self.id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
-        let (none, now) = (x11rb::NONE, x11rb::CURRENT_TIME);
-        connection.grab_pointer(false, self.sensor, pointer_events(), free, free, none, none, now).map(drop)
+    fn grab_pointer(&self) -> Result<(), ConnectionError> {
+        let connection = &self.server.connection;
+        connection.configure_window(self.window_id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
+        let (mode, none, now) = (GrabMode::ASYNC, x11rb::NONE, x11rb::CURRENT_TIME);
+        connection.grab_pointer(false, self.input_child, pointer_events(), mode, mode, none, none, now).map(drop)
     }
 
     pub fn set_held(&self, is_held: bool) {
-        self.pad.iter().for_each(|pad| self.send(pad.set_held(is_held)));
+        if let Some(input_window) = &self.xwayland_input {
+            self.send(input_window.set_held(is_held));
+        }
     }
 
     /// A window manager removes these when a window is unmapped, so they are set before each mapping.
     fn set_hints(&self) -> Result<(), ConnectionError> {
         let Server { connection, atoms, .. } = &*self.server;
-        WmHints { input: Some(false), ..WmHints::new() }.set(connection, self.id)?;
+        WmHints { input: Some(false), ..WmHints::new() }.set(connection, self.window_id)?;
         let states = [
             atoms._NET_WM_STATE_ABOVE,
             atoms._NET_WM_STATE_STICKY,
             atoms._NET_WM_STATE_SKIP_TASKBAR,
             atoms._NET_WM_STATE_SKIP_PAGER,
         ];
-        connection.change_property32(PropMode::REPLACE, self.id, atoms._NET_WM_STATE, AtomEnum::ATOM, &states)?;
+        connection.change_property32(
+            PropMode::REPLACE,
+            self.window_id,
+            atoms._NET_WM_STATE,
+            AtomEnum::ATOM,
+            &states,
+        )?;
         // A user time of 0 asks not to be focused when mapped.
-        let numbers =
+        let properties =
             [(atoms._NET_WM_DESKTOP, EVERY_WORKSPACE), (atoms._NET_WM_USER_TIME, 0), (atoms._COMPTON_SHADOW, 0)];
-        for (property, value) in numbers {
-            connection.change_property32(PropMode::REPLACE, self.id, property, AtomEnum::CARDINAL, &[value])?;
+        for (property, value) in properties {
+            connection.change_property32(PropMode::REPLACE, self.window_id, property, AtomEnum::CARDINAL, &[value])?;
         }
         // winit maps the window over another connection, which must not overtake this one.
         connection.get_input_focus().map(|cookie| drop(cookie.reply()))
     }
 
-    fn place(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
-        let (connection, ((x, y), size)) = (&self.server.connection, (frame.origin.to_tuple(), frame.size.to_tuple()));
+    fn set_frame(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
+        let connection = &self.server.connection;
+        let (x, y) = frame.origin.to_tuple();
+        let size = Some(frame.size.to_tuple());
         // The position is also what a window manager reads when the window is shown again.
         let position = Some((WmSizeHintsSpecification::UserSpecified, x, y));
-        WmSizeHints { position, min_size: Some(size), max_size: Some(size), ..WmSizeHints::new() }
-            .set_normal_hints(connection, self.id)?;
-        let geometry = ConfigureWindowAux::new().x(x).y(y).width(size.0 as u32).height(size.1 as u32);
-        connection.configure_window(self.id, &geometry).map(drop)
+        WmSizeHints { position, min_size: size, max_size: size, ..WmSizeHints::new() }
+            .set_normal_hints(connection, self.window_id)?;
+        let geometry = ConfigureWindowAux::new().x(x).y(y).width(frame.width() as u32).height(frame.height() as u32);
+        connection.configure_window(self.window_id, &geometry).map(drop)
     }
 
     fn shape(&self, kind: SK, region: &Region) -> Result<(), ConnectionError> {
@@ -130,7 +154,10 @@ impl WindowState {
             width: area.width() as u16,
             height: area.height() as u16,
         };
-        let window = self.pad.as_ref().filter(|_| kind == SK::INPUT).map_or(self.id, |pad| pad.id);
+        let window = match &self.xwayland_input {
+            Some(input_window) if kind == SK::INPUT => input_window.id,
+            _ => self.window_id,
+        };
         let rectangles: Vec<_> = region.rectangles().iter().map(convert).collect();
         self.server
             .connection
@@ -152,8 +179,10 @@ impl Surface for X11Surface {
     }
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
-        self.state.send(self.state.place(frame));
-        self.state.pad.iter().for_each(|pad| self.state.send(pad.follow(frame)));
+        self.state.send(self.state.set_frame(frame));
+        if let Some(input_window) = &self.state.xwayland_input {
+            self.state.send(input_window.set_frame(frame));
+        }
     }
 
     fn can_move_to(&self, _: Rect<i32, Desktop>) -> bool {
@@ -166,10 +195,10 @@ impl Surface for X11Surface {
     }
 
     fn set_outline(&mut self, region: Option<&Region>) {
-        let WindowState { server, id, .. } = &*self.state;
+        let SurfaceState { server, window_id, .. } = &*self.state;
         self.state.send(match region {
             Some(region) => self.state.shape(SK::BOUNDING, region),
-            None => server.connection.shape_mask(SO::SET, SK::BOUNDING, *id, 0, 0, x11rb::NONE).map(drop),
+            None => server.connection.shape_mask(SO::SET, SK::BOUNDING, *window_id, 0, 0, x11rb::NONE).map(drop),
         });
     }
 
@@ -179,6 +208,8 @@ impl Surface for X11Surface {
             self.state.send(self.state.set_hints());
         }
         self.window.set_visible(visible);
-        self.state.pad.iter().for_each(|pad| self.state.send(pad.set_visible(visible)));
+        if let Some(input_window) = &self.state.xwayland_input {
+            self.state.send(input_window.set_visible(visible));
+        }
     }
 }

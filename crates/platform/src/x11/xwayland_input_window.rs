@@ -1,4 +1,4 @@
-//! Under XWayland, a clear window that takes the pet's clicks and lies still during a press.
+//! Under XWayland, a clear window that takes a draggable surface's clicks and lies still during a press.
 //!
 //! XWayland adds a window's newest position to coordinates that the compositor measured from an older one, so a window
 //! that is dragged by its own events overshoots.
@@ -16,27 +16,29 @@ use x11rb::protocol::xproto::{
 
 use super::server::Server;
 
-pub struct Pad {
+pub struct XwaylandInputWindow {
     server: Arc<Server>,
     pub id: Window,
     frame: Cell<Rect<i32, Desktop>>,
     is_held: Cell<bool>,
 }
 
-impl Pad {
-    /// Takes the clicks away from `picture`.
-    pub fn new(server: Arc<Server>, picture: Window) -> Result<Self, ReplyOrIdError> {
+impl XwaylandInputWindow {
+    /// Takes the clicks away from `drawn_window`.
+    pub fn new(server: Arc<Server>, drawn_window: Window) -> Result<Self, ReplyOrIdError> {
         let connection = &server.connection;
-        let (id, like) = (connection.generate_id()?, connection.get_window_attributes(picture)?.reply()?);
-        let depth = connection.get_geometry(picture)?.reply()?.depth;
-        let clear = CreateWindowAux::new().background_pixel(0).border_pixel(0).colormap(like.colormap);
-        let (class, attributes) = (WindowClass::INPUT_OUTPUT, clear.override_redirect(1));
-        connection.create_window(depth, id, server.root, 0, 0, 1, 1, 0, class, like.visual, &attributes)?;
-        connection.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, picture, 0, 0, &[])?;
+        let id = connection.generate_id()?;
+        let model = connection.get_window_attributes(drawn_window)?.reply()?;
+        let depth = connection.get_geometry(drawn_window)?.reply()?.depth;
+        let clear = CreateWindowAux::new().background_pixel(0).border_pixel(0).colormap(model.colormap);
+        let attributes = clear.override_redirect(1);
+        let class = WindowClass::INPUT_OUTPUT;
+        connection.create_window(depth, id, server.root, 0, 0, 1, 1, 0, class, model.visual, &attributes)?;
+        connection.shape_rectangles(SO::SET, SK::INPUT, ClipOrdering::UNSORTED, drawn_window, 0, 0, &[])?;
         Ok(Self { server, id, frame: Cell::default(), is_held: false.into() })
     }
 
-    pub fn follow(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
+    pub fn set_frame(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
         self.frame.set(frame);
         if self.is_held.get() || frame.is_empty() {
             return Ok(());
@@ -48,17 +50,18 @@ impl Pad {
 
     pub fn set_held(&self, is_held: bool) -> Result<(), ConnectionError> {
         self.is_held.set(is_held);
-        self.follow(self.frame.get())
+        self.set_frame(self.frame.get())
     }
 
     pub fn set_visible(&self, visible: bool) -> Result<(), ConnectionError> {
         self.set_held(false)?;
         let connection = &self.server.connection;
-        if visible { connection.map_window(self.id) } else { connection.unmap_window(self.id) }.map(drop)
+        let request = if visible { connection.map_window(self.id) } else { connection.unmap_window(self.id) };
+        request.map(drop)
     }
 }
 
-impl Drop for Pad {
+impl Drop for XwaylandInputWindow {
     fn drop(&mut self) {
         let _ = self.server.connection.destroy_window(self.id).and_then(|_| self.server.connection.flush());
     }

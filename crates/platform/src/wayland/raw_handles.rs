@@ -10,16 +10,16 @@ use codogotchi_render::handles::{
 };
 use smithay_client_toolkit::reexports::client::{Connection, Proxy};
 
-use super::pane::Canvas;
+use super::surface::RoleSurface;
 
-pub struct Connected(pub Connection);
+pub struct DisplayOwner(pub Connection);
 
-pub struct Drawable {
-    pub canvas: Arc<Canvas>,
-    pub connection: Connected,
+pub struct SurfaceOwner {
+    pub role_surface: Arc<RoleSurface>,
+    pub display: DisplayOwner,
 }
 
-impl HasDisplayHandle for Connected {
+impl HasDisplayHandle for DisplayOwner {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
         let display = NonNull::new(self.0.backend().display_ptr().cast()).ok_or(HandleError::Unavailable)?;
         // SAFETY: the connection stays open for as long as `self`, which holds it, is borrowed.
@@ -27,16 +27,17 @@ impl HasDisplayHandle for Connected {
     }
 }
 
-impl HasDisplayHandle for Drawable {
+impl HasDisplayHandle for SurfaceOwner {
     fn display_handle(&self) -> Result<DisplayHandle<'_>, HandleError> {
-        self.connection.display_handle()
+        self.display.display_handle()
     }
 }
 
-impl HasWindowHandle for Drawable {
+impl HasWindowHandle for SurfaceOwner {
     fn window_handle(&self) -> Result<WindowHandle<'_>, HandleError> {
-        let surface = NonNull::new(self.canvas.surface().id().as_ptr().cast()).ok_or(HandleError::Unavailable)?;
-        // SAFETY: the surface is destroyed only with its canvas, which `self` holds.
+        let surface =
+            NonNull::new(self.role_surface.wl_surface().id().as_ptr().cast()).ok_or(HandleError::Unavailable)?;
+        // SAFETY: the surface is destroyed only with its `RoleSurface`, which `self` holds.
         Ok(unsafe { WindowHandle::borrow_raw(WaylandWindowHandle::new(surface).into()) })
     }
 }

@@ -1,4 +1,4 @@
-//! A window that is never shown, and that hears of changes to the desktop.
+//! A hidden window that hears of changes to the desktop, of the lock screen and of the pointer moving elsewhere.
 
 use std::cell::Cell;
 use std::io;
@@ -17,32 +17,32 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WTS_SESSION_LOCK, WTS_SESSION_UNLOCK,
 };
 
-use super::helper::Helper;
-use super::{inbox, surface};
+use super::raw_window::RawWindow;
+use super::{input_queue, surface};
 use crate::interface::Input;
 
-/// What the shell sends a registered bar when an app enters or leaves full screen, or the taskbar moves.
-const SHELL_NEWS: u32 = WM_APP;
-const SECOND_LOOK: usize = 1;
-/// A window often takes its size, and its place in the stack, a little after the news of it.
-const SECOND_LOOK_MILLISECONDS: u32 = 500;
+/// What Explorer sends a registered bar when an app enters or leaves full screen, or the taskbar moves.
+const APP_BAR_MESSAGE: u32 = WM_APP;
+const RECHECK_TIMER: usize = 1;
+/// A window often takes its size, and its position in the stack, a little after it is announced.
+const RECHECK_MILLISECONDS: u32 = 500;
 
 thread_local! {
     static WINDOW: Cell<HWND> = const { Cell::new(null_mut()) };
     static IS_AWAITING_POINTER: Cell<bool> = const { Cell::new(false) };
 }
 
-pub struct Listener {
-    window: Helper,
+pub struct DesktopObserver {
+    window: RawWindow,
     foreground_hook: HWINEVENTHOOK,
 }
 
-impl Listener {
-    /// Without any one of these subscriptions the pet works, and only misses such changes.
+impl DesktopObserver {
+    /// Without any one of these subscriptions all else works, and only such changes are missed.
     pub fn start() -> io::Result<Self> {
-        let window = Helper::new("codogotchi listener", procedure, WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE)?;
+        let window = RawWindow::new("codogotchi listener", window_procedure, WS_EX_TOOLWINDOW | WS_EX_NOACTIVATE)?;
         WINDOW.set(window.handle());
-        tell_shell(ABM_NEW, window.handle());
+        send_app_bar_message(ABM_NEW, window.handle());
         let (event, flags) = (EVENT_SYSTEM_FOREGROUND, WINEVENT_OUTOFCONTEXT | WINEVENT_SKIPOWNPROCESS);
         // SAFETY: the window is alive, and a hook out of context is called on this thread and in no other process.
         let foreground_hook = unsafe {
@@ -59,9 +59,9 @@ impl Listener {
     }
 }
 
-impl Drop for Listener {
+impl Drop for DesktopObserver {
     fn drop(&mut self) {
-        tell_shell(ABM_REMOVE, self.window.handle());
+        send_app_bar_message(ABM_REMOVE, self.window.handle());
         // SAFETY: both undo what `start` did, and refuse a handle that it did not get.
         unsafe {
             UnhookWinEvent(self.foreground_hook);
@@ -71,9 +71,9 @@ impl Drop for Listener {
 }
 
 /// A bar that never asks for a place takes none from the work area.
-fn tell_shell(message: u32, window: HWND) {
+fn send_app_bar_message(message: u32, window: HWND) {
     let size = size_of::<APPBARDATA>() as u32;
-    let mut bar = APPBARDATA { cbSize: size, hWnd: window, uCallbackMessage: SHELL_NEWS, ..APPBARDATA::default() };
+    let mut bar = APPBARDATA { cbSize: size, hWnd: window, uCallbackMessage: APP_BAR_MESSAGE, ..APPBARDATA::default() };
     // SAFETY: the structure is ours and states its size.
     unsafe { SHAppBarMessage(message, &mut bar) };
 }
@@ -86,46 +86,46 @@ fn register_mouse(flags: u32, window: HWND) {
 }
 
 fn desktop_changed() {
-    inbox::post(Input::DesktopChanged);
+    input_queue::post(Input::DesktopChanged);
     // SAFETY: a timer without a callback only posts a message. Setting it again puts it off.
-    unsafe { SetTimer(WINDOW.get(), SECOND_LOOK, SECOND_LOOK_MILLISECONDS, None) };
+    unsafe { SetTimer(WINDOW.get(), RECHECK_TIMER, RECHECK_MILLISECONDS, None) };
 }
 
 unsafe extern "system" fn foreground_changed(_: HWINEVENTHOOK, _: u32, _: HWND, _: i32, _: i32, _: u32, _: u32) {
     desktop_changed();
 }
 
-unsafe extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, long: LPARAM) -> LRESULT {
-    match (message, word as u32) {
+unsafe extern "system" fn window_procedure(window: HWND, message: u32, wparam: WPARAM, lparam: LPARAM) -> LRESULT {
+    match (message, wparam as u32) {
         (WM_INPUT, _) if IS_AWAITING_POINTER.replace(false) => {
             register_mouse(RIDEV_REMOVE, null_mut());
-            inbox::post(Input::PointerMovedElsewhere);
+            input_queue::post(Input::PointerMovedElsewhere);
         }
-        (WM_DISPLAYCHANGE | WM_SETTINGCHANGE | WM_POWERBROADCAST | SHELL_NEWS, _) => desktop_changed(),
+        (WM_DISPLAYCHANGE | WM_SETTINGCHANGE | WM_POWERBROADCAST | APP_BAR_MESSAGE, _) => desktop_changed(),
         (WM_WTSSESSION_CHANGE, WTS_SESSION_LOCK) => {
             for id in surface::draggable_ids() {
-                inbox::post(Input::Covered(id, true));
+                input_queue::post(Input::Covered(id, true));
             }
         }
         (WM_WTSSESSION_CHANGE, WTS_SESSION_UNLOCK) => {
             for id in surface::draggable_ids() {
-                inbox::post(Input::Covered(id, false));
-                inbox::post(Input::Exposed(id));
+                input_queue::post(Input::Covered(id, false));
+                input_queue::post(Input::Exposed(id));
             }
             desktop_changed();
         }
         (WM_TIMER, _) => {
             // SAFETY: it takes only a handle and a number.
-            unsafe { KillTimer(window, SECOND_LOOK) };
-            inbox::post(Input::DesktopChanged);
+            unsafe { KillTimer(window, RECHECK_TIMER) };
+            input_queue::post(Input::DesktopChanged);
             surface::raise_all();
         }
         (WM_CLOSE, _) => {
-            inbox::post(Input::CloseRequested);
+            input_queue::post(Input::CloseRequested);
             return 0;
         }
         _ => {}
     }
     // SAFETY: these are the arguments that Windows gave.
-    unsafe { DefWindowProcW(window, message, word, long) }
+    unsafe { DefWindowProcW(window, message, wparam, lparam) }
 }

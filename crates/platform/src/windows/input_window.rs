@@ -1,4 +1,4 @@
-//! An all but invisible window, cut to a surface's clickable shape, that takes the pointer in its place.
+//! An all but invisible window, cut to a surface's clickable shape, that takes the pointer for it.
 //!
 //! Windows itself then decides each click, so nothing is polled and no click-through state can get stuck. Cutting the
 //! surface's own window would cut its soft edges off too.
@@ -18,33 +18,36 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
     WM_RBUTTONUP,
 };
 
-use super::helper::Helper;
-use super::inbox;
-use super::rules::{SENSOR_EXTENDED_STYLE, unpack_point, wheel_notches};
+use super::conversions::{unpack_point, wheel_notches};
+use super::input_queue;
+use super::raw_window::RawWindow;
+use super::styles::INPUT_EXTENDED_STYLE;
 use crate::interface::{Button, Input, PointerAction, SurfaceId};
 
 /// At 0 it would take no clicks.
 const LEAST_OPACITY: u8 = 1;
 
 thread_local! {
-    static SENSORS: RefCell<Vec<State>> = const { RefCell::new(Vec::new()) };
+    static INPUT_WINDOWS: RefCell<Vec<InputWindowState>> = const { RefCell::new(Vec::new()) };
 }
 
-struct State {
+struct InputWindowState {
     window: HWND,
     surface: SurfaceId,
     /// Where the pointer is, while it is over this.
     pointer: Option<Point<f64, Desktop>>,
 }
 
-pub struct Sensor(Helper);
+pub struct InputWindow(RawWindow);
 
-impl Sensor {
+impl InputWindow {
     pub fn new(surface: SurfaceId) -> io::Result<Self> {
-        let window = Helper::new("codogotchi sensor", procedure, SENSOR_EXTENDED_STYLE)?;
+        let window = RawWindow::new("codogotchi sensor", window_procedure, INPUT_EXTENDED_STYLE)?;
         // SAFETY: the window is alive and layered.
         unsafe { SetLayeredWindowAttributes(window.handle(), 0, LEAST_OPACITY, LWA_ALPHA) };
-        SENSORS.with_borrow_mut(|sensors| sensors.push(State { window: window.handle(), surface, pointer: None }));
+        INPUT_WINDOWS.with_borrow_mut(|states| {
+            states.push(InputWindowState { window: window.handle(), surface, pointer: None })
+        });
         Ok(Self(window))
     }
 
@@ -53,29 +56,31 @@ impl Sensor {
     }
 }
 
-impl Drop for Sensor {
+impl Drop for InputWindow {
     fn drop(&mut self) {
-        SENSORS.with_borrow_mut(|sensors| sensors.retain(|sensor| sensor.window != self.handle()));
+        INPUT_WINDOWS.with_borrow_mut(|states| states.retain(|state| state.window != self.handle()));
     }
 }
 
 fn report(window: HWND, action: PointerAction) {
     // SAFETY: it takes nothing. Its answer is on the screen, and so holds however the window has moved since.
-    let now = unpack_point(unsafe { GetMessagePos() });
-    let input = SENSORS.with_borrow_mut(|sensors| {
-        let sensor = sensors.iter_mut().find(|sensor| sensor.window == window)?;
+    let position = unpack_point(unsafe { GetMessagePos() });
+    let input = INPUT_WINDOWS.with_borrow_mut(|states| {
+        let state = states.iter_mut().find(|state| state.window == window)?;
         let at = match action {
-            PointerAction::Left => sensor.pointer.take()?,
+            PointerAction::Left => state.pointer.take()?,
             // Windows also reports a window that moves under a still pointer.
-            PointerAction::Moved if sensor.pointer == Some(now) => return None,
-            _ => *sensor.pointer.insert(now),
+            PointerAction::Moved if state.pointer == Some(position) => return None,
+            _ => *state.pointer.insert(position),
         };
-        Some(Input::Pointer { surface: sensor.surface, at, action })
+        Some(Input::Pointer { surface: state.surface, at, action })
     });
-    input.into_iter().for_each(inbox::post);
+    if let Some(input) = input {
+        input_queue::post(input);
+    }
 }
 
-unsafe extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, long: LPARAM) -> LRESULT {
+unsafe extern "system" fn window_procedure(window: HWND, message: u32, wparam: WPARAM, lparam: LPARAM) -> LRESULT {
     match message {
         WM_MOUSEACTIVATE => return MA_NOACTIVATE as LRESULT,
         WM_POINTERACTIVATE => return PA_NOACTIVATE as LRESULT,
@@ -99,10 +104,10 @@ unsafe extern "system" fn procedure(window: HWND, message: u32, word: WPARAM, lo
         }
         WM_RBUTTONDOWN => report(window, PointerAction::Pressed(Button::Secondary)),
         WM_RBUTTONUP => report(window, PointerAction::Released(Button::Secondary)),
-        WM_MOUSEWHEEL => report(window, PointerAction::Scrolled(wheel_notches(word))),
-        WM_CLOSE => inbox::post(Input::CloseRequested),
+        WM_MOUSEWHEEL => report(window, PointerAction::Scrolled(wheel_notches(wparam))),
+        WM_CLOSE => input_queue::post(Input::CloseRequested),
         // SAFETY: these are the arguments that Windows gave.
-        _ => return unsafe { DefWindowProcW(window, message, word, long) },
+        _ => return unsafe { DefWindowProcW(window, message, wparam, lparam) },
     }
     0
 }

@@ -9,7 +9,7 @@ thread_local! {
     static WAKER: RefCell<Option<Waker>> = const { RefCell::new(None) };
 }
 
-pub fn open(waker: Waker) {
+pub fn set_waker(waker: Waker) {
     WAKER.set(Some(waker));
 }
 

@@ -1,4 +1,4 @@
-//! Follows the pointer, so that a panel takes clicks only while it is over a solid pixel.
+//! Follows the pointer, so that a surface takes clicks only while it is over a solid pixel.
 
 use std::rc::Rc;
 use std::time::Instant;
@@ -9,28 +9,28 @@ use objc2::rc::Retained;
 use objc2::runtime::AnyObject;
 use objc2_app_kit::{NSEvent, NSEventMask};
 
-use super::panel::Panel;
-use super::rules::{Watch, rest};
+use super::surface::SurfaceState;
+use super::tracking_schedule::{Tracking, safe_pause};
 use crate::interface::{Input, PointerAction, Waker};
 
-pub struct Lookout {
+pub struct PointerTracker {
     epoch: Instant,
     waker: Waker,
-    watch: Watch,
-    monitor: Option<Monitor>,
+    tracking: Tracking,
+    hook: Option<MouseEventHook>,
     last_seen: Point<f64, Desktop>,
     /// Where the pointer was when the application asked to hear of its next move.
     awaited_from: Option<Point<f64, Desktop>>,
     inputs: Vec<Input>,
 }
 
-impl Lookout {
+impl PointerTracker {
     pub fn new(waker: Waker) -> Self {
         Self {
             epoch: Instant::now(),
             waker,
-            watch: Watch::Off,
-            monitor: None,
+            tracking: Tracking::Off,
+            hook: None,
             last_seen: Point::zero(),
             awaited_from: None,
             inputs: Vec::new(),
@@ -45,42 +45,46 @@ impl Lookout {
         std::mem::take(&mut self.inputs)
     }
 
-    /// Runs after every step, so it also notices a pet that moves under a still pointer. Returns when to run again.
-    pub fn look(&mut self, panels: &[Rc<Panel>], pointer: Point<f64, Desktop>) -> Option<Instant> {
+    /// Runs after every step, so it also notices a surface that moves under a still pointer. Returns when to run again.
+    pub fn update(&mut self, surfaces: &[Rc<SurfaceState>], pointer: Point<f64, Desktop>) -> Option<Instant> {
         if self.awaited_from.take_if(|from| *from != pointer).is_some() {
             self.inputs.push(Input::PointerMovedElsewhere);
         }
         // A press stays with the window that it began on, ours or another's.
         if NSEvent::pressedMouseButtons() == 0 {
-            for panel in panels.iter().filter(|panel| panel.follow(pointer)) {
-                let action = if panel.takes_pointer() { PointerAction::Moved } else { PointerAction::Left };
-                self.inputs.push(Input::Pointer { surface: panel.id, at: pointer, action });
+            for surface in surfaces {
+                if surface.update_click_through(pointer) {
+                    let action = if surface.takes_pointer() { PointerAction::Moved } else { PointerAction::Left };
+                    self.inputs.push(Input::Pointer { surface: surface.id, at: pointer, action });
+                }
             }
         }
         if !self.inputs.is_empty() {
             (self.waker)();
         }
 
-        let frames = || panels.iter().filter_map(|panel| panel.target());
-        let (now, is_needed) = (self.epoch.elapsed(), self.awaited_from.is_some() || frames().next().is_some());
-        let watch = self.watch.next(now, is_needed, pointer != self.last_seen, rest(frames(), pointer));
-        if std::mem::replace(&mut self.watch, watch) != watch || watch == Watch::Listening {
+        let frames = || surfaces.iter().filter_map(|surface| surface.clickable_frame());
+        let is_needed = self.awaited_from.is_some() || frames().next().is_some();
+        let has_moved = pointer != self.last_seen;
+        let tracking = self.tracking.next(self.epoch.elapsed(), is_needed, has_moved, safe_pause(frames(), pointer));
+        if tracking != self.tracking || tracking == Tracking::Listening {
             self.last_seen = pointer;
         }
-        let earlier = self.monitor.take();
-        match watch {
-            Watch::Off => {}
-            Watch::Listening => self.monitor = earlier.or_else(|| Monitor::install(self.waker.clone())),
-            Watch::Resting(until) => return Some(self.epoch + until),
+        self.tracking = tracking;
+        let earlier = self.hook.take();
+        match tracking {
+            Tracking::Off => {}
+            Tracking::Listening => self.hook = earlier.or_else(|| MouseEventHook::install(self.waker.clone())),
+            Tracking::PausedUntil(until) => return Some(self.epoch + until),
         }
         None
     }
 }
 
 /// Wakes the loop for the mouse's events in other apps. Unlike those of keys, these need no permission.
-struct Monitor(Retained<AnyObject>);
+struct MouseEventHook(Retained<AnyObject>);
 
-impl Monitor {
+impl MouseEventHook {
     fn install(waker: Waker) -> Option<Self> {
         let events = NSEventMask::MouseMoved
             | NSEventMask::LeftMouseDragged
@@ -91,7 +95,7 @@ impl Monitor {
     }
 }
 
-impl Drop for Monitor {
+impl Drop for MouseEventHook {
     fn drop(&mut self) {
         // SAFETY: this is the object that AppKit gave, and it is removed only here.
         unsafe { NSEvent::removeMonitor(&self.0) };

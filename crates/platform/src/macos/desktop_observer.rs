@@ -1,4 +1,4 @@
-//! AppKit's notifications that the desktop changed.
+//! Observes AppKit's notifications that the desktop changed.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,27 +15,27 @@ use objc2_foundation::NSNotificationCenter;
 
 use crate::interface::Waker;
 
-/// Entering full screen is an animation, which ends after the news of it.
-const SECOND_LOOK: Duration = Duration::from_secs(1);
+/// Entering full screen is an animation, which ends after it is announced.
+const RECHECK_DELAY: Duration = Duration::from_secs(1);
 
 type Observer = Retained<ProtocolObject<dyn NSObjectProtocol>>;
 
-pub struct News {
-    has_come: Arc<AtomicBool>,
-    second_look: Option<Instant>,
+pub struct DesktopObserver {
+    was_notified: Arc<AtomicBool>,
+    recheck_at: Option<Instant>,
     observers: Vec<(Retained<NSNotificationCenter>, Observer)>,
 }
 
-impl News {
+impl DesktopObserver {
     pub fn subscribe(waker: Waker) -> Self {
-        let has_come = Arc::new(AtomicBool::new(false));
-        let flag = Arc::clone(&has_come);
+        let was_notified = Arc::new(AtomicBool::new(false));
+        let flag = Arc::clone(&was_notified);
         let block = RcBlock::new(move |_| {
             flag.store(true, Ordering::Release);
             waker();
         });
-        let (ours, workspace) =
-            (NSNotificationCenter::defaultCenter(), NSWorkspace::sharedWorkspace().notificationCenter());
+        let ours = NSNotificationCenter::defaultCenter();
+        let workspace = NSWorkspace::sharedWorkspace().notificationCenter();
         // SAFETY: the names are AppKit's constants, and all that the block holds may be used from any thread.
         let observers = unsafe {
             [
@@ -48,24 +48,24 @@ impl News {
                 (center.clone(), center.addObserverForName_object_queue_usingBlock(Some(name), None, None, &block))
             })
         };
-        Self { has_come, second_look: None, observers: observers.into() }
+        Self { was_notified, recheck_at: None, observers: observers.into() }
     }
 
     /// Whether the desktop should be looked at again.
-    pub fn take(&mut self) -> bool {
-        if self.has_come.swap(false, Ordering::Acquire) {
-            self.second_look = Some(Instant::now() + SECOND_LOOK);
+    pub fn take_change(&mut self) -> bool {
+        if self.was_notified.swap(false, Ordering::Acquire) {
+            self.recheck_at = Some(Instant::now() + RECHECK_DELAY);
             return true;
         }
-        self.second_look.take_if(|due| *due <= Instant::now()).is_some()
+        self.recheck_at.take_if(|due| *due <= Instant::now()).is_some()
     }
 
-    pub fn second_look(&self) -> Option<Instant> {
-        self.second_look
+    pub fn recheck_at(&self) -> Option<Instant> {
+        self.recheck_at
     }
 }
 
-impl Drop for News {
+impl Drop for DesktopObserver {
     fn drop(&mut self) {
         for (center, observer) in &self.observers {
             // SAFETY: this is the observer that this centre gave.

@@ -1,4 +1,4 @@
-//! One panel. It is moved and shown without winit, which would give it the keyboard.
+//! One macOS surface, an `NSPanel`. It is moved and shown without winit, which would give it the keyboard.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
@@ -12,15 +12,16 @@ use objc2::rc::Retained;
 use objc2_app_kit::{NSPanel, NSStatusWindowLevel, NSView, NSWindowAnimationBehavior, NSWindowCollectionBehavior};
 use winit::window::Window;
 
-use super::rules::is_hit;
-use super::screens::to_cocoa;
+use super::coordinates::is_hit;
+use super::monitors::to_cocoa;
 use crate::error::PlatformError;
 use crate::interface::{Surface, SurfaceId, WindowHandle};
 
-pub struct Panel {
+/// What the application's [`MacSurface`] and the pointer tracker share.
+pub struct SurfaceState {
     pub id: SurfaceId,
-    main: MainThreadMarker,
-    panel: Retained<NSPanel>,
+    main_thread: MainThreadMarker,
+    ns_panel: Retained<NSPanel>,
     window: Arc<dyn Window>,
     frame: Cell<Rect<i32, Desktop>>,
     clickable: RefCell<Region>,
@@ -28,27 +29,27 @@ pub struct Panel {
     takes_pointer: Cell<bool>,
 }
 
-impl Panel {
-    pub fn new(window: Arc<dyn Window>, id: SurfaceId, main: MainThreadMarker) -> Result<Self, PlatformError> {
-        let panel = panel_of(&window).ok_or_else(|| PlatformError::window("the window is not a panel"))?;
-        panel.setBecomesKeyOnlyIfNeeded(true);
-        panel.setHidesOnDeactivate(false);
-        panel.setCanHide(false);
+impl SurfaceState {
+    pub fn new(window: Arc<dyn Window>, id: SurfaceId, main_thread: MainThreadMarker) -> Result<Self, PlatformError> {
+        let ns_panel = ns_panel_of(&window).ok_or_else(|| PlatformError::window("the window is not a panel"))?;
+        ns_panel.setBecomesKeyOnlyIfNeeded(true);
+        ns_panel.setHidesOnDeactivate(false);
+        ns_panel.setCanHide(false);
         // The floating level lies under full-screen apps and the Dock.
-        panel.setLevel(NSStatusWindowLevel);
-        panel.setCollectionBehavior(
+        ns_panel.setLevel(NSStatusWindowLevel);
+        ns_panel.setCollectionBehavior(
             NSWindowCollectionBehavior::CanJoinAllSpaces
                 | NSWindowCollectionBehavior::FullScreenAuxiliary
                 | NSWindowCollectionBehavior::Stationary
                 | NSWindowCollectionBehavior::IgnoresCycle,
         );
-        panel.setAnimationBehavior(NSWindowAnimationBehavior::None);
-        panel.setIgnoresMouseEvents(true);
-        panel.unregisterDraggedTypes();
+        ns_panel.setAnimationBehavior(NSWindowAnimationBehavior::None);
+        ns_panel.setIgnoresMouseEvents(true);
+        ns_panel.unregisterDraggedTypes();
         Ok(Self {
             id,
-            main,
-            panel,
+            main_thread,
+            ns_panel,
             window,
             frame: Cell::default(),
             clickable: RefCell::default(),
@@ -66,7 +67,7 @@ impl Panel {
     }
 
     /// The frame, if there is anything in it to click.
-    pub fn target(&self) -> Option<Rect<i32, Desktop>> {
+    pub fn clickable_frame(&self) -> Option<Rect<i32, Desktop>> {
         (self.is_visible.get() && !self.clickable.borrow().rectangles().is_empty()).then(|| self.frame())
     }
 
@@ -75,55 +76,58 @@ impl Panel {
     }
 
     /// Takes the mouse or lets it through, and returns whether that is a change.
-    pub fn follow(&self, pointer: Point<f64, Desktop>) -> bool {
-        let is_over = self.target().is_some_and(|frame| is_hit(frame, &self.clickable.borrow(), pointer));
+    pub fn update_click_through(&self, pointer: Point<f64, Desktop>) -> bool {
+        let is_over = self.clickable_frame().is_some_and(|frame| is_hit(frame, &self.clickable.borrow(), pointer));
         let has_changed = self.takes_pointer.replace(is_over) != is_over;
         if has_changed {
-            self.panel.setIgnoresMouseEvents(!is_over);
+            self.ns_panel.setIgnoresMouseEvents(!is_over);
         }
         has_changed
     }
 
-    /// Puts the panel where the application last put it.
-    pub fn restore(&self) {
+    /// Puts the surface where the application last put it.
+    pub fn apply_frame(&self) {
         if !self.frame().is_empty() {
-            self.panel.setFrame_display(to_cocoa(self.main, self.frame()), false);
+            self.ns_panel.setFrame_display(to_cocoa(self.main_thread, self.frame()), false);
         }
     }
 }
 
-fn panel_of(window: &Arc<dyn Window>) -> Option<Retained<NSPanel>> {
+fn ns_panel_of(window: &Arc<dyn Window>) -> Option<Retained<NSPanel>> {
     let RawWindowHandle::AppKit(handle) = window.window_handle().ok()?.as_raw() else { return None };
     // SAFETY: the handle is of a view that lives as long as the window, and winit gives it only on the main thread.
     let view = unsafe { handle.ns_view.cast::<NSView>().as_ref() };
     view.window()?.downcast().ok()
 }
 
-pub struct MacSurface(pub Rc<Panel>);
+/// The application's handle, and the state's only owner.
+pub struct MacSurface {
+    pub state: Rc<SurfaceState>,
+}
 
 impl Surface for MacSurface {
     fn handle(&self) -> Box<dyn WindowHandle> {
-        Box::new(Arc::clone(&self.0.window))
+        Box::new(Arc::clone(&self.state.window))
     }
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
-        self.0.frame.set(frame);
-        self.0.restore();
+        self.state.frame.set(frame);
+        self.state.apply_frame();
     }
 
     fn set_clickable(&mut self, region: &Region) {
-        self.0.clickable.replace(region.clone());
+        self.state.clickable.replace(region.clone());
     }
 
     /// macOS always blends.
     fn set_outline(&mut self, _: Option<&Region>) {}
 
     fn set_visible(&mut self, visible: bool) {
-        self.0.is_visible.set(visible);
+        self.state.is_visible.set(visible);
         if visible {
-            self.0.panel.orderFrontRegardless();
+            self.state.ns_panel.orderFrontRegardless();
         } else {
-            self.0.panel.orderOut(None);
+            self.state.ns_panel.orderOut(None);
         }
     }
 }
