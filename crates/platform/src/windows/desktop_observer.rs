@@ -70,7 +70,7 @@ impl Drop for DesktopObserver {
     }
 }
 
-/// A bar that never asks for a place takes none from the work area.
+/// A bar that never asks for room takes none from the work area.
 fn send_app_bar_message(message: u32, window: HWND) {
     let size = size_of::<APPBARDATA>() as u32;
     let mut bar = APPBARDATA { cbSize: size, hWnd: window, uCallbackMessage: APP_BAR_MESSAGE, ..APPBARDATA::default() };

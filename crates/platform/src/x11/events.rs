@@ -95,7 +95,7 @@ fn subscribe(server: &Server) -> Result<(), ConnectionError> {
     let Server { connection, root, .. } = server;
     connection
         .change_window_attributes(*root, &ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE))?;
-    // Without these extensions the pet works, and only misses such changes.
+    // Without these extensions all else works, and only such changes are missed.
     if connection.randr_query_version(1, 5).is_ok() {
         connection.randr_select_input(*root, NotifyMask::SCREEN_CHANGE | NotifyMask::CRTC_CHANGE)?;
     }
@@ -144,7 +144,7 @@ fn filter_event(server: &Server, event: Event) -> Option<X11Event> {
             root_y: event.root_y,
             action: PointerAction::Moved,
         }),
-        // The pointer has not left when a surface manager grabs a click.
+        // The pointer has not left when a window manager grabs a click.
         Event::LeaveNotify(event) if event.mode != NotifyMode::GRAB => Some(X11Event::Pointer {
             input_child: event.event,
             root_x: event.root_x,
