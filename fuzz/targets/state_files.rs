@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
 
     for kind in [EventKind::Prompt, EventKind::Asked(Question::Approval, None)] {
         let event = Event { agent: Agent::Codex, session: "s".into(), subagent: None, project_folder: None, kind };
-        codogotchi_store::record(&home, &event, None, now).unwrap();
+        codogotchi_recorder::record(&home, &event, None, now).unwrap();
     }
     assert!(look(&mut engine, now).sessions.iter().any(|session| session.view.activity == Activity::WaitingForInput));
     look(&mut engine, Timestamp::UNIX_EPOCH);

@@ -48,6 +48,10 @@ fn parse_level(value: &str) -> LevelFilter {
     }
 }
 
+pub(crate) fn is_on() -> bool {
+    LOG.get().is_some()
+}
+
 /// `message` is called only if the line is wanted.
 fn write(level: Level, message: impl FnOnce() -> String) {
     if let Some(log) = LOG.get().filter(|log| level <= log.level) {
@@ -86,6 +90,11 @@ pub(crate) fn no_event(call: &Call, reason: NoEvent) {
     write(Level::Info, || format!("{}: nothing recorded: {reason}", describe_call(call)));
 }
 
+pub(crate) fn unknown_session(call: &Call) {
+    let reason = "the session is not known, and this event begins none";
+    write(Level::Info, || format!("{}: nothing recorded: {reason}", describe_call(call)));
+}
+
 /// `agent_pid` is the agent's own process, if that was found.
 pub(crate) fn recorded(call: &Call, event: &Event, agent_pid: Option<u32>) {
     write(Level::Info, || {
@@ -102,7 +111,7 @@ pub(crate) fn store_failed(call: &Call, event: &Event, error: &StoreError) {
 
 /// Returns soon even if the line cannot be written.
 pub(crate) fn gave_up(reason: &'static str) {
-    if LOG.get().is_none() {
+    if !is_on() {
         return;
     }
     let (sender, written) = mpsc::channel();

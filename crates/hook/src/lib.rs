@@ -14,7 +14,8 @@ use std::{env, panic};
 
 use codogotchi_agents::{Call, HookState, Setup, read_payload, reply};
 use codogotchi_core::event::{Event, EventKind};
-use codogotchi_store::{Config, Home};
+use codogotchi_core::session::{Session, SessionKey};
+use codogotchi_store::{Config, Home, sessions};
 use jiff::Timestamp;
 use options::Options;
 
@@ -83,7 +84,9 @@ fn record_call(home: &Home, call: &Call) {
     let record = |event: &Event| {
         let process = codogotchi_process::find_agent(event.agent);
         let pid = process.as_ref().map(|process| process.pid());
+        let is_skipped = hook_log::is_on() && is_for_unknown_session(home, event);
         match codogotchi_recorder::record(home, event, process, Timestamp::now()) {
+            Ok(()) if is_skipped => hook_log::unknown_session(call),
             Ok(()) => hook_log::recorded(call, event, pid),
             Err(error) => hook_log::store_failed(call, event, &error),
         }
@@ -95,6 +98,13 @@ fn record_call(home: &Home, call: &Call) {
             record(&Event { kind: EventKind::InterruptUnheard, ..event });
         }
     }
+}
+
+/// Whether the event begins no session, and surely belongs to none that we know.
+fn is_for_unknown_session(home: &Home, event: &Event) -> bool {
+    !Session::begins_with(&event.kind)
+        && !event.agent.spec().capabilities.events_name_no_parent
+        && !sessions::exists(home, &SessionKey::new(event.agent.name(), &event.session))
 }
 
 fn print_line(line: &str) {

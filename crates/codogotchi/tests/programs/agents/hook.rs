@@ -5,6 +5,8 @@ use std::io::Write;
 use std::path::Path;
 use std::process::Stdio;
 
+use codogotchi_store::Home;
+use codogotchi_store::sessions::SessionFile;
 use codogotchi_testkit::{Outcome, Running, Sandbox, sandbox, wait_for};
 use serde_json::{Value, json};
 
@@ -12,20 +14,21 @@ const CLAUDE: &[&str] = &["--agent", "claude_code"];
 const PROMPT: &str = r#"{"session_id": "s", "hook_event_name": "UserPromptSubmit"}"#;
 
 #[track_caller]
-fn assert_silent(outcome: Outcome) {
+pub(super) fn assert_silent(outcome: Outcome) {
     assert_eq!((outcome.code, outcome.stdout.as_str(), outcome.stderr.as_str()), (Some(0), "", ""));
 }
 
-/// Each session as `agent:activity`.
+/// Each session as `agent:activity` at its last event. `status` would show a tool that has ended for only 3 seconds.
 fn sessions(sandbox: &Sandbox) -> String {
-    let word = |value: &Value| value.as_str().unwrap().to_owned();
-    let line = |session: &Value| word(&session["agent"]) + ":" + &word(&session["activity"]);
-    sandbox.status()["sessions"].as_array().unwrap().iter().map(line).collect::<Vec<_>>().join(" ")
+    let paths = codogotchi_store::sessions::files(&Home::at(sandbox.data()));
+    let files = paths.iter().filter_map(|path| SessionFile::read(path).unwrap());
+    let lines: Vec<_> = files.map(|file| format!("{}:{}", file.key.origin(), file.session.last_activity())).collect();
+    lines.join(" ")
 }
 
 /// Sends each event with these shared fields, and checks the reply and the sessions after it.
 #[track_caller]
-fn converse(sandbox: &Sandbox, agent: &str, shared: Value, steps: &[(&str, Value, &str, &str)]) {
+fn check_steps(sandbox: &Sandbox, agent: &str, shared: Value, steps: &[(&str, Value, &str, &str)]) {
     for (event, fields, reply, expected) in steps {
         let mut payload = shared.as_object().unwrap().clone();
         payload.extend(fields.as_object().unwrap().clone());
@@ -92,7 +95,7 @@ fn the_users_shell_rules_apply() {
     let sandbox = sandbox!();
     sandbox.write(".codogotchi/config.json", r#"{"shell_rules": {"./x smoke": "testing"}}"#);
     let tool = json!({"tool_name": "Bash", "tool_input": {"command": "cd a && ./x smoke -v"}});
-    converse(&sandbox, "codex", json!({"session_id": "s"}), &[("PreToolUse", tool, "", "codex:testing")]);
+    check_steps(&sandbox, "codex", json!({"session_id": "s"}), &[("PreToolUse", tool, "", "codex:testing")]);
 }
 
 #[test]
@@ -100,7 +103,7 @@ fn cursor_as_documented() {
     let shell = |code| json!({"tool_name": "Shell", "tool_input": {"command": "npm test"}, "tool_output": format!(r#"{{"exitCode": {code}}}"#)});
     let go_on = r#"{"continue":true}"#;
     let sandbox = sandbox!();
-    converse(
+    check_steps(
         &sandbox,
         "cursor",
         json!({"conversation_id": "c", "cursor_version": "3", "cwd": "", "workspace_roots": ["/work/shop"]}),
@@ -122,7 +125,7 @@ fn cursor_as_documented() {
 #[test]
 fn antigravity_as_documented() {
     let edit = json!({"toolCall": {"name": "replace_file_content", "args": {}}, "error": ""});
-    converse(
+    check_steps(
         &sandbox!(),
         "antigravity",
         json!({"conversationId": "c", "workspacePaths": []}),
@@ -142,7 +145,7 @@ fn antigravity_as_documented() {
 fn a_refusal_in_opencode_is_no_failure_and_no_success() {
     let bus = |kind, properties| json!({"type": kind, "properties": properties});
     let failed = json!({"part": {"tool": "bash", "callID": "1", "state": {"status": "error"}}});
-    converse(
+    check_steps(
         &sandbox!(),
         "opencode",
         json!({"sessionID": "s"}),
@@ -158,7 +161,7 @@ fn a_refusal_in_opencode_is_no_failure_and_no_success() {
 #[test]
 fn vs_code_is_told_from_copilot_cli_though_they_share_a_file() {
     let tool = json!({"hook_event_name": "PreToolUse", "tool_name": "grep_search", "tool_use_id": "1"});
-    converse(
+    check_steps(
         &sandbox!(),
         "copilot",
         json!({"timestamp": "2026-01-01T00:00:00Z"}),
@@ -176,12 +179,12 @@ fn cursor_running_claudes_hooks_counts_once_and_as_cursor() {
     let cursor = json!({"conversation_id": "c", "cursor_version": "3", "tool_name": "Read"});
     let named = |event| json!({"hook_event_name": event});
     let prompt = ("UserPromptSubmit", named("beforeSubmitPrompt"), r#"{"continue":true}"#, "cursor:thinking");
-    converse(&sandbox, "claude_code", cursor.clone(), &[prompt]);
+    check_steps(&sandbox, "claude_code", cursor.clone(), &[prompt]);
 
     sandbox.ok(&["hooks", "install", "--platform", "cursor"]);
     // Counted twice, these two reads would be cramming.
     for agent in ["cursor", "claude_code", "cursor", "claude_code"] {
-        converse(&sandbox, agent, cursor.clone(), &[("postToolUse", named("postToolUse"), "{}", "cursor:reading")]);
+        check_steps(&sandbox, agent, cursor.clone(), &[("postToolUse", named("postToolUse"), "{}", "cursor:reading")]);
     }
 }
 

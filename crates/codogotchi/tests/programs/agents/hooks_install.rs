@@ -98,6 +98,17 @@ fn only_agents_that_are_present_are_connected_where_their_variables_say() {
 }
 
 #[test]
+fn hooks_in_a_shared_file_are_no_sign_of_the_agent_that_borrows_it() {
+    let mut sandbox = sandbox!();
+    sandbox.set_variable("PATH", "");
+    hooks(&sandbox, "install", "copilot");
+    assert!(hooks(&sandbox, "status", "copilot").starts_with("Copilot CLI  connected"));
+    assert_eq!(hooks(&sandbox, "status", "vscode"), "VS Code      not found\n");
+    sandbox.write(".vscode/argv.json", "{}");
+    assert!(hooks(&sandbox, "status", "vscode").starts_with("VS Code      connected"));
+}
+
+#[test]
 fn a_dry_run_prints_a_diff_and_writes_nothing() {
     let sandbox = sandbox!();
     sandbox.write(CLAUDE, "{\n  \"a\": \"\u{9b}2J\"\n}\n");

@@ -12,65 +12,75 @@ use codogotchi_store::Home;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
-/// The one session's activity after each event: `-` for no session, and `*N` for N events in a row.
+/// The one session's activity after each event: `!` if it needs you, `-` for no session, and `*N` for N in a row.
+///
+/// `codex-apierror` and `gemini-apierror` never fail, because those agents' hooks do not report it.
 const EXPECTED: &[(&str, &str)] = &[
-    ("claude-apierror", "idle thinking errored*2"),
-    ("claude-basic", "idle thinking reading*2 editing*2 implementing*2 reading errored reading errored standby -"),
-    ("claude-noallow", "idle thinking implementing waiting_for_input standby -"),
-    ("claude-sub", "idle thinking*5 reading*2 standby thinking standby -"),
+    ("claude-apierror", "idle thinking errored!*2"),
+    ("claude-basic", "idle thinking reading*2 editing*2 implementing*2 reading errored reading errored standby! -"),
+    ("claude-noallow", "idle thinking implementing waiting_for_input! standby! -"),
+    ("claude-sub", "idle thinking*5 reading*2 standby! thinking standby! -"),
     ("codex-apierror", "idle thinking -"),
-    ("codex-basic", "idle thinking reading*2 editing*2 implementing*2 reading*4 standby -"),
-    ("codex-code", "idle thinking reading*2 editing*2 standby -"),
+    ("codex-basic", "idle thinking reading*2 editing*2 implementing*2 reading*4 standby! -"),
+    ("codex-code", "idle thinking reading*2 editing*2 standby! -"),
     (
         "codex-tui",
-        "idle thinking implementing waiting_for_input thinking standby
-         thinking implementing waiting_for_input idle
+        "idle thinking implementing waiting_for_input! thinking standby!
+         thinking implementing waiting_for_input! idle
          thinking idle
-         thinking*2 implementing*2 standby*3 -",
+         thinking*2 implementing*2 standby!*3 -",
     ),
-    ("copilot-apierror", "idle thinking errored*2"),
+    ("copilot-apierror", "idle thinking errored!*2"),
     ("copilot-basic", COPILOT_BASIC),
-    ("copilot-cross", "idle thinking implementing*4 standby*2 -"),
+    ("copilot-cross", "idle thinking implementing*4 standby!*2 -"),
     ("copilot-pascal", COPILOT_BASIC),
     (
         "copilot-tui",
-        "idle thinking implementing*2 waiting_for_input thinking standby
-         thinking implementing*2 waiting_for_input
-         thinking*2 standby -",
+        "idle thinking implementing*2 waiting_for_input! thinking standby!
+         thinking implementing*2 waiting_for_input!
+         thinking*2 standby! -",
     ),
-    ("copilot-tuierr", "idle thinking errored*2"),
+    ("copilot-tuierr", "idle thinking errored!*2"),
     ("gemini-apierror", "idle thinking*2 -"),
     (
         "gemini-basic",
-        "idle thinking*2 reading*3 editing*3 implementing*3 reading errored*2 reading errored*2 standby -",
+        "idle thinking*2 reading*3 editing*3 implementing*3 reading errored*2 reading errored*2 standby! -",
     ),
     (
         "gemini-tui",
-        "idle thinking*2 implementing waiting_for_input thinking*2 standby
-         thinking*2 implementing waiting_for_input
-         thinking*4 errored*4",
+        "idle thinking*2 implementing waiting_for_input! thinking*2 standby!
+         thinking*2 implementing waiting_for_input!
+         thinking*4 errored!*4",
     ),
-    ("opencode-apierror", "- idle thinking*3 errored*6"),
+    ("opencode-apierror", "- idle thinking*3 errored!*6"),
     (
         "opencode-basic",
-        "- idle thinking*4 reading*7 editing*9 implementing*9 reading*4 errored*5 reading*2 errored*4 standby*2 -",
+        "- idle thinking*4 reading*7 editing*9 implementing*9 reading*4 errored*5 reading*2 errored*4 standby!*2 -",
     ),
-    ("opencode-sub", "- idle thinking*12 reading*2 thinking*12 standby*2 -"),
+    ("opencode-sub", "- idle thinking*12 reading*2 thinking*12 standby!*2 -"),
     (
         "opencode-tui",
-        "- idle thinking*4 implementing*2 waiting_for_input implementing*7 standby*2
+        "- idle thinking*4 implementing*2 waiting_for_input! implementing*7 standby!*2
          thinking*3 idle*5 -",
     ),
-    ("pi-apierror", "idle*2 thinking errored*3"),
-    ("pi-basic", "idle*2 thinking reading*2 editing*2 implementing*2 reading errored reading errored standby*2 -"),
+    ("pi-apierror", "idle*2 thinking errored!*3"),
+    ("pi-basic", "idle*2 thinking reading*2 editing*2 implementing*2 reading errored reading errored standby!*2 -"),
     ("pi-tui", "idle*2 thinking implementing errored idle*2 -"),
 ];
 
 const COPILOT_BASIC: &str =
-    "idle thinking reading*2 editing*3 implementing*3 reading*2 errored reading errored standby -";
+    "idle thinking reading*2 editing*3 implementing*3 reading*2 errored reading errored standby! -";
 
 fn folder() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/recordings")
+}
+
+pub(super) fn read(name: &str) -> String {
+    fs::read_to_string(folder().join(name).with_extension("jsonl")).unwrap()
+}
+
+pub(super) fn agent_of(name: &str) -> Agent {
+    name.split('-').next().unwrap().replace("claude", "claude_code").parse().unwrap()
 }
 
 fn expand(expected: &str) -> Vec<&str> {
@@ -79,11 +89,11 @@ fn expand(expected: &str) -> Vec<&str> {
 }
 
 fn replay(name: &str) -> Vec<String> {
-    let recorded: Agent = name.split('-').next().unwrap().replace("claude", "claude_code").parse().unwrap();
+    let recorded = agent_of(name);
     let temporary = tempfile::tempdir().unwrap();
     let home = Home::at(temporary.path());
     let start: Timestamp = "2026-03-04T10:00:00Z".parse().unwrap();
-    let text = fs::read_to_string(folder().join(name).with_extension("jsonl")).unwrap();
+    let text = read(name);
     let lines = text.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
     let after_event = |line: Value| {
         let now = start + SignedDuration::from_secs_f64(line["t"].as_f64().unwrap());
@@ -94,14 +104,15 @@ fn replay(name: &str) -> Vec<String> {
         let payload = line["payload"].to_string();
         for event in Call::new(Some(agent), Some(event), &payload, &Vec::new).events(|_| false) {
             assert_eq!(event.agent, recorded);
-            codogotchi_store::record(&home, &event, None, now).unwrap();
+            codogotchi_recorder::record(&home, &event, None, now).unwrap();
         }
         let mut engine = Engine::open(home.clone());
         engine.update(now);
         let sessions = engine.snapshot(now).sessions;
         assert!(sessions.len() <= 1, "{name}: more than one session after {line}");
         assert!(sessions.iter().all(|session| session.project() == Some("project")), "{name}: {line}");
-        Some(if sessions.is_empty() { "-".to_owned() } else { sessions.activity().to_string() })
+        let mark = if sessions.iter().any(|session| session.view.needs_you) { "!" } else { "" };
+        Some(if sessions.is_empty() { "-".to_owned() } else { format!("{}{mark}", sessions.activity()) })
     };
     lines.filter_map(after_event).collect()
 }
