@@ -1,3 +1,5 @@
+//! A clock that jumps either way.
+
 use codogotchi_core::activity::Activity::*;
 use codogotchi_core::event::{EventKind, Question};
 use codogotchi_core::gate::Gate;

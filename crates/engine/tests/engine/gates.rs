@@ -1,3 +1,5 @@
+//! Which gate shows, and for how long.
+
 use codogotchi_core::gate::Gate::{self, *};
 use codogotchi_store::gates;
 use serde_json::json;

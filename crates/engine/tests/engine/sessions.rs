@@ -1,3 +1,5 @@
+//! Sessions coming, changing and going as their files do.
+
 use std::fs;
 
 use codogotchi_core::activity::Activity::*;

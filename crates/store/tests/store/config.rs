@@ -1,3 +1,5 @@
+//! Reading `config.json`, and changing it without losing anything.
+
 use std::{fs, thread};
 
 use codogotchi_store::Config;

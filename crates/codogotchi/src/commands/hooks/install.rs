@@ -3,15 +3,18 @@
 use std::io::{self, Write};
 
 use codogotchi::advice;
-use codogotchi_agents::{SettingsEdit, Setup, SetupError};
+use codogotchi_agents::Setup;
 use codogotchi_core::agent::Agent;
+use codogotchi_engine::{Action, ActionError, Outcome};
+use codogotchi_store::Home;
 use serde::Serialize;
 use serde_json::json;
 
 use super::{Options, shown};
+use crate::commands::perform;
 
 #[derive(Serialize)]
-struct Outcome {
+struct AgentResult {
     agent: Agent,
     file: String,
     changed: bool,
@@ -22,94 +25,117 @@ struct Outcome {
     error: Option<String>,
 }
 
-/// How each kind of outcome is printed.
+#[derive(Clone, Copy)]
+enum Direction {
+    Connect,
+    Disconnect,
+}
+
+/// How each kind of result is printed.
 struct Words {
     done: &'static str,
     planned: &'static str,
     unchanged: &'static str,
 }
 
-pub fn install(setup: &Setup, options: &Options) -> io::Result<bool> {
+pub fn install(home: &Home, setup: &Setup, options: &Options) -> io::Result<bool> {
     let agents = options.agents(|agent| setup.is_present(agent));
-    let outcomes = edit_each(setup, options, &agents, Setup::plan_install);
+    let results = edit_each(home, setup, options, &agents, Direction::Connect);
     let closing = if agents.is_empty() {
         let example = advice::command(&format!("hooks install --platform {}", Agent::DEFAULT));
         format!("No coding agent was found. To connect one anyway, name it: {example}\n")
-    } else if !options.dry_run && outcomes.iter().any(|outcome| outcome.changed) {
+    } else if !options.dry_run && results.iter().any(|result| result.changed) {
         "Restart any agent that is running, so that it reads its new hooks.\n".to_owned()
     } else {
         String::new()
     };
     let words = Words { done: "connected", planned: "would be connected", unchanged: "already connected" };
-    print(options, &outcomes, &words, &closing)
+    print(options, &results, &words, &closing)
 }
 
-pub fn uninstall(setup: &Setup, options: &Options) -> io::Result<bool> {
+pub fn uninstall(home: &Home, setup: &Setup, options: &Options) -> io::Result<bool> {
     let agents = options.agents(|agent| setup.is_present(agent) || setup.file(agent).exists());
-    let outcomes = edit_each(setup, options, &agents, Setup::plan_uninstall);
+    let results = edit_each(home, setup, options, &agents, Direction::Disconnect);
     let closing = if agents.is_empty() { "No coding agent is connected.\n" } else { "" };
     let words = Words { done: "disconnected", planned: "would be disconnected", unchanged: "was not connected" };
-    print(options, &outcomes, &words, closing)
+    print(options, &results, &words, closing)
 }
 
 fn edit_each(
+    home: &Home,
     setup: &Setup,
     options: &Options,
     agents: &[Agent],
-    plan: fn(&Setup, Agent) -> Result<SettingsEdit, SetupError>,
-) -> Vec<Outcome> {
-    let mut outcomes = Vec::<Outcome>::new();
+    direction: Direction,
+) -> Vec<AgentResult> {
+    let mut results = Vec::<AgentResult>::new();
     for &agent in agents {
         let file = setup.file(agent).to_string_lossy().into_owned();
         // Two agents may share a file.
-        let done = outcomes.iter().any(|earlier| earlier.file == file && earlier.changed);
-        let mut outcome =
-            Outcome { agent, file, changed: done, backup: None, diff: None, notes: Vec::new(), error: None };
-        let result = plan(setup, agent).and_then(|edit| {
-            if options.dry_run {
-                outcome.diff = (!done).then(|| edit.diff());
-            } else {
-                outcome.backup = setup.apply(&edit)?.map(|copy| copy.to_string_lossy().into_owned());
-            }
-            outcome.changed |= !edit.is_empty();
-            outcome.notes = edit.notes().to_vec();
-            Ok(())
-        });
-        outcome.error = result.err().map(|error| error.to_string());
-        outcomes.push(outcome);
+        let changed = results.iter().any(|earlier| earlier.file == file && earlier.changed);
+        let mut result = AgentResult { agent, file, changed, backup: None, diff: None, notes: Vec::new(), error: None };
+        let done = if options.dry_run { result.plan(setup, direction) } else { result.edit(home, direction) };
+        result.error = done.err().map(|error| error.to_string());
+        results.push(result);
     }
-    outcomes
+    results
+}
+
+impl AgentResult {
+    fn plan(&mut self, setup: &Setup, direction: Direction) -> Result<(), ActionError> {
+        let edit = match direction {
+            Direction::Connect => setup.plan_install(self.agent)?,
+            Direction::Disconnect => setup.plan_uninstall(self.agent)?,
+        };
+        self.diff = (!self.changed).then(|| edit.diff());
+        self.changed |= !edit.is_empty();
+        self.notes = edit.notes().to_vec();
+        Ok(())
+    }
+
+    fn edit(&mut self, home: &Home, direction: Direction) -> Result<(), ActionError> {
+        let action = match direction {
+            Direction::Connect => Action::Connect(self.agent),
+            Direction::Disconnect => Action::Disconnect(self.agent),
+        };
+        if let Outcome::HooksEdited(edit) = perform(home, action)? {
+            self.backup = edit.backup.map(|copy| copy.to_string_lossy().into_owned());
+            self.changed |= edit.changed;
+            self.notes = edit.notes;
+        }
+        Ok(())
+    }
 }
 
 /// Returns whether all went well.
-fn print(options: &Options, outcomes: &[Outcome], words: &Words, closing: &str) -> io::Result<bool> {
+fn print(options: &Options, results: &[AgentResult], words: &Words, closing: &str) -> io::Result<bool> {
     let mut out = io::stdout().lock();
-    for outcome in outcomes {
-        let title = outcome.agent.title();
-        if let Some(error) = &outcome.error {
+    for result in results {
+        let title = result.agent.title();
+        if let Some(error) = &result.error {
             writeln!(io::stderr(), "codogotchi: {title}: {error}")?;
         } else if !options.json {
-            let word = if !outcome.changed {
+            let word = if !result.changed {
                 words.unchanged
             } else if options.dry_run {
                 words.planned
             } else {
                 words.done
             };
-            writeln!(out, "{title}: {word} ({})", shown(outcome.file.as_ref()))?;
-            if let Some(backup) = &outcome.backup {
+            writeln!(out, "{title}: {word} ({})", shown(result.file.as_ref()))?;
+            if let Some(backup) = &result.backup {
                 writeln!(out, "  Backup: {}", shown(backup.as_ref()))?;
             }
-            for note in &outcome.notes {
+            for note in &result.notes {
                 writeln!(out, "  {note}")?;
             }
-            write!(out, "{}", outcome.diff.as_deref().unwrap_or_default())?;
+            write!(out, "{}", result.diff.as_deref().unwrap_or_default())?;
         }
     }
     if options.json {
-        writeln!(out, "{}", json!({"dry_run": options.dry_run, "agents": outcomes}))?;
+        writeln!(out, "{}", json!({"dry_run": options.dry_run, "agents": results}))?;
     } else {
         write!(out, "{closing}")?;
     }
-    Ok(outcomes.iter().all(|outcome| outcome.error.is_none()))
+    Ok(results.iter().all(|result| result.error.is_none()))
 }

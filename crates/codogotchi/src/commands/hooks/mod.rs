@@ -52,8 +52,8 @@ impl Command {
         let home = Home::locate()?;
         let setup = Setup::new(home.path(), &home.hook_binary())?;
         let succeeded = match self {
-            Self::Install(options) => install::install(&setup, &options)?,
-            Self::Uninstall(options) => install::uninstall(&setup, &options)?,
+            Self::Install(options) => install::install(&home, &setup, &options)?,
+            Self::Uninstall(options) => install::uninstall(&home, &setup, &options)?,
             Self::Status(options) => status::print(&setup, &home, &options)?,
         };
         Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })

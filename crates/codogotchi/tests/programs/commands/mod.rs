@@ -1,5 +1,6 @@
 //! The commands that need no window.
 
+mod architecture;
 mod docs;
 #[cfg(unix)]
 mod exec;
