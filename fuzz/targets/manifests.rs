@@ -21,7 +21,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     fs::write(FOLDER.path().join("pet.json"), bytes).unwrap();
     let Ok(pet) = Pet::open(FOLDER.path()) else { return };
     assert!(!pet.name().contains(char::is_control) && !pet.id().contains(['/', '\\']));
-    assert_eq!(pet.load_base(Alpha::Straight).is_ok(), pet.survey().loads());
+    assert_eq!(pet.load_base(Alpha::Straight).is_ok(), pet.available_rows().loads());
     let _ = (pet.palettes(), pet.accessories(), pet.warnings());
     validate(FOLDER.path(), Profile::ALL[bytes.len() % Profile::ALL.len()]);
 });
