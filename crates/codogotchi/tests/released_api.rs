@@ -1,7 +1,7 @@
 //! Everything that the library crates exported in release 0.1.0, under the paths that it had then.
 //!
 //! Most of it is checked by compiling. If it stops compiling, add an alias to the crate's `deprecated.rs`, and leave
-//! this file as it is.
+//! this file as it is. Two types are meant to grow: `Agent` with each agent, and `Config` with each setting.
 
 #![allow(deprecated, unused_imports)]
 
@@ -157,7 +157,8 @@ mod core_exports {
 
     const _: fn() = || {
         use codogotchi_core::agent::Agent;
-        variants!(Agent: ClaudeCode, Codex, Cursor, Copilot, VsCode, Gemini, Antigravity, OpenCode, Pi);
+        // Each new spec file adds a variant.
+        use Agent::{Antigravity, ClaudeCode, Codex, Copilot, Cursor, Gemini, OpenCode, Pi, VsCode};
         methods!(Agent: ALL, NAMES, name, title);
     };
 
@@ -382,7 +383,7 @@ mod store_exports {
             stop,
         };
         fields!(Config: pet, scale, filter, palette, accessory, motion, gaze, throws, hide_over_full_screen,
-            presenting, notify_after, idle, soa_order, health, shell_rules);
+            presenting, notify_after, idle, soa_order, health, shell_rules; ..);
         methods!(Config: SCALES, load, read, get, entries);
         methods!(Home: locate, path, pets, hook_binary, config_file, log_file);
         let _ = || Home::load::<u8>(any(), any());
@@ -406,7 +407,7 @@ mod store_exports {
     const _: fn() = || {
         use codogotchi_store::config::{BadValue, Config, ConfigError, parse_value, set, unset};
         fields!(Config: pet, scale, filter, palette, accessory, motion, gaze, throws, hide_over_full_screen,
-            presenting, notify_after, idle, soa_order, health, shell_rules);
+            presenting, notify_after, idle, soa_order, health, shell_rules; ..);
         methods!(Config: SCALES, load, read, get, entries);
         variants!(ConfigError: Unreadable, Unwritable, Ignored, BadValue, UnknownKey);
     };

@@ -37,7 +37,7 @@ struct Entry {
 }
 
 impl Entry {
-    /// Ours knows more, unless it has fallen behind.
+    /// Our hook's file, which has more detail, unless the macOS app's is clearly newer.
     fn file(&self) -> Option<&SessionFile> {
         let head_start = |file: &SessionFile| if file.is_ours { SAME_EVENT } else { SignedDuration::ZERO };
         self.files.values().max_by_key(|file| later(file.session.updated_at(), head_start(file)))
@@ -222,7 +222,8 @@ impl SessionTable {
             acknowledged: self.acknowledgements.get(&file.key).copied(),
         };
         let view = file.session.view(file.key.source(), evidence, later(now, lead))?;
-        // A file written during an update leads by a moment too, and its times must read the same to every engine.
+        // A file written during an update is slightly ahead of `now` although the clock was not set back. Its times
+        // are left alone, so that they read the same to every engine.
         let by_our_clock = |moment| if lead > SAME_EVENT { later(moment, -lead) } else { moment };
         Some(SessionStatus {
             key: file.key.clone(),

@@ -42,7 +42,7 @@ impl SessionStatus {
         SessionFacts { key: &self.key, project_folder, view: &self.view, link_lost: self.link_lost }
     }
 
-    /// Tells its present state from the next. A reminder of the same alert is no new state.
+    /// Identifies its present state, so that a dismissal ends with it. A repeated alert is no new state.
     pub(crate) fn state_began(&self) -> Timestamp {
         self.view.alert.unwrap_or(self.view.updated_at)
     }

@@ -1,6 +1,7 @@
 //! The command line: parsing and printing only.
 
 mod autostart;
+mod completions;
 mod config;
 mod doctor;
 mod emit;
@@ -9,7 +10,7 @@ mod gate;
 mod health;
 mod hooks;
 mod link;
-mod manual;
+mod man_page;
 mod output;
 mod pet;
 mod render;
@@ -130,8 +131,8 @@ impl Cli {
             Command::Pet(command) => command.run(),
             Command::Autostart { command } => autostart::run(command),
             Command::Doctor(command) => command.run(&home_with_warnings()?),
-            Command::Completions { shell } => manual::print_completions(Self::command(), shell),
-            Command::Man => manual::print(Self::command()),
+            Command::Completions { shell } => completions::print(Self::command(), shell),
+            Command::Man => man_page::print(Self::command()),
         }
     }
 }

@@ -85,13 +85,19 @@ impl Overview<'_> {
         lines
     }
 
+    /// The line below the sessions, when the bubble has room for only `shown` of them.
+    pub fn bubble_footer(&self, shown: usize) -> Option<String> {
+        let left_out = self.in_bubble().len().saturating_sub(shown);
+        (left_out > 0).then(|| format!("and {left_out} more"))
+    }
+
     /// The gate's name, and its ticket.
     pub fn gate_label(&self) -> Option<(String, Option<String>)> {
         Some((self.situation.gate?.name().replace('_', " "), self.ticket.map(str::to_owned)))
     }
 }
 
-/// Words ages at one moment, and keeps track of when the first of them would read differently.
+/// Formats elapsed times such as "3 min", and keeps track of when the first of them would read differently.
 pub struct Ages {
     now: Timestamp,
     counts_seconds: bool,

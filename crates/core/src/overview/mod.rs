@@ -5,19 +5,19 @@
 
 mod bar;
 mod card;
+mod command_line;
 mod notification;
 pub mod order;
 mod screen_reader;
 mod session;
-mod terminal;
 mod whereabouts;
 
 pub use self::bar::{BarPart, Tone};
 pub use self::card::{Ages, CardEntry};
+pub use self::command_line::counted;
 pub use self::notification::NotificationText;
 pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
-pub use self::terminal::counted;
 pub use self::whereabouts::Whereabouts;
 use crate::link_status::{LinkState, LinkStatus};
 use crate::session::Urgency;

@@ -120,6 +120,7 @@ fn the_longest_wait_leads_every_list_but_that_of_urgency() {
     assert_eq!(ids(overview.sessions()), "new-wait old-wait failed busy done");
     assert_eq!(ids(&overview.needing_you()), "old-wait new-wait failed done");
     assert_eq!(ids(&overview.in_bubble()), "old-wait new-wait failed");
+    assert_eq!([2, 3].map(|shown| overview.bubble_footer(shown)), [Some("and 1 more".into()), None]);
     assert_eq!(ids(&overview.listed(9)), "old-wait new-wait failed done busy");
     assert_eq!(ids(&overview.listed(2)), "old-wait new-wait");
 }

@@ -12,7 +12,7 @@ use crate::pet::PetId;
 pub enum Event {
     System(SystemEvent),
     MenuDataRead(Box<MenuData>),
-    /// `pet` is the one that says how it turned out.
+    /// Any notice about the result is shown beside `pet`.
     ActionDone {
         action: Action,
         trigger: Trigger,

@@ -7,7 +7,7 @@ use codogotchi_store::Config;
 /// Keeps the 4x4 blocks of pixel art on whole pixels.
 const STEP: f64 = 0.25;
 const LARGEST_BY_WHEEL: f64 = 4.0;
-/// The setting is written once the wheel has stopped, or its echo would undo the later notches.
+/// The setting is saved only once the wheel has stopped: reading an earlier value back would undo later notches.
 const SAVE_AFTER: Duration = Duration::from_millis(600);
 
 pub struct WheelScale {

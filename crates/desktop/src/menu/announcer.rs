@@ -17,7 +17,7 @@ pub struct Announcer {
     /// Of the newest alert, while that lasts.
     pub announcement: Option<Announcement>,
     announced: HashSet<Alert>,
-    /// What the announcement is about, and how that alone was worded then.
+    /// The announced alert and its sentence. If the sentence changes, as when names are hidden, it is withdrawn.
     subject: Option<(Alert, Option<String>)>,
     count: u64,
 }
@@ -32,10 +32,9 @@ impl Announcer {
             self.count += 1;
             self.subject = new.first().map(subject_of);
             self.announcement = Some(Announcement { number: self.count, text });
-        } else if self.subject.as_ref().is_some_and(|subject| {
-            // It is over, or it may name what must no longer be named.
-            needing_you.iter().find(|it| alert(it) == subject.0).map(subject_of).as_ref() != Some(subject)
-        }) {
+        } else if let Some(subject) = &self.subject
+            && needing_you.iter().find(|it| alert(it) == subject.0).map(subject_of).as_ref() != Some(subject)
+        {
             self.subject = None;
             self.announcement = None;
         }

@@ -95,7 +95,7 @@ impl Menus {
         }
     }
 
-    /// The pet that says how a choice turned out.
+    /// The pet whose menu was last opened. It shows any notice about a choice.
     pub fn pet(&self) -> PetId {
         self.pet
     }

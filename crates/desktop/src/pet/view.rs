@@ -14,7 +14,7 @@ use codogotchi_core::scene::{Filter, Quad, Scene};
 use crate::graphics::SurfaceContent;
 use crate::sprites::GpuSprites;
 
-/// Looks differ by their eyes too, so there is no small bound on them.
+/// Each position of the eyes gives a frame another outline, so the cache needs a bound.
 const MOST_OUTLINES: usize = 256;
 
 /// Keeps the regions worked out so far for one size of cell and one set of sprites.

@@ -96,11 +96,9 @@ impl Layout {
 
     fn bubble(&self, overview: &Overview, ages: &mut Ages) -> Option<SessionPanel> {
         let mut sessions = overview.in_bubble();
-        let left_out = sessions.split_off(sessions.len().min(self.rows()).min(MOST_IN_A_BUBBLE)).len();
+        sessions.truncate(self.rows().min(MOST_IN_A_BUBBLE));
         let mut listed = entries(&sessions, ages);
-        if left_out > 0 {
-            listed.push(Block::Text(format!("and {left_out} more")));
-        }
+        listed.extend(overview.bubble_footer(sessions.len()).map(Block::Text));
         let blocks = ruled([listed, self.notice.clone()]);
         if blocks.is_empty() {
             return None;

@@ -61,7 +61,7 @@ impl Decoder {
         usable(loaded?)
     }
 
-    /// All but the base sheet. The accessory is first, because it is missed on the first frame.
+    /// All but the base sheet. The accessory is first, because its absence shows on every frame.
     pub fn optional(&self, pet: &Pet) -> impl Iterator<Item = DecodedAtlas> {
         iter::once_with(|| self.accessory(pet)).flatten().chain(self.rest(pet))
     }

@@ -33,7 +33,7 @@ pub enum Action {
     /// Raises the terminal of the session that has needed you longest, or else of one that was picked out, and
     /// acknowledges it.
     Jump(Selection),
-    /// Null is the default.
+    /// Changes a setting. Null puts it back to its default.
     Set(Key, Value),
     /// Changes one entry of a setting that is a table. Null removes it.
     SetEntry(Key, String, Value),

@@ -1,4 +1,4 @@
-//! Carries out an action. Each changes files, so that it reaches every engine that watches them.
+//! Carries out an action. A change of state goes through files, so that it reaches every engine that watches them.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -74,7 +74,8 @@ pub(crate) fn dismiss<'a>(
 
 fn jump(home: &Home, desktop: &dyn DesktopActions, state: &EngineState, selection: &Selection) -> ActionResult {
     let Some(session) = selection.first_of(&state.snapshot.sessions)? else { return Ok(Outcome::NothingNeedsYou) };
-    // First, so that a click shows at once. And even if the terminal is not found, or a hot key would never get past.
+    // Before the jump, so that a click shows at once. A terminal that is not found is acknowledged too, or else a
+    // hot key would return to that session every time.
     let acknowledged = acknowledge(home, [session]);
     let Err(whereabouts) = desktop.raise_terminal(session) else { return Ok(acknowledged.map(|()| Outcome::Done)?) };
     if let Err(error) = acknowledged {

@@ -1,4 +1,4 @@
-//! `man` and `completions`, both made from the definitions that also give the help.
+//! `man`: one page for every command, from the definitions that also give the help.
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,15 +30,6 @@ The window's warnings.
 0 is success, 1 a failure or a failed check, and 2 a wrong call.
 ";
 
-pub fn print_completions(mut program: Command, shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
-    // Into memory, because the generator panics at a closed pipe.
-    let mut script = Vec::new();
-    clap_complete::generate(shell, &mut program, "codogotchi", &mut script);
-    io::stdout().write_all(&script)?;
-    Ok(ExitCode::SUCCESS)
-}
-
-/// One page for every command.
 pub fn print(program: Command) -> anyhow::Result<ExitCode> {
     let mut page = Vec::new();
     write(program, &mut page)?;
