@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, OnceLock};
 
-use codogotchi_engine::{Engine, EngineThread, Listener};
+use codogotchi_engine::{Engine, EngineHandle, EngineThread};
 use codogotchi_jump::FocusObserver;
 use codogotchi_link::Runner;
 use codogotchi_platform::{Backend, Limit, Waker};
@@ -31,28 +31,31 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
             }
         }
     });
-    let app = App::new(environment(home, instance, waker)?, options)?;
+    let (environment, engine) = start_engine(home, instance, waker)?;
+    let app = App::new(environment, options)?;
     let backend = Backend::choose()?;
     if let Some(Limit { what, remedy }) = backend.notice() {
         log::warn!("{what} {remedy}");
     }
     backend.run(|waker| {
         let _ = loop_waker.set(waker);
+        // Not before: a launch that finds no display must connect no link, and use up no notification.
+        engine.add_listener(Runner::default());
+        engine.add_listener(WaitReminder::default());
         app
     })
 }
 
-fn environment(home: Home, instance: Instance, waker: Waker) -> Result<Environment, DesktopError> {
+fn start_engine(home: Home, instance: Instance, waker: Waker) -> Result<(Environment, EngineHandle), DesktopError> {
     let clock = SystemClock::start();
     let mut engine = Engine::open(home.clone());
     engine.serve(instance);
     engine.add_observer(FocusObserver::default());
     let (first_state, places) = (engine.state(clock.wall_time()), engine.places());
-    let listeners: Vec<Box<dyn Listener>> = vec![Box::<Runner>::default(), Box::<WaitReminder>::default()];
-    let engine = EngineThread::spawn(engine, Arc::new(SystemActions), listeners, Arc::clone(&waker))
-        .map_err(DesktopError::no_thread)?;
-    let handle = engine.handle().clone();
-    Ok(Environment {
+    let engine =
+        EngineThread::spawn(engine, Arc::new(SystemActions), Arc::clone(&waker)).map_err(DesktopError::no_thread)?;
+    let (handle, pet_watcher) = (engine.handle().clone(), engine.handle().clone());
+    let environment = Environment {
         clock: Box::new(clock),
         engine: Box::new(engine),
         open_device: Box::new(|platform, passed_over| {
@@ -60,11 +63,12 @@ fn environment(home: Home, instance: Instance, waker: Waker) -> Result<Environme
         }),
         start_services: Box::new(start_services),
         pets_folder: home.pets(),
-        watch_pet: Arc::new(move |folder| handle.watch_pet(folder)),
+        watch_pet: Arc::new(move |folder| pet_watcher.watch_pet(folder)),
         read_menu_data: Arc::new(move |pet| MenuData::read(&home, pet)),
         waker,
         first_state,
         places,
         seed: RandomState::new().hash_one(()),
-    })
+    };
+    Ok((environment, handle))
 }

@@ -37,6 +37,7 @@ type Reply = Box<dyn FnOnce(ActionResult) + Send>;
 enum Message {
     Wake,
     Perform(Action, Reply),
+    AddListener(Box<dyn Listener>),
     Report(WindowReport),
     SavePlaces(Places),
     /// The sender is dropped once the folder is watched.
@@ -55,14 +56,19 @@ fn lock(outbox: &Mutex<Outbox>) -> MutexGuard<'_, Outbox> {
     outbox.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Sends work to the engine's thread, which does it in the order sent.
+/// Sends work to the engine's thread.
 #[derive(Clone)]
 pub struct EngineHandle(Sender<Message>);
 
 impl EngineHandle {
-    /// `reply` is called from another thread.
+    /// `reply` is called from another thread. Actions that wait for no other program are done in the order sent.
     pub fn perform(&self, action: Action, reply: impl FnOnce(ActionResult) + Send + 'static) {
         self.send(Message::Perform(action, Box::new(reply)));
+    }
+
+    /// It hears of the present state at once.
+    pub fn add_listener(&self, listener: impl Listener + 'static) {
+        self.send(Message::AddListener(Box::new(listener)));
     }
 
     /// Tells other commands what only the window knows.
@@ -95,15 +101,17 @@ pub struct EngineThread {
 
 impl EngineThread {
     /// `on_update` is called from that thread whenever [`Self::take_update`] has something new.
-    pub fn spawn(
-        engine: Engine,
-        desktop: Arc<dyn DesktopActions>,
-        listeners: Vec<Box<dyn Listener>>,
-        on_update: Wake,
-    ) -> io::Result<Self> {
+    pub fn spawn(engine: Engine, desktop: Arc<dyn DesktopActions>, on_update: Wake) -> io::Result<Self> {
         let (sender, messages) = mpsc::channel();
         let (handle, outbox) = (EngineHandle(sender), Arc::<Mutex<Outbox>>::default());
-        let mut worker = Worker { engine, desktop, listeners, outbox: Arc::clone(&outbox), on_update };
+        let mut worker = Worker {
+            engine,
+            desktop,
+            listeners: Vec::new(),
+            last_quick_action: None,
+            outbox: Arc::clone(&outbox),
+            on_update,
+        };
         let waker = handle.clone();
         let thread = thread::Builder::new().name("engine".into()).spawn(move || {
             if let Err(panic) = panic::catch_unwind(AssertUnwindSafe(|| worker.run(waker, &messages))) {
@@ -133,9 +141,7 @@ impl EngineThread {
 impl Drop for EngineThread {
     fn drop(&mut self) {
         self.handle.send(Message::Stop);
-        if let Some(thread) = self.thread.take() {
-            let _ = thread.join();
-        }
+        join(self.thread.take());
     }
 }
 
@@ -143,6 +149,7 @@ struct Worker {
     engine: Engine,
     desktop: Arc<dyn DesktopActions>,
     listeners: Vec<Box<dyn Listener>>,
+    last_quick_action: Option<JoinHandle<()>>,
     outbox: Arc<Mutex<Outbox>>,
     on_update: Wake,
 }
@@ -164,10 +171,14 @@ impl Worker {
                 match message {
                     Message::Wake => must_update = true,
                     Message::Perform(action, reply) => self.perform(action, reply),
+                    Message::AddListener(listener) => {
+                        self.listeners.push(listener);
+                        must_update = true;
+                    }
                     Message::Report(report) => self.engine.report(report),
                     Message::SavePlaces(places) => self.engine.save_places(&places),
                     Message::WatchPet(folder, _done) => self.engine.watch_pet(folder.as_deref()),
-                    Message::Stop => return,
+                    Message::Stop => return join(self.last_quick_action.take()),
                 }
             }
             if must_update || next_update.is_some_and(|at| at <= Timestamp::now()) {
@@ -200,14 +211,27 @@ impl Worker {
         }
     }
 
-    fn perform(&self, action: Action, reply: Reply) {
+    /// On a thread of its own, since even a quick action can wait for a lock, and the state must not.
+    fn perform(&mut self, action: Action, reply: Reply) {
         let (home, desktop) = (self.engine.home().clone(), Arc::clone(&self.desktop));
-        let (state, is_slow) = (self.engine.state(Timestamp::now()), action.is_slow());
-        let work = move || reply(perform_with(action, &home, &*desktop, || state));
-        if !is_slow {
-            work();
-        } else if let Err(error) = thread::Builder::new().name("action".into()).spawn(work) {
-            log::warn!("cannot start a thread for that: {error}");
+        let state = self.engine.state(Timestamp::now());
+        let is_quick = !action.is_slow();
+        // Quick actions keep their order: each waits for the one before.
+        let previous = self.last_quick_action.take_if(|_| is_quick);
+        let work = move || {
+            join(previous);
+            reply(perform_with(action, &home, &*desktop, || state));
+        };
+        match thread::Builder::new().name("action".into()).spawn(work) {
+            Ok(thread) if is_quick => self.last_quick_action = Some(thread),
+            Ok(_) => {}
+            Err(error) => log::warn!("cannot start a thread for that: {error}"),
         }
+    }
+}
+
+fn join(thread: Option<JoinHandle<()>>) {
+    if let Some(thread) = thread {
+        let _ = thread.join();
     }
 }

@@ -88,10 +88,12 @@ impl App {
         };
         let mut deadline = tour_stop.map(|stop| stop.ends);
         for pet in &mut self.pets {
-            deadline = earliest([deadline, pet.draw(&inputs, surfaces, platform)?]);
+            let drawn = pet.draw(&inputs, surfaces, platform);
+            // Even if its overlay then failed: this API works, so that is worth another try.
             if pet.is_shown() {
                 self.recovery.succeeded(now);
             }
+            deadline = earliest([deadline, drawn?]);
         }
 
         // After the pets' own frames, which the menus must not delay.

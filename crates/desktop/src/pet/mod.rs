@@ -49,7 +49,8 @@ pub struct PetInstance {
     view: PetView,
     pointer: PointerTracker,
     overlay: SessionOverlay,
-    notice: Option<Notice>,
+    /// At most one of each style.
+    notices: Vec<Notice>,
     notice_surface: NoticeSurface,
     /// Of the monitors that the creature was last given.
     desktop_revision: u64,
@@ -65,7 +66,7 @@ impl PetInstance {
             view: PetView::default(),
             pointer: PointerTracker::default(),
             overlay: SessionOverlay::default(),
-            notice: None,
+            notices: Vec::new(),
             notice_surface: NoticeSurface::new(id.surface(SurfaceRole::Notice)),
             desktop_revision: 0,
             mood: Mood::default(),
@@ -78,6 +79,7 @@ impl PetInstance {
         self.mood
     }
 
+    /// Whether its own surface was drawn at the last frame.
     pub fn is_shown(&self) -> bool {
         self.is_shown
     }
@@ -86,13 +88,14 @@ impl PetInstance {
         self.overlay.is_card_open()
     }
 
-    /// In place of the last one.
+    /// In place of the last one that was shown there.
     pub fn show_notice(&mut self, notice: Notice) {
-        self.notice = Some(notice);
+        self.notices.retain(|other| other.is_in_bubble() != notice.is_in_bubble());
+        self.notices.push(notice);
     }
 
     pub fn state_changed(&mut self, state: &EngineState, now: Duration) {
-        self.notice.take_if(|notice| notice.is_welcome && !state.snapshot.sessions.is_empty());
+        self.notices.retain(|notice| !notice.is_welcome || state.snapshot.sessions.is_empty());
         self.overlay.state_changed(&state.snapshot.health, now);
     }
 
@@ -130,14 +133,14 @@ impl PetInstance {
         action: PointerAction,
     ) -> Option<Action> {
         if action == PointerAction::Released(Button::Primary) {
-            self.notice.take_if(|notice| notice.is_in_bubble());
+            self.notices.retain(|notice| !notice.is_in_bubble());
         }
         self.overlay.pointer(now, at, action)
     }
 
     pub fn pointer_on_notice(&mut self, action: PointerAction) {
         if matches!(action, PointerAction::Released(_)) {
-            self.notice.take_if(|notice| !notice.is_in_bubble());
+            self.notices.retain(Notice::is_in_bubble);
         }
     }
 
@@ -149,11 +152,12 @@ impl PetInstance {
         platform: &mut dyn Platform,
     ) -> Result<Option<Duration>, DesktopError> {
         let frame = self.advance(inputs, platform);
-        self.notice.take_if(|notice| notice.ends_at <= inputs.now);
+        self.notices.retain(|notice| notice.ends_at > inputs.now);
         let place = self.creature.body.place().filter(|&place| frame.is_visible && !hides_for_app(inputs, place));
-        self.is_shown = place.is_some();
+        self.is_shown = false;
         let next_change = if let Some(place) = place {
             let next_frame = self.draw_pet(inputs, &frame, place, surfaces, platform)?;
+            self.is_shown = true;
             earliest([next_frame, self.draw_overlay(inputs, place, surfaces, platform)?])
         } else {
             self.creature.body.let_go();
@@ -162,9 +166,10 @@ impl PetInstance {
             surfaces.hide(self.id.surface_id(SurfaceRole::Overlay));
             None
         };
-        let notice = self.notice.as_ref();
+        let notice = self.notices.iter().find(|notice| !notice.is_in_bubble());
         let retry = self.notice_surface.draw(notice, self.creature.body.place(), inputs.blends, surfaces, platform)?;
-        Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), notice.map(|notice| notice.ends_at)]))
+        let notice_ends_at = self.notices.iter().map(|notice| notice.ends_at).min();
+        Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), notice_ends_at]))
     }
 
     fn advance(&mut self, inputs: &FrameInputs, platform: &dyn Platform) -> FrameState {
@@ -210,7 +215,7 @@ impl PetInstance {
         if self.creature.body.is_moving() || self.creature.is_hidden() || inputs.is_menu_open {
             self.close_card();
         }
-        let notice = self.notice.as_ref().filter(|notice| notice.is_in_bubble());
+        let notice = self.notices.iter().find(|notice| notice.is_in_bubble());
         let next_change = self.overlay.update(inputs, place, notice, surfaces.device())?;
         let surface = self.id.surface(SurfaceRole::Overlay);
         let retry = match self.overlay.content(place, inputs.blends).filter(|_| !self.creature.is_hidden()) {
@@ -228,7 +233,7 @@ impl PetInstance {
     /// And any notice in the bubble, as when the pet is moved or hidden or its menu opens.
     fn close_card(&mut self) {
         self.overlay.close_card();
-        self.notice.take_if(|notice| notice.is_in_bubble());
+        self.notices.retain(|notice| !notice.is_in_bubble());
     }
 }
 

@@ -1,6 +1,7 @@
 //! Loads the chosen pet on another thread. The old pet stays on screen until a new one is whole.
 
 use std::collections::BTreeSet;
+use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -90,11 +91,25 @@ impl PetLoader {
         let watch_pet = Arc::clone(&self.watch_pet);
         let (sender, results) = mpsc::sync_channel(1);
         let started = thread::Builder::new().name("decode".into()).spawn(move || {
-            if must_watch {
-                watch_pet(wanted.folder());
+            let watch = || {
+                if must_watch {
+                    watch_pet(wanted.folder());
+                }
+            };
+            // The engine may still be starting, and the first frame must not wait for the two in turn.
+            let watches_afterwards = job == LoadJob::BaseSheet;
+            if !watches_afterwards {
+                watch();
             }
-            let deliver = |loaded| sender.send(loaded).inspect(|()| waker()).is_ok();
-            wanted.load(job, current.as_ref(), &deliver);
+            let deliver = |loaded| {
+                if watches_afterwards {
+                    watch();
+                }
+                sender.send(loaded).inspect(|()| waker()).is_ok()
+            };
+            if panic::catch_unwind(AssertUnwindSafe(|| wanted.load(job, current.as_ref(), &deliver))).is_err() {
+                deliver(Loaded::Done);
+            }
         });
         match started {
             Ok(_) => self.running = Some((job, results)),
@@ -112,12 +127,13 @@ impl PetLoader {
             let loaded = match results.try_recv() {
                 Ok(loaded) => loaded,
                 Err(TryRecvError::Empty) => break,
-                Err(TryRecvError::Disconnected) if *job == LoadJob::BaseSheet => {
-                    return Err(DesktopError::Window("the thread that decodes the pet has failed".into()));
-                }
                 Err(TryRecvError::Disconnected) => Loaded::Done,
             };
-            let is_base_sheet = matches!(loaded, Loaded::BaseSheet(_));
+            let is_base_sheet = *job == LoadJob::BaseSheet;
+            if is_base_sheet && matches!(loaded, Loaded::Done) {
+                self.running = None;
+                return Err(DesktopError::Window("the thread that decodes the pet has failed".into()));
+            }
             match self.upload(loaded, device, sprites) {
                 Err(DesktopError::Render(error @ RenderError::TooLarge { .. })) if !is_base_sheet => {
                     log::warn!("a sheet cannot be drawn: {error}");

@@ -7,7 +7,7 @@ use codogotchi_core::time::later;
 use codogotchi_files::plain_text;
 use codogotchi_recorder as recorder;
 use codogotchi_store::gates::{self, GateNotice};
-use codogotchi_store::{Home, Request, Stopped, StoreError, acknowledgements, config, links};
+use codogotchi_store::{Config, Home, Request, Stopped, StoreError, acknowledgements, config, links};
 use jiff::Timestamp;
 
 use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, Selection, hooks};
@@ -81,7 +81,9 @@ fn jump(home: &Home, desktop: &dyn DesktopActions, state: &EngineState, selectio
     if let Err(error) = acknowledged {
         log::warn!("{error}");
     }
-    Ok(Outcome::TerminalNotRaised(plain_text(&whereabouts.sentence(state.config.presenting))))
+    // It may have been turned on during the seconds that the search took.
+    let presenting = state.config.presenting || Config::load(home).0.presenting;
+    Ok(Outcome::TerminalNotRaised(plain_text(&whereabouts.sentence(presenting))))
 }
 
 fn ask_window(home: &Home, request: Request) -> Result<Outcome, StoreError> {

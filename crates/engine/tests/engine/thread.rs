@@ -42,14 +42,14 @@ struct Running {
 }
 
 impl Running {
-    fn start(listeners: Vec<Box<dyn Listener>>) -> Self {
+    fn start() -> Self {
         let folder = tempfile::tempdir().unwrap();
         let home = Home::at(folder.path());
         let mut engine = Engine::open(home.clone());
         engine.serve(Instance::acquire(&home).unwrap().unwrap());
         let (finish_jump, may_finish) = mpsc::channel();
         let desktop = Arc::new(SlowDesktop(may_finish.into()));
-        let thread = EngineThread::spawn(engine, desktop, listeners, Arc::new(|| {})).unwrap();
+        let thread = EngineThread::spawn(engine, desktop, Arc::new(|| {})).unwrap();
         Self { thread, finish_jump, home, folder }
     }
 
@@ -74,7 +74,7 @@ impl Running {
 
 #[test]
 fn a_slow_jump_holds_up_neither_the_state_nor_other_actions() {
-    let running = Running::start(Vec::new());
+    let running = Running::start();
     running.emit("first", Activity::WaitingForInput);
     running.until_needing_you(&["first"]);
     let jump = running.perform(Action::Jump(Selection::All));
@@ -88,8 +88,29 @@ fn a_slow_jump_holds_up_neither_the_state_nor_other_actions() {
 }
 
 #[test]
+fn presenting_that_begins_during_a_jump_hides_where_the_session_runs() {
+    let running = Running::start();
+    running.emit("secret", Activity::WaitingForInput);
+    running.until_needing_you(&["secret"]);
+    let jump = running.perform(Action::Jump(Selection::All));
+    running.perform(Action::Set(Key::Presenting, true.into())).recv().unwrap().unwrap();
+    running.finish_jump.send(()).unwrap();
+    assert_eq!(jump.recv().unwrap().unwrap(), Outcome::TerminalNotRaised("Its terminal was not found".into()));
+}
+
+#[test]
+fn a_quick_action_that_is_held_up_does_not_hold_up_the_state() {
+    let running = Running::start();
+    let (release, released) = mpsc::channel::<()>();
+    running.thread.handle().perform(Action::ClearGates, move |_| _ = released.recv());
+    codogotchi_recorder::emit(&running.home, "a", Activity::WaitingForInput, Timestamp::now()).unwrap();
+    running.until_needing_you(&["a"]);
+    drop(release);
+}
+
+#[test]
 fn each_action_says_how_it_turned_out() {
-    let running = Running::start(Vec::new());
+    let running = Running::start();
     let result = |action| running.perform(action).recv().unwrap();
     assert_eq!(result(Action::Jump(Selection::All)).unwrap(), Outcome::NothingNeedsYou);
     assert!(matches!(result(Action::Dismiss(Selection::Named("x".into()))), Err(ActionError::NoSuchSession(_))));
@@ -107,7 +128,8 @@ fn requests_are_kept_in_order_until_an_update_is_taken() {
         }
     }
     let (counter, counts) = mpsc::channel();
-    let running = Running::start(vec![Box::new(Counter(counter))]);
+    let running = Running::start();
+    running.thread.handle().add_listener(Counter(counter));
     let requests = [Request::Hide, Request::Show, Request::Demo];
     for (index, request) in requests.into_iter().enumerate() {
         assert!(codogotchi_store::send(&running.home, request).unwrap());
@@ -118,9 +140,11 @@ fn requests_are_kept_in_order_until_an_update_is_taken() {
 }
 
 #[test]
-fn what_was_sent_is_done_before_the_thread_ends() {
-    let running = Running::start(Vec::new());
-    running.perform(Action::Set(Key::Scale, 2.into()));
+fn what_was_sent_is_done_in_order_before_the_thread_ends() {
+    let running = Running::start();
+    for scale in [3, 4, 5, 2] {
+        running.perform(Action::Set(Key::Scale, scale.into()));
+    }
     let Running { thread, home, folder: _folder, .. } = running;
     drop(thread);
     assert!(Config::load(&home).0.scale == 2.0 && !Instance::is_running(&home));
@@ -135,6 +159,7 @@ fn a_panic_on_the_thread_reaches_whoever_shows_the_state() {
             panic!("the listener failed")
         }
     }
-    let running = Running::start(vec![Box::new(Failing)]);
+    let running = Running::start();
+    running.thread.handle().add_listener(Failing);
     running.until_needing_you(&["none ever does"]);
 }

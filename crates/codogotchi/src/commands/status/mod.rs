@@ -48,8 +48,9 @@ pub fn watch(home: Home, format: Format) -> Result<ExitCode> {
     let on_update = Arc::new(move || _ = waker.try_send(()));
     let engine = Engine::open(home.clone());
     let mut config = engine.config().clone();
-    let engine = EngineThread::spawn(engine, Arc::new(SystemActions), vec![Box::<Runner>::default()], on_update)
-        .context("cannot start the engine's thread")?;
+    let engine =
+        EngineThread::spawn(engine, Arc::new(SystemActions), on_update).context("cannot start the engine's thread")?;
+    engine.handle().add_listener(Runner::default());
     let mut shown: Option<ShownPet> = None;
     let mut printed = None;
     loop {

@@ -37,6 +37,8 @@ pub struct Record {
     pub surfaces: BTreeMap<SurfaceId, SurfaceRecord>,
     pub devices_opened: usize,
     pub is_device_lost: bool,
+    /// The next attempt to open it fails.
+    pub refused_surface: Option<SurfaceId>,
     pub uploads: u64,
     pub pointer: Point<f64, Desktop>,
     pub is_button_down: bool,
@@ -175,6 +177,9 @@ impl Platform for Fake {
     }
 
     fn open(&mut self, spec: SurfaceSpec, _: Rect<i32, Desktop>, _: Api) -> Result<Box<dyn Surface>, PlatformError> {
+        if self.record.borrow_mut().refused_surface.take_if(|id| *id == spec.id).is_some() {
+            return Err(PlatformError::Window("refused".into()));
+        }
         let earlier = self.record.borrow_mut().surfaces.insert(spec.id, SurfaceRecord::default());
         assert!(earlier.is_none(), "{spec:?} is open already");
         Ok(Box::new(FakeSurface { id: spec.id, fake: self.clone() }))

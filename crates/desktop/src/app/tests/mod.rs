@@ -169,6 +169,17 @@ fn a_lost_device_is_replaced_and_every_surface_comes_back_in_its_place() {
 }
 
 #[test]
+fn an_overlay_that_fails_on_the_first_frame_is_tried_again() {
+    let mut harness = Harness::launch(Options::default());
+    harness.record().refused_surface = Some(PetId::FIRST.surface_id(Overlay));
+    harness.finish_loading();
+    harness.emit("a", Activity::Errored);
+    harness.pass(100);
+    harness.finish_loading();
+    assert!(harness.record().devices_opened == 2 && harness.surface(Overlay).is_some());
+}
+
+#[test]
 fn a_full_screen_app_hides_the_pet_unless_a_session_needs_you() {
     let mut harness = Harness::running();
     harness.record().full_screen_app = Some(rect(0, 0, 3000, 2000));
@@ -197,7 +208,7 @@ fn the_menu_opens_on_a_right_click_and_closes_when_it_is_left_alone() {
 
 #[test]
 fn a_choice_that_fails_is_shown_beside_the_pet_until_it_is_clicked() {
-    let mut harness = Harness::running();
+    let mut harness = Harness::running_with(Options { welcome: Some("hooks install".into()), ..Options::default() });
     harness.system_event(SystemEvent::Chosen(Action::OpenPetsFolder));
     assert_eq!(harness.actions(), [Action::OpenPetsFolder]);
     harness.reply(Err(ActionError::System("there is no file manager".into())));
@@ -205,6 +216,7 @@ fn a_choice_that_fails_is_shown_beside_the_pet_until_it_is_clicked() {
     assert_eq!(notice.max_x(), harness.frame(Pet).min_x());
     harness.click(Notice, notice.center(), Button::Primary);
     assert!(harness.surface(Notice).is_none());
+    assert!(harness.surface(Overlay).is_some(), "the welcome stays");
 }
 
 #[test]
