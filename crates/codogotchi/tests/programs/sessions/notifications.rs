@@ -85,3 +85,13 @@ fn a_jump_from_a_hot_key_says_where_the_session_is() {
     sandbox.run(&["jump"]);
     assert_eq!(notifications.next().body, "Its terminal was not found; it runs in /work/&lt;R&amp;D&gt;");
 }
+
+#[test]
+fn a_launch_that_finds_no_display_uses_up_no_notification() {
+    let sandbox = machine();
+    sandbox.ok(&["config", "set", "notify_after_seconds", "0.000001"]);
+    send_event(&sandbox, "a", "shop", WAITS);
+    let outcome = sandbox.run(&["run"]);
+    assert!(outcome.code == Some(1) && outcome.stderr.contains("no display"), "{}", outcome.stderr);
+    assert!(!sandbox.data().join("notified.json").exists());
+}
