@@ -21,6 +21,8 @@ pub fn machine() -> Sandbox {
     symlink(PROGRAM, bin.join("codogotchi")).unwrap();
     sandbox.set_variable("PATH", format!("{}:/usr/bin:/bin", bin.display()));
     sandbox.set_variable("LANG", "C.UTF-8");
+    // Otherwise tmux and the terminals run commands with the login shell of whoever runs the tests.
+    sandbox.set_variable("SHELL", "/bin/sh");
     sandbox
 }
 
