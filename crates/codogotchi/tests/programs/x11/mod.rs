@@ -8,3 +8,4 @@ mod overlay;
 mod picture;
 mod play;
 mod pointer;
+mod ui_thread;
