@@ -72,9 +72,23 @@ impl Sandbox {
 
     /// Any program, confined to this home.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        let mut command = Command::new(program);
+        let mut command = Command::new(self.locate(program.as_ref()));
         command.env_clear().envs(self.variables.iter().cloned()).current_dir(self.home());
         command
+    }
+
+    /// A tool that is not on the sandbox's `PATH`, as node often is not, is looked for on the developer's.
+    fn locate(&self, program: &OsStr) -> OsString {
+        let find_in = |path: &OsStr| env::split_paths(path).map(|folder| folder.join(program)).find(|it| it.is_file());
+        let is_a_name = Path::new(program).file_name() == Some(program);
+        let own_path = self.variables.iter().rfind(|(name, _)| name == "PATH");
+        if is_a_name
+            && own_path.is_none_or(|(_, path)| find_in(path).is_none())
+            && let Some(found) = find_in(&env::var_os("PATH").unwrap_or_default())
+        {
+            return found.into();
+        }
+        program.to_owned()
     }
 
     pub fn codogotchi(&self) -> Command {
