@@ -16,8 +16,9 @@ pub use self::wine::run_under_wine;
 pub fn lint() -> Result<()> {
     let toolchain = Toolchain::with_targets(&TARGETS)?;
     // One at a time, since cargo would give each target the features of both.
-    TARGETS.iter().try_for_each(|target| {
+    for target in TARGETS {
         let mut clippy = toolchain.cargo("clippy");
-        run(clippy.args(["--locked", "--workspace", "--all-targets", "--target", target, "--", "--deny", "warnings"]))
-    })
+        run(clippy.args(["--locked", "--workspace", "--all-targets", "--target", target, "--", "--deny", "warnings"]))?;
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use super::{PROGRAMS, Parts, VERSION, unix};
 use crate::process::{output, project_root, run};
 
 /// The libraries that are opened at run time, which no tool can find, and their packages.
-const OPENED: &[(&str, &str)] = &[
+const OPENED_LIBRARIES: &[(&str, &str)] = &[
     ("libEGL", "libegl1"),
     ("libfontconfig", "libfontconfig1"),
     ("libvulkan", "libvulkan1"),
@@ -27,17 +27,17 @@ const OPENED: &[(&str, &str)] = &[
     ("libxkbcommon-x11", "libxkbcommon-x11-0"),
 ];
 /// Those that `dpkg-shlibdeps` finds.
-const LINKED: &[&str] = &["libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libutil"];
+const LINKED_LIBRARIES: &[&str] = &["libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libutil"];
 /// With this a machine that has no graphics card still has a driver.
-const DRIVER: &str = "libgl1-mesa-dri";
+const SOFTWARE_DRIVER: &str = "libgl1-mesa-dri";
 const RECOMMENDED: &str = "mesa-vulkan-drivers | vulkan-icd, xdg-utils";
 
 pub fn pack(parts: &Parts) -> Result<PathBuf> {
     let unknown = unknown_libraries(&read(&parts.programs.join(PROGRAMS[0]))?);
     ensure!(unknown.is_empty(), "the program names {unknown:?}; add their packages to the list in {}", file!());
 
-    let root = parts.work.inner("debian/codogotchi");
-    unix::lay_out(parts, &root.inner("usr"), "vendor-completions")?;
+    let root = parts.work.subfolder("debian/codogotchi");
+    unix::lay_out(parts, &root.subfolder("usr"), "vendor-completions")?;
     let licence = String::from_utf8(read(&project_root().join("LICENSE-MIT"))?)?;
     root.write(
         "usr/share/doc/codogotchi/copyright",
@@ -52,7 +52,7 @@ pub fn pack(parts: &Parts) -> Result<PathBuf> {
     let mut shlibdeps = Command::new("dpkg-shlibdeps");
     shlibdeps.arg("-O").args(PROGRAMS.map(|name| root.path().join("usr/bin").join(name)));
     let linked = output(shlibdeps.current_dir(parts.work.path())).context("dpkg-shlibdeps failed")?;
-    let opened = OPENED.iter().map(|(_, package)| *package).chain([DRIVER]);
+    let opened = OPENED_LIBRARIES.iter().map(|(_, package)| *package).chain([SOFTWARE_DRIVER]);
     let depends: Vec<_> = [linked.trim_start_matches("shlibs:Depends=")].into_iter().chain(opened).collect();
     let architecture = output(Command::new("dpkg").arg("--print-architecture")).context("dpkg failed")?;
     let usage = output(Command::new("du").args(["-sk", "--apparent-size"]).arg(root.path())).context("du failed")?;
@@ -83,7 +83,9 @@ pub fn pack(parts: &Parts) -> Result<PathBuf> {
 /// The libraries like `libNAME.so.1` that a program names and we do not list, so that the list cannot fall behind.
 fn unknown_libraries(program: &[u8]) -> BTreeSet<String> {
     let text = String::from_utf8_lossy(program);
-    let is_known = |before: &str| OPENED.iter().map(|(name, _)| name).chain(LINKED).any(|name| before.ends_with(name));
+    let is_known = |before: &str| {
+        OPENED_LIBRARIES.iter().map(|(name, _)| name).chain(LINKED_LIBRARIES).any(|name| before.ends_with(name))
+    };
     let unknown = |(at, _)| {
         let before = Some(&text[..at]).filter(|before| !is_known(before))?;
         let word = before.rsplit(|letter: char| !letter.is_ascii_alphanumeric() && !"-_".contains(letter)).next()?;

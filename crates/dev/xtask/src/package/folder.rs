@@ -19,7 +19,7 @@ impl Folder {
         &self.0
     }
 
-    pub fn inner(&self, name: &str) -> Self {
+    pub fn subfolder(&self, name: &str) -> Self {
         Self(self.0.join(name))
     }
 
@@ -27,7 +27,7 @@ impl Folder {
         let path = self.0.join(name);
         create(path.parent().unwrap_or(&self.0))?;
         fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))?;
-        permit(&path, 0o644)
+        set_mode(&path, 0o644)
     }
 
     /// Copies a file, or a folder with all that is in it.
@@ -37,14 +37,14 @@ impl Folder {
         }
         for entry in fs::read_dir(source)? {
             let entry = entry?;
-            self.inner(name).copy(&entry.path(), &entry.file_name().to_string_lossy())?;
+            self.subfolder(name).copy(&entry.path(), &entry.file_name().to_string_lossy())?;
         }
         Ok(())
     }
 
     pub fn copy_program(&self, source: &Path, name: &str) -> Result<()> {
         self.copy(source, name)?;
-        permit(&self.0.join(name), 0o755)
+        set_mode(&self.0.join(name), 0o755)
     }
 }
 
@@ -56,17 +56,17 @@ fn create(folder: &Path) -> Result<()> {
     if let Some(parent) = folder.parent().filter(|_| !folder.is_dir()) {
         create(parent)?;
         fs::create_dir(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-        permit(folder, 0o755)?;
+        set_mode(folder, 0o755)?;
     }
     Ok(())
 }
 
 #[cfg(unix)]
-pub fn permit(path: &Path, mode: u32) -> Result<()> {
+pub fn set_mode(path: &Path, mode: u32) -> Result<()> {
     Ok(fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(mode))?)
 }
 
 #[cfg(not(unix))]
-pub fn permit(_: &Path, _mode: u32) -> Result<()> {
+pub fn set_mode(_: &Path, _mode: u32) -> Result<()> {
     Ok(())
 }

@@ -15,9 +15,9 @@ const ICONS: [(&[u8; 4], u32); 6] =
     [(b"ic11", 32), (b"ic12", 64), (b"ic07", 128), (b"ic08", 256), (b"ic09", 512), (b"ic10", 1024)];
 
 pub fn lay_out(parts: &Parts) -> Result<Folder> {
-    let app = parts.work.inner(APP);
-    parts.add_programs(&app.inner("Contents/MacOS"))?;
-    parts.add_documents(&app.inner("Contents/Resources"))?;
+    let app = parts.work.subfolder(APP);
+    parts.add_programs(&app.subfolder("Contents/MacOS"))?;
+    parts.add_documents(&app.subfolder("Contents/Resources"))?;
     let properties = String::from_utf8(read(&project_root().join("packaging/Info.plist"))?)?;
     app.write("Contents/Info.plist", properties.replace("@VERSION@", VERSION))?;
     let icon = |(kind, size)| Ok(chunk(kind, &read(&project_root().join(format!("assets/icons/app-{size}.png")))?));

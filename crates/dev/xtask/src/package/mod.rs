@@ -52,7 +52,9 @@ impl Package {
             _ if has_dpkg => vec![deb::pack(&parts)?, unix::tarball(&parts)?],
             _ => vec![unix::tarball(&parts)?],
         };
-        packages.iter().for_each(|package| println!("{}", package.display()));
+        for package in packages {
+            println!("{}", package.display());
+        }
         Ok(())
     }
 }
@@ -76,7 +78,10 @@ struct Parts {
 impl Parts {
     fn add_programs(&self, folder: &Folder) -> Result<()> {
         let names = PROGRAMS.map(|name| format!("{name}{}", consts::EXE_SUFFIX));
-        names.iter().try_for_each(|name| folder.copy_program(&self.programs.join(name), name))
+        for name in &names {
+            folder.copy_program(&self.programs.join(name), name)?;
+        }
+        Ok(())
     }
 
     fn add_documents(&self, folder: &Folder) -> Result<()> {
@@ -114,7 +119,9 @@ mod tests {
     /// `echo` stands in for both programs: it is small, is linked to libc, and prints what it is asked for.
     fn parts(root: &Path) -> Parts {
         let programs = Folder::empty(root.join("programs")).unwrap();
-        PROGRAMS.iter().for_each(|name| programs.copy_program(Path::new("/bin/echo"), name).unwrap());
+        for name in PROGRAMS {
+            programs.copy_program(Path::new("/bin/echo"), name).unwrap();
+        }
         let work = Folder::empty(root.join("work")).unwrap();
         Parts { programs: programs.path().into(), notices: "notices".into(), work, out: root.into() }
     }

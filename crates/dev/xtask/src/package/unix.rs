@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::folder::{Folder, permit};
+use super::folder::{Folder, set_mode};
 use super::{Parts, base_name};
 use crate::process::{project_root, run};
 
@@ -13,9 +13,9 @@ const ICON_SIZES: [u32; 7] = [16, 32, 48, 64, 128, 256, 512];
 
 /// Systems differ in the folder that zsh looks in.
 pub fn lay_out(parts: &Parts, prefix: &Folder, zsh_folder: &str) -> Result<()> {
-    parts.add_programs(&prefix.inner("bin"))?;
-    let share = prefix.inner("share");
-    parts.add_documents(&share.inner("doc/codogotchi"))?;
+    parts.add_programs(&prefix.subfolder("bin"))?;
+    let share = prefix.subfolder("share");
+    parts.add_documents(&share.subfolder("doc/codogotchi"))?;
     let completions = [
         ("bash", "bash-completion/completions/codogotchi"),
         ("fish", "fish/vendor_completions.d/codogotchi.fish"),
@@ -27,20 +27,21 @@ pub fn lay_out(parts: &Parts, prefix: &Folder, zsh_folder: &str) -> Result<()> {
     let manual = "man/man1/codogotchi.1";
     share.write(manual, parts.printed_by(&["man"])?)?;
     run(Command::new("gzip").arg("-9n").arg(share.path().join(manual)))?;
-    permit(&share.path().join(format!("{manual}.gz")), 0o644)?;
+    set_mode(&share.path().join(format!("{manual}.gz")), 0o644)?;
     if cfg!(target_os = "macos") {
         return Ok(());
     }
     share.copy(&project_root().join("packaging/codogotchi.desktop"), "applications/codogotchi.desktop")?;
-    ICON_SIZES.iter().try_for_each(|size| {
+    for size in ICON_SIZES {
         let icon = project_root().join(format!("assets/icons/app-{size}.png"));
-        share.copy(&icon, &format!("icons/hicolor/{size}x{size}/apps/codogotchi.png"))
-    })
+        share.copy(&icon, &format!("icons/hicolor/{size}x{size}/apps/codogotchi.png"))?;
+    }
+    Ok(())
 }
 
 pub fn tarball(parts: &Parts) -> Result<PathBuf> {
     let name = base_name();
-    lay_out(parts, &parts.work.inner(&name), "site-functions")?;
+    lay_out(parts, &parts.work.subfolder(&name), "site-functions")?;
     let package = parts.out.join(format!("{name}.tar.gz"));
     // Unpacked by root, the files would otherwise belong to whoever has the builder's number.
     let owner = if cfg!(target_os = "macos") { ["--uid=0", "--gid=0"] } else { ["--owner=0", "--group=0"] };

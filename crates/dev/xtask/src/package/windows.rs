@@ -13,7 +13,7 @@ use crate::process::{project_root, run};
 const FOLDER: &str = "codogotchi";
 
 pub fn lay_out(parts: &Parts) -> Result<Folder> {
-    let folder = parts.work.inner(FOLDER);
+    let folder = parts.work.subfolder(FOLDER);
     parts.add_programs(&folder)?;
     parts.add_documents(&folder)?;
     folder.copy(&project_root().join("assets/icons/app.ico"), "codogotchi.ico")?;
