@@ -229,8 +229,7 @@ mod unix {
             ("no version", true, true),
             ("2.1.100 (Claude Code)", true, false),
         ] {
-            let program = sandbox.write("bin/claude", format!("#!/bin/sh\necho '{answer}'\n"));
-            fs::set_permissions(program, fs::Permissions::from_mode(0o755)).unwrap();
+            sandbox.write_script("bin/claude", &format!("echo '{answer}'"));
             let said = sandbox.ok(&["hooks", "install"]);
             let has = |event| json_of(&read(&sandbox, CLAUDE))["hooks"].get(event).is_some();
             assert_eq!((has("StopFailure"), has("Interrupt")), (failure, interrupt), "{answer}");
@@ -271,11 +270,11 @@ mod unix {
     fn an_older_hook_is_refreshed_and_a_newer_one_is_not() {
         let sandbox = sandbox!();
         for (version, stays) in [("0.0.1", false), ("99.0.0", true)] {
-            let script = format!("#!/bin/sh\necho codogotchi-hook {version}\n");
-            let hook = sandbox.write(".codogotchi/bin/codogotchi-hook", &script);
-            fs::set_permissions(&hook, fs::Permissions::from_mode(0o755)).unwrap();
+            let hook =
+                sandbox.write_script(".codogotchi/bin/codogotchi-hook", &format!("echo codogotchi-hook {version}"));
+            let script = fs::read(&hook).unwrap();
             hooks(&sandbox, "install", "codex");
-            assert_eq!(fs::read(hook).unwrap() == script.as_bytes(), stays);
+            assert_eq!(fs::read(hook).unwrap() == script, stays);
         }
     }
 }
