@@ -1,14 +1,12 @@
 //! The sessions of one moment, most urgent first.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
-
 use codogotchi_core::activity::Activity;
 use codogotchi_core::overview::order::{self, UrgencyRank};
 use codogotchi_core::overview::{SessionFacts, SessionState, project_name};
 use codogotchi_core::session::{SessionKey, Terminal, Urgency, View};
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
+use rpds::RedBlackTreeMapSync;
 
 /// A session with every name in it. What is shown of it comes from [`crate::EngineState::overview`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -52,14 +50,14 @@ impl SessionStatus {
     }
 }
 
-/// Shared with the engine, so taking a snapshot costs the same for any number. An update to a list that is still
-/// held elsewhere copies only pointers.
+/// Copies share all that they have in common, so neither taking a snapshot nor changing a session while another
+/// thread holds one costs more as sessions grow in number.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sessions(Arc<BTreeMap<UrgencyRank, Arc<SessionStatus>>>);
+pub struct Sessions(RedBlackTreeMapSync<UrgencyRank, SessionStatus>);
 
 impl Sessions {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &SessionStatus> {
-        self.0.values().map(Arc::as_ref)
+        self.0.values()
     }
 
     pub fn first(&self) -> Option<&SessionStatus> {
@@ -67,7 +65,7 @@ impl Sessions {
     }
 
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.0.size()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -88,20 +86,15 @@ impl Sessions {
             .map_or(Activity::Idle, |session| session.view.activity)
     }
 
-    pub(crate) fn get(&self, rank: &UrgencyRank) -> Option<&SessionStatus> {
-        self.0.get(rank).map(Arc::as_ref)
-    }
-
     pub(crate) fn replace(&mut self, old: Option<&UrgencyRank>, new: Option<SessionStatus>) {
-        if old.and_then(|rank| self.get(rank)) == new.as_ref() {
+        if old.and_then(|rank| self.0.get(rank)) == new.as_ref() {
             return;
         }
-        let sessions = Arc::make_mut(&mut self.0);
         if let Some(rank) = old {
-            sessions.remove(rank);
+            self.0.remove_mut(rank);
         }
         if let Some(session) = new {
-            sessions.insert(session.rank(), Arc::new(session));
+            self.0.insert_mut(session.rank(), session);
         }
     }
 }

@@ -76,7 +76,7 @@ impl ShownSession<'_> {
 
     /// Its project and host, or else its origin.
     pub(super) fn short_name(&self) -> String {
-        let name = self.project.unwrap_or(self.key.origin());
+        let name = self.project().unwrap_or(self.key.origin());
         let ellipsis = if name.chars().count() > LONGEST_NAME { "…" } else { "" };
         format!("{name:.LONGEST_NAME$}{ellipsis}{}", self.at_host())
     }

@@ -29,7 +29,7 @@ impl ShownSession<'_> {
             Source::Script => self.key.origin(),
         };
         let mut detail = Vec::new();
-        if self.project.is_some() {
+        if self.project().is_some() {
             detail.push(agent.to_owned());
         }
         detail.push(self.card_status().to_owned());
@@ -41,7 +41,7 @@ impl ShownSession<'_> {
         let is_remote = self.key.host().is_some();
         CardEntry {
             state,
-            title: self.project.unwrap_or(agent).to_owned(),
+            title: self.project().unwrap_or(agent).to_owned(),
             host: is_remote.then(|| self.host.unwrap_or("a link").to_owned()),
             detail: detail.join(" · "),
             age: ages.since(since.unwrap_or(self.view.updated_at)),

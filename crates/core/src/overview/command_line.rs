@@ -79,7 +79,7 @@ impl ShownSession<'_> {
         [
             self.key.origin().to_owned(),
             format!("{:.SHORT_ID$}", self.key.id()),
-            format!("{}{}", self.project.unwrap_or("-"), self.at_host()),
+            format!("{}{}", self.project().unwrap_or("-"), self.at_host()),
             if self.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
             remarks.join(", "),
         ]

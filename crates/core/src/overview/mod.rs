@@ -72,7 +72,7 @@ impl<'a> Overview<'a> {
         };
         let session = |facts: &SessionFacts<'a>| ShownSession {
             key: facts.key,
-            project: redact(facts.project_folder).map(project_name),
+            project_folder: redact(facts.project_folder),
             host: redact(facts.key.host()),
             view: facts.view,
             link_lost: facts.link_lost,

@@ -16,7 +16,7 @@ impl NotificationText {
     pub fn of_waits(sessions: &[ShownSession], now: Timestamp) -> Option<Self> {
         let (first, others) = sessions.split_first()?;
         let agent = first.subject();
-        let name = first.project.unwrap_or(agent);
+        let name = first.project().unwrap_or(agent);
         let host = first.host.map(|host| format!(" on {host}")).unwrap_or_default();
         let summary = match others.len() {
             0 => format!("{name:.60}{host} needs you"),

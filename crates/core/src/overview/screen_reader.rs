@@ -22,7 +22,7 @@ impl Overview<'_> {
 pub fn needs_you_sentence(sessions: &[ShownSession]) -> Option<String> {
     let (first, others) = sessions.split_first()?;
     let mut sentence = first.subject().to_owned();
-    if let Some(project) = first.project {
+    if let Some(project) = first.project() {
         sentence += &format!(" in {project:.40}");
     }
     if let Some(host) = first.host {

@@ -18,7 +18,7 @@ pub struct SessionFacts<'a> {
 #[derive(Debug, Clone, Copy)]
 pub struct ShownSession<'a> {
     pub(super) key: &'a SessionKey,
-    pub(super) project: Option<&'a str>,
+    pub(super) project_folder: Option<&'a str>,
     pub(super) host: Option<&'a str>,
     pub(super) view: &'a View,
     pub(super) link_lost: bool,
@@ -66,6 +66,10 @@ impl<'a> ShownSession<'a> {
     /// When it began to wait, failed or finished.
     pub fn alert(&self) -> Option<Timestamp> {
         self.view.alert
+    }
+
+    pub(super) fn project(&self) -> Option<&'a str> {
+        self.project_folder.map(project_name)
     }
 
     /// Who it is, to begin a sentence with.
