@@ -152,8 +152,8 @@ fn hooks(setup: &Setup, agent: Agent, last_event: Option<Timestamp>) -> Option<F
     );
     let described = |state: &str| format!("{}: {state}, {heard} ({})", agent.title(), setup.file(agent).display());
     match setup.connection(agent) {
-        // Hooks in a file that it shares are no sign of it.
-        Ok(HookState::Connected | HookState::Outdated) if !is_known && !setup.is_in_use(agent) => None,
+        // An agent that uses another's hooks file may not be installed, whatever that file holds.
+        _ if agent.hooks_owner() != agent && !is_known => None,
         Err(error) => Some(Finding::error(format!("{}: {error}", agent.title()))),
         Ok(HookState::Disconnected) => {
             is_known.then(|| Finding::note(described("not connected"), format!("To connect it: {install}")))

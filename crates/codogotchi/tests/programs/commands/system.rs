@@ -123,3 +123,13 @@ fn pet_folder_makes_the_folder_and_hands_it_to_the_file_manager() {
     let opened = || std::fs::read_to_string(sandbox.home().join("opened")).ok().filter(|text| !text.is_empty());
     assert_eq!(codogotchi_testkit::wait_for("the file manager", opened), folder.to_str().unwrap());
 }
+
+#[test]
+fn doctor_blames_no_absent_agent_for_a_broken_file_that_it_would_share() {
+    let sandbox = sandbox!();
+    sandbox.write(".copilot/hooks/codogotchi-pet.json", "{ broken");
+    // No program on this machine may count as an agent.
+    let mut doctor = sandbox.codogotchi();
+    let report = codogotchi_testkit::Outcome::of(doctor.arg("doctor").env("PATH", ""), b"").stdout;
+    assert!(report.contains("Copilot CLI: ") && !report.contains("VS Code"), "{report}");
+}
