@@ -8,7 +8,7 @@ mod environment;
 mod events;
 mod input;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod updates;
 mod wheel_scale;
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use codogotchi_core::creature::{Creature, next_glance};
+use codogotchi_core::creature::{Creature, earliest, next_glance};
 use codogotchi_core::geometry::{Desktop, Point};
 use codogotchi_platform::Platform;
 
@@ -67,7 +67,7 @@ impl PointerTracker {
             }
             Tracking::Off | Tracking::AwaitingMove => None,
         };
-        tracking.into_iter().chain(self.button_check.map(|check| check.at)).min()
+        earliest([tracking, self.button_check.map(|check| check.at)])
     }
 
     fn check_button(&mut self, creature: &mut Creature, platform: &dyn Platform, now: Duration) {
@@ -85,5 +85,57 @@ impl PointerTracker {
                 down => check(down == Some(false)),
             },
         };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use codogotchi_core::creature::Body;
+    use codogotchi_core::geometry::{point2, size2};
+
+    use super::*;
+    use crate::app::tests::fakes::Fake;
+
+    struct Setup {
+        tracker: PointerTracker,
+        creature: Creature,
+        platform: Fake,
+    }
+
+    impl Setup {
+        fn new() -> Self {
+            let (mut body, platform) = (Body::default(), Fake::new());
+            body.resize(size2(192.0, 208.0));
+            body.set_monitors(platform.monitors());
+            Self { tracker: PointerTracker::default(), creature: Creature::new(body, 0), platform }
+        }
+
+        /// The next deadline in milliseconds.
+        fn step(&mut self, now: u64, watches_pointer: bool) -> Option<u128> {
+            self.tracker.poll(&mut self.creature, &self.platform, Duration::from_millis(now));
+            self.tracker.next_poll(&mut self.platform, watches_pointer).map(|deadline| deadline.as_millis())
+        }
+    }
+
+    #[test]
+    fn a_held_pet_checks_the_button_until_it_has_been_up_twice() {
+        let mut setup = Setup::new();
+        setup.creature.press(point2(2900.0, 1900.0));
+        setup.platform.record.borrow_mut().is_button_down = true;
+        assert_eq!([0, 250].map(|now| setup.step(now, false)), [Some(250), Some(500)]);
+        setup.platform.record.borrow_mut().is_button_down = false;
+        assert_eq!([500, 750].map(|now| setup.step(now, false)), [Some(750), None]);
+        assert_eq!(setup.creature.body.hand(), None);
+    }
+
+    #[test]
+    fn a_still_pointer_sets_no_timer_and_a_distant_one_a_slow_one() {
+        let mut setup = Setup::new();
+        assert_eq!([0, 9].map(|now| setup.step(now, true)), [None, None]);
+        assert_eq!(setup.platform.record.borrow().pointer_awaited, 1);
+        setup.platform.record.borrow_mut().pointer = point2(5.0, 5.0);
+        setup.tracker.moved();
+        assert_eq!([10, 260].map(|now| setup.step(now, true)), [Some(260), None]);
+        assert_eq!(setup.platform.record.borrow().pointer_awaited, 2);
     }
 }

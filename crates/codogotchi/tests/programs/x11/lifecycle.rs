@@ -133,6 +133,7 @@ fn a_running_pet_leaves_its_tour_for_a_session_that_waits() {
     let desk = DeskWithPet::new(&[Codex]);
     desk.ok(&["demo"]);
     wait_until("the tour's label", || desk.has_label());
+    wait_until("a row of the tour", || desk.wait_for_pet().row != Codex.row(0));
     desk.ok(&["emit", "waiting_for_input"]);
     desk.wait_for_row(Codex.row(6));
     desk.ok(&["emit", "idle"]);

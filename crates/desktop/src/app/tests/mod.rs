@@ -1,6 +1,6 @@
 //! The application with a set clock, and no display or graphics driver.
 
-mod fakes;
+pub mod fakes;
 mod harness;
 
 use codogotchi_core::activity::Activity;
