@@ -156,7 +156,7 @@ impl SessionTable {
         let entry = self.entries.get(key)?;
         Some(KnownSession {
             session: &entry.file()?.session,
-            view: self.status(entry, now).map(|status| status.view),
+            view: self.view(entry, now),
             process: entry.process.as_ref(),
             liveness: self.processes.liveness(entry.process.as_ref()),
             now: later(now, entry.clock_lead),
@@ -215,6 +215,18 @@ impl SessionTable {
     }
 
     fn status(&self, entry: &Entry, now: Timestamp) -> Option<SessionStatus> {
+        let (file, view) = (entry.file()?, self.view(entry, now)?);
+        Some(SessionStatus {
+            key: file.key.clone(),
+            project_folder: file.project_folder.clone(),
+            process: file.process.clone(),
+            terminal: file.terminal.clone(),
+            view,
+            link_lost: false,
+        })
+    }
+
+    fn view(&self, entry: &Entry, now: Timestamp) -> Option<View> {
         let (file, lead) = (entry.file()?, entry.clock_lead);
         let evidence = Evidence {
             liveness: self.processes.liveness(entry.process.as_ref()),
@@ -225,18 +237,11 @@ impl SessionTable {
         // A file written during an update is slightly ahead of `now` although the clock was not set back. Its times
         // are left alone, so that they read the same to every engine.
         let by_our_clock = |moment| if lead > SAME_EVENT { later(moment, -lead) } else { moment };
-        Some(SessionStatus {
-            key: file.key.clone(),
-            project_folder: file.project_folder.clone(),
-            process: file.process.clone(),
-            terminal: file.terminal.clone(),
-            view: View {
-                updated_at: by_our_clock(view.updated_at),
-                turn_started_at: view.turn_started_at.map(by_our_clock),
-                next_change: view.next_change.map(|at| later(at, -lead)),
-                ..view
-            },
-            link_lost: false,
+        Some(View {
+            updated_at: by_our_clock(view.updated_at),
+            turn_started_at: view.turn_started_at.map(by_our_clock),
+            next_change: view.next_change.map(|at| later(at, -lead)),
+            ..view
         })
     }
 }

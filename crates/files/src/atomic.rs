@@ -63,12 +63,15 @@ fn write_and_rename(temporary: &Path, target: &Path, bytes: &[u8], durability: D
     fs::rename(temporary, target)
 }
 
-/// Creates its folder too, if that is missing.
 fn create_private_file(path: &Path) -> io::Result<File> {
-    let mut options = OpenOptions::new();
-    options.write(true).create(true).truncate(true);
+    open_private(path, OpenOptions::new().write(true).truncate(true))
+}
+
+/// Opens a file with these options. If it or its folder is missing, that is created for this user alone.
+pub fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
+    options.create(true);
     #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
     match (options.open(path), path.parent()) {
         (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
             create_private_folder(folder)?;

@@ -6,7 +6,7 @@ pub mod json;
 mod read;
 mod text;
 
-pub use atomic::{Durability, create_private_folder, is_temporary, write_atomic};
+pub use atomic::{Durability, create_private_folder, is_temporary, open_private, write_atomic};
 pub use error::{Cause, FileError};
 pub use read::read_bounded;
 pub use text::{decode_text, plain_text};

@@ -72,12 +72,6 @@ impl Drop for FocusWatch {
     }
 }
 
-// The engine's thread owns the watch.
-const _: () = {
-    const fn assert_send<T: Send>() {}
-    assert_send::<FocusWatch>();
-};
-
 fn start_worker(seen: OnSeen) -> Sender<Message> {
     let (sender, messages) = mpsc::channel();
     let own_sender = sender.clone();

@@ -176,9 +176,3 @@ impl LinkThread {
         }
     }
 }
-
-// The engine's thread owns the runner.
-const _: () = {
-    const fn assert_send<T: Send>() {}
-    assert_send::<Runner>();
-};

@@ -18,11 +18,6 @@ pub fn resume(home: &Home, now: Timestamp) -> Result<(), StoreError> {
     update(home, |health| health.resume(now))
 }
 
-/// Makes the time since the last activity free, for when health is turned back on.
-pub fn forgive(home: &Home, now: Timestamp) -> Result<(), StoreError> {
-    update(home, |health| health.forgive(now))
-}
-
 /// `macos_app_file` is where the macOS app's hook would report the active session.
 pub(super) fn count_activity(home: &Home, macos_app_file: Option<&Path>, now: Timestamp) -> Result<(), StoreError> {
     // All but one call a minute end here.

@@ -12,7 +12,7 @@ use crate::{Home, StoreError};
 // `recorder` depends on this crate, so this crate cannot depend on it. Compiling its source here keeps the old paths
 // working with no second copy of the logic.
 #[path = "../../recorder/src/lib.rs"]
-pub(crate) mod recorder;
+mod recorder;
 
 #[deprecated = "use `codogotchi_recorder::CommandSession`"]
 pub type CommandSession = recorder::CommandSession;

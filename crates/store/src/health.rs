@@ -8,7 +8,6 @@ use codogotchi_files::json::Object;
 use jiff::Timestamp;
 use serde_json::Value;
 
-pub(crate) use crate::deprecated::recorder::health::forgive;
 #[allow(deprecated)]
 pub use crate::deprecated::{pause, resume};
 use crate::document::{self, Fault, StoreError, stamp};

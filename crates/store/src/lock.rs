@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use codogotchi_files::create_private_folder;
+use codogotchi_files::open_private;
 
 use crate::home::Home;
 
@@ -57,14 +57,5 @@ pub(crate) fn open(path: &Path) -> io::Result<File> {
 /// As [`open`], on top of these options.
 pub(crate) fn open_with(path: &Path, mut options: OpenOptions) -> io::Result<File> {
     // Opening for both reading and writing does not block on a FIFO.
-    options.read(true).write(true).create(true).truncate(false);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    match (options.open(path), path.parent()) {
-        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
-            create_private_folder(folder)?;
-            options.open(path)
-        }
-        (opened, _) => opened,
-    }
+    open_private(path, options.read(true).write(true).truncate(false))
 }

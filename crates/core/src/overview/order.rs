@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use jiff::Timestamp;
 
 use super::{SessionState, ShownSession};
-use crate::activity::Activity;
 use crate::session::{SessionKey, Urgency, View};
 
 pub type UrgencyRank = (Reverse<(Urgency, bool, Timestamp)>, SessionKey);
@@ -18,12 +17,7 @@ pub fn by_urgency(key: &SessionKey, view: &View) -> UrgencyRank {
 /// For those that need you: the waiting, the failed and then the finished, each with the longest first.
 /// `jump` visits them so, and bubbles, bars and the tray name the first.
 pub fn by_need(view: &View) -> (SessionState, Option<Timestamp>) {
-    let state = match view.activity {
-        Activity::WaitingForInput => SessionState::Waiting,
-        Activity::Errored => SessionState::Failed,
-        _ => SessionState::Done,
-    };
-    (state, view.alert)
+    (SessionState::of(view, false), view.alert)
 }
 
 /// For the marks and the card: as [`by_need`], and then the rest in an order that does not change as they work,

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use codogotchi_pets::{Library, Pet, PetError};
+use codogotchi_pets::{Library, Pet};
 use codogotchi_render::RenderError;
 
-use super::decoder::Decoder;
+use super::decoder::{BaseSheet, Decoder};
 use super::gpu_sprites::{DecodedAtlas, GpuSprites};
 use crate::graphics::Device;
 
@@ -21,7 +21,7 @@ pub enum LoadJob {
 }
 
 pub enum Loaded {
-    BaseSheet(Result<(Pet, DecodedAtlas), PetError>),
+    BaseSheet(BaseSheet),
     /// One more part of the current pet.
     Part(DecodedAtlas),
     /// None is wanted, or it is broken.

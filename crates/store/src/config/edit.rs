@@ -29,7 +29,7 @@ pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
     let had_health = Config::load(home).0.health.enabled;
     write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(ConfigError::Unwritable)?;
     if !had_health && Config::load(home).0.health.enabled {
-        health::forgive(home, Timestamp::now()).unwrap_or_else(|error| log::warn!("{error}"));
+        health::update(home, |health| health.forgive(Timestamp::now())).unwrap_or_else(|error| log::warn!("{error}"));
     }
     Ok(())
 }
