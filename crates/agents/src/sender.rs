@@ -31,8 +31,9 @@ fn by_shape(fields: &Fields) -> Agent {
 
 /// The agent that is running the hooks of `owner`, if it is not `owner` itself.
 fn borrower(owner: Agent, fields: &Fields) -> Option<(Agent, &'static Borrowing)> {
-    let signs = Agent::ALL.iter().flat_map(|&agent| agent.spec().borrows.iter().map(move |sign| (agent, sign)));
-    signs
-        .filter(|(_, sign)| sign.hooks_of.0 == owner.name() && fields.all_hold(&sign.when))
-        .min_by_key(|(_, sign)| sign.rank)
+    let borrowings =
+        Agent::ALL.iter().flat_map(|&agent| agent.spec().borrows.iter().map(move |borrowing| (agent, borrowing)));
+    borrowings
+        .filter(|(_, borrowing)| borrowing.hooks_of.0 == owner.name() && fields.all_hold(&borrowing.when))
+        .min_by_key(|(_, borrowing)| borrowing.rank)
 }

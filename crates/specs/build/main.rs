@@ -2,6 +2,7 @@
 
 mod check;
 mod load;
+// The library's own types, of which this script needs only some methods.
 #[allow(dead_code, unused_imports)]
 #[path = "../src/spec/mod.rs"]
 mod spec;

@@ -54,14 +54,14 @@ impl Logger {
     /// Until the result is dropped, a thread that logs does not touch the file.
     #[must_use]
     pub fn write_in_background() -> BackgroundLog {
-        lock(&QUEUE).in_background = true;
+        lock_ignoring_poison(&QUEUE).in_background = true;
         BackgroundLog(())
     }
 }
 
 impl Drop for BackgroundLog {
     fn drop(&mut self) {
-        lock(&QUEUE).in_background = false;
+        lock_ignoring_poison(&QUEUE).in_background = false;
         write_queued();
     }
 }
@@ -112,7 +112,7 @@ fn one_line(message: &str) -> String {
 
 fn enqueue(level: Level, message: &str) -> MutexGuard<'static, Queue> {
     let line = format!("{:.0} {level} {message}\n", Timestamp::now());
-    let mut queue = lock(&QUEUE);
+    let mut queue = lock_ignoring_poison(&QUEUE);
     if queue.lines.len() == MOST_QUEUED {
         queue.lines.pop_front();
     }
@@ -121,9 +121,9 @@ fn enqueue(level: Level, message: &str) -> MutexGuard<'static, Queue> {
 }
 
 fn write_queued() {
-    let Some(path) = FILE.get().map(lock) else { return };
+    let Some(path) = FILE.get().map(lock_ignoring_poison) else { return };
     loop {
-        let mut queue = lock(&QUEUE);
+        let mut queue = lock_ignoring_poison(&QUEUE);
         let Some(line) = queue.lines.pop_front() else {
             queue.has_writer = false;
             return;
@@ -133,6 +133,6 @@ fn write_queued() {
     }
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+fn lock_ignoring_poison<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

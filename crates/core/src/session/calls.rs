@@ -1,14 +1,15 @@
 //! A session's open tool calls, and the questions that hold them up.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
-use super::ENDED_TOOL_SHOWS;
 use crate::activity::Activity;
 use crate::event::{Question, Tool};
 
 /// Many tools never report their end, so the list needs a bound.
 const MOST_OPEN: usize = 256;
+/// A call's events that come within this of each other may be repeats, or out of order.
+const SAME_CALL_WINDOW: SignedDuration = SignedDuration::from_secs(3);
 const MOST_EARLY_ENDS: usize = 64;
 const READS_BEFORE_CRAMMING: u8 = 2;
 
@@ -168,7 +169,7 @@ impl Calls {
         match index.map(|index| &mut self.open[index]) {
             Some(call) if call.wait.is_none() => call.wait = wait,
             // A second question about a command that was approved and runs, such as its use of the network.
-            Some(Call { wait: Some(standing), .. }) if now.duration_since(standing.since) > ENDED_TOOL_SHOWS => {
+            Some(Call { wait: Some(standing), .. }) if now.duration_since(standing.since) > SAME_CALL_WINDOW => {
                 standing.since = now;
             }
             Some(_) => return false,
@@ -209,7 +210,7 @@ impl Calls {
     /// Any tool's event shows that a question which concerned no tool is behind us.
     fn drop_outdated(&mut self, sender: Option<&str>, now: Timestamp) {
         self.open.retain(|call| call.fingerprint.is_some() || call.subagent.as_deref() != sender);
-        self.early_ends.retain(|(_, at)| now.duration_since(*at) < ENDED_TOOL_SHOWS);
+        self.early_ends.retain(|(_, at)| now.duration_since(*at) < SAME_CALL_WINDOW);
     }
 
     fn count_read(&mut self, activity: Activity) -> Activity {

@@ -27,7 +27,7 @@ pub trait Device {
 
     fn present(&mut self, surface: SurfaceId, scene: &Scene) -> Result<Presented, RenderError>;
 
-    /// False once a surface has shown that the driver drops alpha.
+    /// False if the driver drops alpha on the surface that was attached last.
     fn can_blend(&self) -> bool;
 
     /// Loses the device, as a driver reset does.

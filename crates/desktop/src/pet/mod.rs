@@ -161,7 +161,7 @@ impl PetInstance {
             earliest([next_frame, self.draw_overlay(inputs, place, surfaces, platform)?])
         } else {
             self.creature.body.let_go();
-            self.close_card();
+            self.close_card_and_bubble_notice();
             surfaces.hide(self.id.surface_id(SurfaceRole::Pet));
             surfaces.hide(self.id.surface_id(SurfaceRole::Overlay));
             None
@@ -213,7 +213,7 @@ impl PetInstance {
         platform: &mut dyn Platform,
     ) -> Result<Option<Duration>, DesktopError> {
         if self.creature.body.is_moving() || self.creature.is_hidden() || inputs.is_menu_open {
-            self.close_card();
+            self.close_card_and_bubble_notice();
         }
         let notice = self.notices.iter().find(|notice| notice.is_in_bubble());
         let next_change = self.overlay.update(inputs, place, notice, surfaces.device())?;
@@ -230,8 +230,8 @@ impl PetInstance {
         Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), again]))
     }
 
-    /// And any notice in the bubble, as when the pet is moved or hidden or its menu opens.
-    fn close_card(&mut self) {
+    /// For when the pet is moved or hidden, or its menu opens.
+    fn close_card_and_bubble_notice(&mut self) {
         self.overlay.close_card();
         self.notices.retain(|notice| !notice.is_in_bubble());
     }

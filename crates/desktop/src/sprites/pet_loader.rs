@@ -96,7 +96,8 @@ impl PetLoader {
                     watch_pet(wanted.folder());
                 }
             };
-            // The engine may still be starting, and the first frame must not wait for the two in turn.
+            // Watching waits for the engine, which may still be starting. So the base sheet is decoded first, and
+            // the folder is watched just before it is delivered.
             let watches_afterwards = job == LoadJob::BaseSheet;
             if !watches_afterwards {
                 watch();

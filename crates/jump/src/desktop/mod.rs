@@ -43,7 +43,7 @@ pub trait Desktop {
     fn window_focus(&self, clues: &TerminalClues, programs: &dyn Programs) -> WindowFocus;
 
     /// Has `on_focus_change` called whenever the focus moves, if this desktop announces that.
-    fn subscribe(&self, _ring: Box<dyn Fn() + Send>) -> Option<Subscription> {
+    fn subscribe(&self, _on_focus_change: Box<dyn Fn() + Send>) -> Option<Subscription> {
         None
     }
 }

@@ -11,7 +11,7 @@ use super::pixels::{self, lines};
 use super::{Alpha, Atlas, Fittings, Page, Palette, Sprite, packing};
 use crate::manifest::extras::Extras;
 
-/// An image that a [`AtlasBuilder`] holds.
+/// An image that an [`AtlasBuilder`] holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ImageIndex(usize);
 

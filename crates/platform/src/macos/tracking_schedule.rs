@@ -75,9 +75,9 @@ mod tests {
 
     #[test]
     fn a_pause_ends_when_a_surface_comes_near_or_goes() {
-        let (resting, now) = (Tracking::PausedUntil(LONGEST_PAUSE), Duration::ZERO);
-        assert_eq!(resting.next(now, true, true, Some(SHORTEST_PAUSE)), resting);
-        assert_eq!(resting.next(now, true, false, None), Tracking::Listening);
-        assert_eq!(resting.next(now, false, true, None), Tracking::Off);
+        let (paused, now) = (Tracking::PausedUntil(LONGEST_PAUSE), Duration::ZERO);
+        assert_eq!(paused.next(now, true, true, Some(SHORTEST_PAUSE)), paused);
+        assert_eq!(paused.next(now, true, false, None), Tracking::Listening);
+        assert_eq!(paused.next(now, false, true, None), Tracking::Off);
     }
 }

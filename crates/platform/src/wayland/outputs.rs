@@ -136,7 +136,7 @@ fn scale(pixels: Size<i32, Physical>, size: Size<i32, Desktop>) -> f64 {
 fn work_area(bounds: Rect<i32, Desktop>, free: Size<i32, Desktop>) -> Rect<i32, Desktop> {
     let taken = |whole: i32, free: i32| {
         let taken = whole - free;
-        // Anything else was measured before the output changed size.
+        // A size outside this range was measured before the output changed size.
         if (0..=whole / 4).contains(&taken) { taken } else { 0 }
     };
     bounds.inflate(-taken(bounds.width(), free.width), -taken(bounds.height(), free.height))

@@ -62,7 +62,7 @@ pub struct Presence {
     pub programs: List<Text>,
 }
 
-/// For an agent that minds events it does not know.
+/// For an agent that rejects hook events that it does not know.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct VersionCheck {

@@ -1,7 +1,7 @@
 //! The table of settings. It gives the parser, `config`, the menu's labels and switches, and `docs/settings.md`.
 //!
-//! To add one, give [`Config`] a field and a default, and add a row here. The macOS app's keys are used where it has
-//! them.
+//! To add one, give [`Config`] a field and a default, and add a row here. The field's type sets its unit: see
+//! `values.rs`. The macOS app's keys are used where it has them.
 
 use super::Config;
 use super::setting::{Group, InMenu, Kind, MenuSection, Setting};
