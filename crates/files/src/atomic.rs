@@ -60,7 +60,7 @@ fn write_and_rename(temporary: &Path, target: &Path, bytes: &[u8], durability: D
         let _ = fs::remove_file(temporary);
         return Ok(());
     }
-    fs::rename(temporary, target)
+    crate::rename(temporary, target)
 }
 
 fn create_private_file(path: &Path) -> io::Result<File> {

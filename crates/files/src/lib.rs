@@ -2,11 +2,13 @@
 
 mod atomic;
 mod error;
+mod in_use;
 pub mod json;
 mod read;
 mod text;
 
 pub use atomic::{Durability, create_private_folder, is_temporary, open_private, write_atomic};
 pub use error::{Cause, FileError};
+pub use in_use::{remove_file, rename, replace_program};
 pub use read::read_bounded;
 pub use text::{decode_text, plain_text};

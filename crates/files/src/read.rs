@@ -18,7 +18,7 @@ pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
             return Err(Cause::TooLarge { limit });
         }
         let mut bytes = Vec::with_capacity(metadata.len() as usize + 1);
-        File::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
+        crate::in_use::when_free(|| File::open(path))?.take(limit.saturating_add(1)).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limit { Err(Cause::TooLarge { limit }) } else { Ok(bytes) }
     };
     read().map_err(|cause| FileError::new(path, cause))

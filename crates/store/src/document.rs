@@ -1,6 +1,5 @@
 //! Reading and rewriting the JSON files of the home folder, which other programs and people write too.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -57,7 +56,7 @@ pub(crate) fn read_to_replace<T>(
             let copy = |number| path.with_added_extension(format!("unreadable-{number}"));
             let free = (1..MOST_COPIES).map(copy).find(|copy| copy.symlink_metadata().is_err());
             let copy = free.unwrap_or_else(|| copy(MOST_COPIES));
-            fs::rename(path, &copy).map_err(|error| StoreError::unwritable(path, error))?;
+            codogotchi_files::rename(path, &copy).map_err(|error| StoreError::unwritable(path, error))?;
             log::warn!("{} could not be read; it is kept as {}", path.display(), copy.display());
             Ok(None)
         }
@@ -75,7 +74,7 @@ pub(crate) fn write_as(path: &Path, object: Object, durability: Durability) -> R
 }
 
 pub(crate) fn remove(path: &Path) -> Result<(), StoreError> {
-    match fs::remove_file(path) {
+    match codogotchi_files::remove_file(path) {
         Err(error) if error.kind() != std::io::ErrorKind::NotFound => Err(StoreError::unwritable(path, error)),
         _ => Ok(()),
     }

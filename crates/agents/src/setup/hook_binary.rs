@@ -55,7 +55,7 @@ pub(super) fn refresh(target: &Path) -> io::Result<()> {
         file.sync_all()?;
         drop(file);
         version_of(&staged)?;
-        fs::rename(&staged, target)
+        codogotchi_files::replace_program(&staged, target)
     };
     let outcome = copy();
     let _ = fs::remove_dir_all(&staging);

@@ -53,7 +53,7 @@ pub fn start(folder: &Path, name: Option<&str>, extras: &[Extra]) -> Result<Pet,
         build(staging.path(), BuildOptions::default()).map_err(|mut problems| problems.swap_remove(0))?;
         let entries: Result<Vec<_>, _> = fs::read_dir(staging.path()).map_err(unwritable)?.collect();
         for entry in entries.map_err(unwritable)? {
-            fs::rename(entry.path(), folder.join(entry.file_name())).map_err(unwritable)?;
+            codogotchi_files::rename(entry.path(), folder.join(entry.file_name())).map_err(unwritable)?;
         }
         Ok(())
     };

@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use codogotchi_files::create_private_folder;
+use codogotchi_files::{create_private_folder, rename};
 use tempfile::TempDir;
 
 use crate::error::PetError;
@@ -38,7 +38,7 @@ impl Staging {
             let unnamed = root.path().join("unlocked");
             let lock = File::create(&unnamed)?;
             if lock.lock().is_ok() {
-                fs::rename(unnamed, root.path().join(LOCK))?;
+                rename(unnamed, root.path().join(LOCK))?;
             }
             Ok(Self { _lock: lock, root, pets: pets.to_owned(), name: name.to_owned() })
         };
@@ -68,7 +68,7 @@ impl Staging {
     fn commit_with(&self, swap: fn(&Path, &Path) -> io::Result<()>) -> io::Result<Option<PathBuf>> {
         let target = self.pets.join(&self.name);
         if target.symlink_metadata().is_err() {
-            match fs::rename(self.folder(), &target) {
+            match rename(self.folder(), &target) {
                 // Another install came first, and is replaced like any other.
                 Err(_) if target.exists() => {}
                 moved => return moved.map(|()| None),
@@ -80,11 +80,11 @@ impl Staging {
             return Ok(Some(backup));
         }
         let ready = self.root.path().join(READY).join(&self.name);
-        fs::rename(&backup, self.folder())?;
-        fs::rename(self.root.path().join(NEW), self.root.path().join(READY))?;
+        rename(&backup, self.folder())?;
+        rename(self.root.path().join(NEW), self.root.path().join(READY))?;
         let backup = move_to_backups(&self.pets, &target)?;
-        if let Err(error) = fs::rename(ready, &target) {
-            let _ = fs::rename(&backup, &target);
+        if let Err(error) = rename(ready, &target) {
+            let _ = rename(&backup, &target);
             return Err(error);
         }
         Ok(Some(backup))
@@ -112,7 +112,7 @@ fn move_to_backups(pets: &Path, folder: &Path) -> io::Result<PathBuf> {
     let stem = format!("{}-{}", file_name(folder), jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ"));
     loop {
         let backup = free_name(&backups, &stem);
-        match fs::rename(folder, &backup) {
+        match rename(folder, &backup) {
             Err(_) if backup.exists() => {}
             moved => return moved.map(|()| backup),
         }
@@ -135,7 +135,7 @@ pub fn recover(pets: &Path) {
     for staging in entries(pets).filter(|path| file_name(path).starts_with(PREFIX) && is_abandoned(path)) {
         let is_settled = |ready: PathBuf| {
             let target = pets.join(file_name(&ready));
-            target.symlink_metadata().is_ok() || fs::rename(ready, target).is_ok()
+            target.symlink_metadata().is_ok() || rename(ready, target).is_ok()
         };
         if entries(&staging.join(READY)).all(is_settled) {
             let _ = fs::remove_dir_all(staging);
