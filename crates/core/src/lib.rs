@@ -26,6 +26,7 @@ pub mod scene;
 pub mod session;
 pub mod showcase;
 pub mod situation;
+pub mod text;
 pub mod time;
 
 pub use codogotchi_specs::{UnknownName, named_enum};

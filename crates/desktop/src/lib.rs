@@ -11,6 +11,7 @@ mod engine_connection;
 mod error;
 mod graphics;
 mod launch;
+mod legible_names;
 mod menu;
 mod notice;
 mod offscreen;

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::json::JsonError;
-use crate::text::plain_text;
+use crate::plain_text;
 
 /// Names the file and the cause.
 #[derive(Debug, thiserror::Error)]

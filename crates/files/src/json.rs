@@ -7,8 +7,9 @@ use jsonc_parser::{ParseOptions, Scanner, ScannerOptions};
 use serde_json::{Map, Value};
 
 use crate::error::FileError;
+use crate::plain_text;
 use crate::read::read_bounded;
-use crate::text::{decode_text, plain_text};
+use crate::text::decode_text;
 
 /// How deep arrays and objects may nest.
 pub const MAX_DEPTH: usize = 64;

@@ -1,4 +1,4 @@
-//! Decodes text in the encodings that editors save, and makes someone else's text safe to print.
+//! Decodes text in the encodings that editors save.
 
 use std::borrow::Cow;
 
@@ -21,15 +21,4 @@ pub fn decode_text(bytes: &[u8]) -> Option<Cow<'_, str>> {
         [0, 1..=0xFF, ..] => utf16(bytes, u16::from_be_bytes),
         _ => str::from_utf8(bytes).ok().map(Cow::Borrowed),
     }
-}
-
-/// Someone else's text as one line that can neither steer a terminal nor reorder what is around it.
-pub fn plain_text(text: &str) -> String {
-    let harmless = |character: char| match character {
-        '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
-        _ => character,
-    };
-    text.chars().map(harmless).collect()
 }

@@ -2,6 +2,7 @@
 
 use super::{Overview, ShownSession};
 use crate::activity::Activity;
+use crate::text::shortened;
 
 const LONGEST_NAME: usize = 24;
 const MOST_TOOLTIP_ROWS: usize = 20;
@@ -77,8 +78,7 @@ impl ShownSession<'_> {
     /// Its project and host, or else its origin.
     pub(super) fn short_name(&self) -> String {
         let name = self.project().unwrap_or(self.key.origin());
-        let ellipsis = if name.chars().count() > LONGEST_NAME { "…" } else { "" };
-        format!("{name:.LONGEST_NAME$}{ellipsis}{}", self.at_host())
+        shortened(name, LONGEST_NAME) + &self.at_host()
     }
 
     pub(super) fn at_host(&self) -> String {

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::{Overview, ShownLink, ShownLinkState, ShownSession};
 use crate::event::Question;
+use crate::text::first_letters;
 
 const SHORT_ID: usize = 12;
 const UNNAMED_HOST: &str = "another machine";
@@ -78,7 +79,7 @@ impl ShownSession<'_> {
         }
         [
             self.key.origin().to_owned(),
-            format!("{:.SHORT_ID$}", self.key.id()),
+            first_letters(self.key.id(), SHORT_ID),
             format!("{}{}", self.project().unwrap_or("-"), self.at_host()),
             if self.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
             remarks.join(", "),

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::ShownSession;
 use crate::event::Question;
+use crate::text::shortened;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NotificationText {
@@ -16,11 +17,11 @@ impl NotificationText {
     pub fn of_waits(sessions: &[ShownSession], now: Timestamp) -> Option<Self> {
         let (first, others) = sessions.split_first()?;
         let agent = first.subject();
-        let name = first.project().unwrap_or(agent);
+        let name = shortened(first.project().unwrap_or(agent), 60);
         let host = first.host.map(|host| format!(" on {host}")).unwrap_or_default();
         let summary = match others.len() {
-            0 => format!("{name:.60}{host} needs you"),
-            others => format!("{name:.60}{host} and {others} more need you"),
+            0 => format!("{name}{host} needs you"),
+            others => format!("{name}{host} and {others} more need you"),
         };
         let waited = match now.duration_since(first.view.alert?).as_secs() {
             seconds @ ..60 => format!("{seconds} s"),

@@ -2,6 +2,7 @@
 
 use super::{Overview, ShownSession};
 use crate::activity::Activity;
+use crate::text::shortened;
 
 impl Overview<'_> {
     /// What the pet shows, and who needs you.
@@ -23,10 +24,10 @@ pub fn needs_you_sentence(sessions: &[ShownSession]) -> Option<String> {
     let (first, others) = sessions.split_first()?;
     let mut sentence = first.subject().to_owned();
     if let Some(project) = first.project() {
-        sentence += &format!(" in {project:.40}");
+        sentence += &format!(" in {}", shortened(project, 40));
     }
     if let Some(host) = first.host {
-        sentence += &format!(" on {host:.40}");
+        sentence += &format!(" on {}", shortened(host, 40));
     }
     sentence += &format!(" needs you: {}", spoken(first.view.activity));
     if !others.is_empty() {

@@ -1,5 +1,7 @@
 //! The words for where a session runs, when its terminal cannot be raised.
 
+use crate::text::shortened;
+
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Whereabouts {
     pub host: Option<String>,
@@ -16,8 +18,8 @@ impl Whereabouts {
             (Some(_), ..) if presenting => Some("on another machine".to_owned()),
             (Some(host), ..) => Some(format!("on {host}")),
             (_, Some(_), _) if presenting => Some("in tmux".to_owned()),
-            (_, Some(pane), _) => Some(format!("in the tmux pane {pane:.60}")),
-            (.., Some(program)) => Some(format!("in {program:.40}")),
+            (_, Some(pane), _) => Some(format!("in the tmux pane {}", shortened(pane, 60))),
+            (.., Some(program)) => Some(format!("in {}", shortened(program, 40))),
             _ => None,
         };
         match (location, self.folder.as_ref().filter(|_| !presenting)) {

@@ -62,6 +62,10 @@ impl PanelStack {
         Ok(())
     }
 
+    pub fn typesetter(&mut self) -> &mut Typesetter {
+        self.typesetter.get_or_insert_default()
+    }
+
     pub fn sizes(&self) -> Vec<Size<i32, Desktop>> {
         self.uploaded.iter().map(UploadedPanel::size).collect()
     }

@@ -3,6 +3,7 @@
 use codogotchi_agents::HookState;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::scene::Filter;
+use codogotchi_core::text;
 use codogotchi_engine::{Action, Selection};
 use codogotchi_store::config::{Key, Kind, MenuSection, SETTINGS};
 use codogotchi_store::{Config, Request};
@@ -173,8 +174,6 @@ fn titled(name: &str) -> String {
 
 pub fn shortened(text: &str, most: usize) -> String {
     let text = codogotchi_files::plain_text(text);
-    match text.chars().nth(most) {
-        Some(_) => text.chars().take(most - 1).collect::<String>().trim_end().to_owned() + "…",
-        None => text,
-    }
+    let kept = if text::letters(&text).nth(most).is_some() { most - 1 } else { most };
+    text::shortened(&text, kept)
 }

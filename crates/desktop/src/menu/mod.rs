@@ -31,6 +31,7 @@ use self::popup::{Popup, PopupResponse};
 use crate::app::{Event, EventQueue};
 use crate::error::DesktopError;
 use crate::graphics::{PanelStack, Surfaces};
+use crate::legible_names;
 use crate::pet::{PetId, SurfaceRole};
 
 pub type StartServices = Box<dyn Fn(&EventSender) -> Box<dyn Services>>;
@@ -247,7 +248,10 @@ impl Menus {
         let (Some(items), Some(window), Some(services)) = (self.items(state), window, &mut self.services) else {
             return;
         };
-        if let (Some(items), Some(monitors)) = (services.pop_up(items, window), platform.monitors()) {
+        if let (Some(_), Some(monitors), Some(data)) =
+            (services.pop_up(items, window), platform.monitors(), self.loader.data())
+        {
+            let items = self.items_of(&legible_names::in_menu(data), state);
             self.popup = Some(Popup::open(items, at.to_i32(), monitors.nearest(at), now));
         }
     }
@@ -273,8 +277,12 @@ impl Menus {
         }
     }
 
-    fn items(&self, &MenuState { config, scale, is_hidden, .. }: &MenuState) -> Option<Vec<MenuItem>> {
+    fn items(&self, state: &MenuState) -> Option<Vec<MenuItem>> {
+        Some(self.items_of(self.loader.data()?, state))
+    }
+
+    fn items_of(&self, data: &MenuData, &MenuState { config, scale, is_hidden, .. }: &MenuState) -> Vec<MenuItem> {
         let needs_you = self.announcer.who_needs_you.is_some();
-        Some(items::items(&MenuFacts { config, data: self.loader.data()?, scale, is_hidden, needs_you }))
+        items::items(&MenuFacts { config, data, scale, is_hidden, needs_you })
     }
 }

@@ -20,6 +20,7 @@ use codogotchi_render::RenderError;
 use self::hover::Hover;
 use self::panels::{Layout, SessionPanel};
 use crate::graphics::{Device, PanelStack, SurfaceContent};
+use crate::legible_names;
 use crate::notice::Notice;
 use crate::pet::FrameInputs;
 
@@ -150,6 +151,9 @@ impl SessionOverlay {
         if self.made_for.as_ref() != Some(&layout) || self.stale_at.is_some_and(|stale_at| stale_at <= now) {
             let made = layout.panels(inputs.state, inputs.wall_time, &mut self.scrolled);
             self.panels = made.panels;
+            for it in &mut self.panels {
+                legible_names::in_panel(&mut it.panel, &it.sessions, &mut self.stack);
+            }
             self.stale_at = made.changes_in.map(|wait| now + wait);
             self.highlight_pointed();
             self.stack.set_panels(device, self.panels.iter().map(|it| &it.panel), place.monitor)?;

@@ -11,7 +11,8 @@ mod os;
 
 use std::time::Duration;
 
-use codogotchi_files::plain_text;
+use codogotchi_core::text::shortened;
+use codogotchi_files::{left_to_right, plain_text};
 
 pub use reminder::WaitReminder;
 
@@ -23,6 +24,6 @@ pub struct NotifyError(String);
 
 /// Blocks until the desktop has it. Both texts may be anyone's.
 pub fn notify(summary: &str, body: &str) -> Result<(), NotifyError> {
-    let [summary, body] = [summary, body].map(|text| plain_text(&format!("{text:.300}")));
+    let [summary, body] = [summary, body].map(|text| left_to_right(shortened(&plain_text(text), 300)));
     os::send(&summary, &body).map_err(|error| NotifyError(error.to_string()))
 }

@@ -1,7 +1,7 @@
 //! The status in the markup of a bar. Its words come from `core::overview`.
 
 use codogotchi_core::overview::{BarPart, Overview, Tone};
-use codogotchi_files::plain_text;
+use codogotchi_files::{left_to_right, plain_text};
 use serde_json::json;
 
 const SEPARATOR: &str = " · ";
@@ -28,9 +28,10 @@ impl Bar {
             Self::Tmux => joined(|tone, text| format!("#[{}]{}#[default]", tmux_style(tone), text.replace('#', "##"))),
             Self::Waybar => {
                 let classes: Vec<_> = parts.iter().map(|part| waybar_class(part.tone)).collect();
-                let tooltip: Vec<_> = overview.bar_tooltip().iter().map(|row| pango(&plain_text(row))).collect();
+                let tooltip: Vec<_> =
+                    overview.bar_tooltip().iter().map(|row| left_to_right(pango(&plain_text(row)))).collect();
                 let line = json!({
-                    "text": joined(|_, text| pango(text)),
+                    "text": left_to_right(joined(|_, text| pango(text))),
                     "alt": classes.first().unwrap_or(&"idle"),
                     "class": classes,
                     "tooltip": tooltip.join("\n"),

@@ -1,0 +1,34 @@
+//! Puts ids in the place of names that no font covers, in what we draw ourselves. The tray and screen readers keep
+//! the names.
+
+use codogotchi_core::overview::project_name;
+use codogotchi_core::session::SessionKey;
+use codogotchi_core::text::first_letters;
+use codogotchi_overlay::{Block, Panel, Typesetter};
+
+use crate::graphics::PanelStack;
+use crate::menu::MenuData;
+
+/// As much of a session's id as `status` prints.
+const SHORT_ID: usize = 12;
+
+/// `sessions` are those of the panel's entries, in their order.
+pub fn in_panel(panel: &mut Panel, sessions: &[SessionKey], stack: &mut PanelStack) {
+    let Panel::Card(card) = panel else { return };
+    let entries = card.blocks.iter_mut().filter_map(|block| match block {
+        Block::Entry(entry) => Some(entry),
+        _ => None,
+    });
+    for (entry, key) in entries.zip(sessions) {
+        entry.title = stack.typesetter().legible(&entry.title, &first_letters(key.id(), SHORT_ID));
+    }
+}
+
+pub fn in_menu(data: &MenuData) -> MenuData {
+    let (mut data, mut typesetter) = (data.clone(), Typesetter::default());
+    for pet in data.pets.iter_mut().chain([&mut data.current]) {
+        // A pet that is not installed goes by its folder.
+        pet.name = typesetter.legible(&pet.name, project_name(&pet.selector));
+    }
+    data
+}
