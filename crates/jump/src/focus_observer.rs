@@ -9,16 +9,20 @@ use jiff::Timestamp;
 
 use crate::FocusWatch;
 
+type Alert = (SessionKey, Option<Timestamp>);
+
 #[derive(Default)]
 pub struct FocusObserver {
-    watching: Option<(FocusWatch, Receiver<SessionKey>)>,
+    watching: Option<(FocusWatch, Receiver<Alert>)>,
+    /// Seen, but not yet reported.
+    seen: Vec<Alert>,
 }
 
 impl Observer for FocusObserver {
     fn watch(&mut self, wake: Wake) {
         let (sender, seen) = mpsc::channel();
-        let focus = FocusWatch::new(move |key| {
-            if sender.send(key).is_ok() {
+        let focus = FocusWatch::reporting_sessions(move |session| {
+            if sender.send(alert(session)).is_ok() {
                 wake();
             }
         });
@@ -26,12 +30,25 @@ impl Observer for FocusObserver {
     }
 
     fn observe(&mut self, sessions: &KnownSessions, _now: Timestamp) -> Vec<Finding> {
-        let Some((focus, seen)) = &mut self.watching else { return Vec::new() };
-        // Acknowledging ends the celebration, so a session that has only just finished is left until that is over.
-        let is_unseen = |session: &&SessionStatus| {
-            session.state() == SessionState::Done && session.view.urgency != Urgency::JustFinished
-        };
-        focus.follow(sessions.shown().iter().filter(is_unseen));
-        seen.try_iter().map(Finding::Seen).collect()
+        let Some((focus, newly_seen)) = &mut self.watching else { return Vec::new() };
+        let shown = sessions.shown();
+        let finished: Vec<_> = shown.iter().filter(|session| session.state() == SessionState::Done).collect();
+        focus.follow(finished.iter().copied());
+
+        let mut findings = Vec::new();
+        for seen in std::mem::take(&mut self.seen).into_iter().chain(newly_seen.try_iter()) {
+            match finished.iter().find(|session| alert(session) == seen) {
+                // Acknowledging would end the celebration, so that is played out first.
+                Some(session) if session.view.urgency == Urgency::JustFinished => self.seen.push(seen),
+                Some(_) => findings.push(Finding::Seen(seen.0)),
+                // It has moved on, perhaps to a request that nobody has seen.
+                None => {}
+            }
+        }
+        findings
     }
+}
+
+fn alert(session: &SessionStatus) -> Alert {
+    (session.key.clone(), session.view.alert)
 }

@@ -8,9 +8,11 @@ mod deprecated;
 mod desktop;
 mod focus_observer;
 mod focus_watch;
+mod focus_worker;
 mod panes;
 mod programs;
 mod route;
+mod user_input;
 
 use std::sync::mpsc;
 use std::thread;

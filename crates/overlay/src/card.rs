@@ -5,7 +5,7 @@ use codogotchi_core::geometry::{Logical, Rect, point2, rect, size2};
 use crate::canvas::Canvas;
 use crate::hearts::{self, Hearts};
 use crate::marks::Mark;
-use crate::panel::{Drawing, HitTarget};
+use crate::panel::{Drawing, Emphasis, HitTarget};
 use crate::text::{Line, Typesetter};
 use crate::theme::{AMBER, BACKGROUND, Colour, HIGHLIGHT, QUIET_TEXT, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
 
@@ -80,7 +80,7 @@ impl LaidOutBlock<'_> {
 impl Card {
     pub const ENTRY_HEIGHT: f32 = 40.0;
 
-    pub(crate) fn draw(&self, typesetter: &mut Typesetter, scale: f32) -> Option<Drawing> {
+    pub(crate) fn draw(&self, emphasis: &Emphasis, typesetter: &mut Typesetter, scale: f32) -> Option<Drawing> {
         let blocks: Vec<_> = self.blocks.iter().map(|block| self.lay_out(block, typesetter, scale)).collect();
         let height = blocks.iter().map(LaidOutBlock::height).sum::<f32>() + 2.0 * PADDING;
         let top = if self.tail.is_some_and(|tail| tail.points_up) { TAIL_LENGTH } else { 0.0 };
@@ -106,7 +106,7 @@ impl Card {
                     );
                 }
                 LaidOutBlock::Entry(entry) => {
-                    let dismiss = self.draw_entry(&mut canvas, typesetter, entry, entry_index, area);
+                    let dismiss = self.draw_entry(&mut canvas, typesetter, entry, entry_index, area, emphasis);
                     targets.push((dismiss, HitTarget::Dismiss(entry_index)));
                     targets.push((area, HitTarget::Session(entry_index)));
                     entry_index += 1;
@@ -166,6 +166,7 @@ impl Card {
         entry: &Entry,
         index: usize,
         area: Rect<f32, Logical>,
+        emphasis: &Emphasis,
     ) -> Rect<f32, Logical> {
         let (scale, right) = (canvas.scale, self.width - MARGIN);
         let title_baseline = area.min_y() + 17.0;
@@ -173,14 +174,17 @@ impl Card {
         let dismiss = rect(area.max_x() - DISMISS_WIDTH, area.min_y(), DISMISS_WIDTH, 24.0);
         let time = typesetter.line(&entry.time, SMALL_TEXT_SIZE, 90.0, scale);
         let is_on_dismiss = self.pointed == Some(HitTarget::Dismiss(index));
-        if is_on_dismiss || self.pointed == Some(HitTarget::Session(index)) {
+        let is_pointed = is_on_dismiss || self.pointed == Some(HitTarget::Session(index));
+        if is_pointed || emphasis.lit == Some(index) {
             canvas.rounded_rect(area, RADIUS - 4.0, HIGHLIGHT);
+        }
+        if is_pointed {
             canvas.cross(dismiss.center(), 3.2, 1.6, if is_on_dismiss { TEXT } else { QUIET_TEXT });
             typesetter.draw(canvas, &time, point2(dismiss.min_x() - time.width(), title_baseline), QUIET_TEXT);
         } else {
             typesetter.draw(canvas, &time, point2(right - time.width(), title_baseline), QUIET_TEXT);
         }
-        entry.mark.draw(canvas, point2(MARGIN + 7.0, area.center().y));
+        entry.mark.draw(canvas, point2(MARGIN + 7.0, area.center().y), emphasis.is_acknowledged(index));
 
         let room = dismiss.min_x() - time.width() - 6.0 - TEXT_INDENT;
         let host =
@@ -209,7 +213,7 @@ mod tests {
 
     fn draw(blocks: Vec<Block>) -> Drawing {
         let card = Card { width: 250.0, blocks, tail: None, accent: None, pointed: None };
-        card.draw(&mut Typesetter::default(), 2.0).unwrap()
+        card.draw(&Emphasis::default(), &mut Typesetter::default(), 2.0).unwrap()
     }
 
     #[test]

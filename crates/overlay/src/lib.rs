@@ -18,5 +18,5 @@ pub use hearts::Hearts;
 pub use label::Label;
 pub use marks::{Mark, Marks};
 pub use menu::{MenuPage, MenuRow, Tick};
-pub use panel::{Drawing, HitTarget, Panel};
+pub use panel::{Drawing, Emphasis, HitTarget, Panel};
 pub use text::Typesetter;

@@ -3,7 +3,7 @@
 use codogotchi_core::geometry::{Logical, Point, Rect, point2, rect, size2, vec2};
 
 use crate::canvas::Canvas;
-use crate::panel::{Drawing, HitTarget};
+use crate::panel::{Drawing, Emphasis, HitTarget};
 use crate::text::Typesetter;
 use crate::theme::{AMBER, BACKGROUND, BLUE, Colour, GREEN, HIGHLIGHT, QUIET_TEXT, RED, SMALL_TEXT_SIZE};
 
@@ -39,10 +39,13 @@ impl Mark {
         }
     }
 
-    pub(crate) fn draw(self, canvas: &mut Canvas, middle: Point<f32, Logical>) {
+    pub(crate) fn draw(self, canvas: &mut Canvas, middle: Point<f32, Logical>, is_acknowledged: bool) {
         let colour = self.colour();
         let at = |x, y| middle + vec2(x, y);
         match self {
+            Self::Waiting if is_acknowledged => {
+                canvas.stroke(&[at(0.0, -6.0), at(6.0, 0.0), at(0.0, 6.0), at(-6.0, 0.0), at(0.0, -6.0)], 1.6, colour);
+            }
             Self::Waiting => {
                 canvas.polygon(&[at(0.0, -7.0), at(7.0, 0.0), at(0.0, 7.0), at(-7.0, 0.0)], 2.0, colour);
                 canvas.stroke(&[at(0.0, -3.4), at(0.0, 0.2)], 2.0, BACKGROUND);
@@ -86,7 +89,7 @@ impl Marks {
         Self { shown: first[..shown].to_vec(), more, pointed: None }
     }
 
-    pub(crate) fn draw(&self, typesetter: &mut Option<Typesetter>, scale: f32) -> Option<Drawing> {
+    pub(crate) fn draw(&self, emphasis: &Emphasis, typesetter: &mut Option<Typesetter>, scale: f32) -> Option<Drawing> {
         let count = self.more.map(|(count, mark)| {
             let line = typesetter.get_or_insert_default().line(&format!("+{count}"), SMALL_TEXT_SIZE, 80.0, scale);
             (line, if mark.needs_you() { mark.colour() } else { QUIET_TEXT })
@@ -99,10 +102,10 @@ impl Marks {
         let mut targets = Vec::new();
         for (index, mark) in self.shown.iter().enumerate() {
             let area = rect(PADDING + SPACING * index as f32, 0.0, SPACING, HEIGHT);
-            if self.pointed == Some(HitTarget::Session(index)) {
+            if self.pointed == Some(HitTarget::Session(index)) || emphasis.lit == Some(index) {
                 canvas.rounded_rect(area.inflate(0.0, -2.0), SPACING / 2.0, HIGHLIGHT);
             }
-            mark.draw(&mut canvas, area.center());
+            mark.draw(&mut canvas, area.center(), emphasis.is_acknowledged(index));
             targets.push((area, HitTarget::Session(index)));
         }
         if let (Some((line, colour)), Some(typesetter)) = (count, typesetter) {
@@ -131,19 +134,21 @@ mod tests {
 
     #[test]
     fn marks_differ_in_shape_and_need_no_font() {
-        let shape = |mark: Mark| {
+        let shape = |mark: Mark, is_acknowledged| {
             let mut canvas = Canvas::new(size2(20.0, 20.0), 1.0).unwrap();
-            mark.draw(&mut canvas, point2(10.0, 10.0));
+            mark.draw(&mut canvas, point2(10.0, 10.0), is_acknowledged);
             canvas.finish().rgba.chunks(4).map(|pixel| pixel[3] > 127).collect::<Vec<_>>()
         };
-        let shapes = [Mark::Waiting, Mark::Failed, Mark::Done, Mark::LinkLost, Mark::Working, Mark::Quiet].map(shape);
+        let marks = [Mark::Waiting, Mark::Failed, Mark::Done, Mark::LinkLost, Mark::Working, Mark::Quiet];
+        let mut shapes = marks.map(|mark| shape(mark, false)).to_vec();
+        shapes.push(shape(Mark::Waiting, true));
         for (index, one) in shapes.iter().enumerate() {
             for other in &shapes[..index] {
                 assert!(one.iter().zip(other).filter(|(one, other)| one != other).count() >= 30, "{index}");
             }
         }
         let mut typesetter = None;
-        let drawing = marks_of(1, 2).draw(&mut typesetter, 1.5).unwrap();
+        let drawing = marks_of(1, 2).draw(&Emphasis::default(), &mut typesetter, 1.5).unwrap();
         assert!(typesetter.is_none());
         assert_eq!(drawing.target_at(point2(50.0, 12.0)), Some(HitTarget::Session(2)));
     }

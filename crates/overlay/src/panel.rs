@@ -21,6 +21,22 @@ pub enum HitTarget {
     Dismiss(usize),
 }
 
+/// Which of a panel's sessions are drawn quieter or brighter than the rest, counted as in [`HitTarget`].
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Emphasis {
+    /// Waits that the user has acknowledged. Their marks are hollow.
+    pub acknowledged: Vec<usize>,
+    /// Lit although the pointer is not on it.
+    pub lit: Option<usize>,
+}
+
+impl Emphasis {
+    pub(crate) fn is_acknowledged(&self, index: usize) -> bool {
+        self.acknowledged.contains(&index)
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Drawing {
     pub picture: Picture,
@@ -37,13 +53,17 @@ impl Drawing {
 impl Panel {
     /// `scale` is physical pixels to a logical one. The typesetter is made only if there is text to set.
     pub fn draw(&self, typesetter: &mut Option<Typesetter>, scale: f32) -> Option<Drawing> {
+        self.draw_with(&Emphasis::default(), typesetter, scale)
+    }
+
+    pub fn draw_with(&self, emphasis: &Emphasis, typesetter: &mut Option<Typesetter>, scale: f32) -> Option<Drawing> {
         let plain = |picture| Drawing { picture, targets: Vec::new() };
         match self {
-            Self::Marks(marks) => marks.draw(typesetter, scale),
+            Self::Marks(marks) => marks.draw(emphasis, typesetter, scale),
             Self::Hearts(hearts) => hearts.draw(scale).map(plain),
             Self::Label(label) => label.draw(typesetter.get_or_insert_default(), scale).map(plain),
             Self::Menu(page) => page.draw(typesetter.get_or_insert_default(), scale).map(plain),
-            Self::Card(card) => card.draw(typesetter.get_or_insert_default(), scale),
+            Self::Card(card) => card.draw(emphasis, typesetter.get_or_insert_default(), scale),
         }
     }
 }

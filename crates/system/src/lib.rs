@@ -21,4 +21,4 @@ pub use file_manager::open_folder;
 pub use menu::{MenuItem, Tick};
 pub use notification::{NotifyError, WaitReminder, notify};
 pub use screen_reader::{Announcement, PetDescription, ScreenReaderAdapter};
-pub use services::{Services, TrayState, limits, start_services};
+pub use services::{Services, TrayBadge, TrayState, limits, start_services};

@@ -43,7 +43,7 @@ impl Dismiss {
 
 #[derive(clap::Args)]
 pub struct Jump {
-    /// A session's id or its start, or a project's name. Without one, the session that has waited longest
+    /// A session's id or its start, or a project's name. Without one, the next that is blocked or needs you
     session: Option<String>,
 }
 

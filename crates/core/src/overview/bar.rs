@@ -1,6 +1,6 @@
 //! The words of a status bar. They hold no ages, so that they change only when the state does.
 
-use super::{Overview, ShownSession};
+use super::{Overview, SessionState, ShownSession};
 use crate::activity::Activity;
 use crate::text::shortened;
 
@@ -24,18 +24,17 @@ pub struct BarPart {
 }
 
 impl Overview<'_> {
-    /// Who needs you, how many work, and which links are lost. Empty with nothing to say.
+    /// Who is blocked or needs you, how many work, and which links are lost. Empty with nothing to say.
     pub fn bar_parts(&self) -> Vec<BarPart> {
         let mut parts = Vec::new();
-        if let Some((first, others)) = self.needing_you().split_first() {
+        if let Some((first, others)) = self.blocked_or_needing_you().split_first() {
             let mut part = first.bar_part();
             if !others.is_empty() {
                 part.text += &format!(" (+{})", others.len());
             }
             parts.push(part);
         }
-        let is_working = |session: &&ShownSession| session.view.activity.is_busy() && !session.view.quiet;
-        let working = self.sessions.iter().filter(is_working).count();
+        let working = self.sessions.iter().filter(|session| session.state() == SessionState::Working).count();
         if working > 0 {
             parts.push(BarPart { tone: Tone::Working, text: format!("{working} working") });
         }
@@ -49,10 +48,10 @@ impl Overview<'_> {
         parts
     }
 
-    /// One row a session, with those that need you first.
+    /// One row a session, with those that are blocked or need you first.
     pub fn bar_tooltip(&self) -> Vec<String> {
-        let others = self.sessions.iter().copied().filter(|session| !session.view.needs_you);
-        let in_order = self.needing_you().into_iter().chain(others);
+        let others = self.sessions.iter().copied().filter(|session| !session.view.is_blocked_or_needs_you());
+        let in_order = self.blocked_or_needing_you().into_iter().chain(others);
         let mut rows: Vec<_> = in_order.take(MOST_TOOLTIP_ROWS).map(|session| session.bar_part().text).collect();
         if self.sessions.len() > MOST_TOOLTIP_ROWS {
             rows.push(format!("and {} more", self.sessions.len() - MOST_TOOLTIP_ROWS));

@@ -19,9 +19,10 @@ impl Overview<'_> {
         if !self.sessions.is_empty() {
             parts.push(counted(self.sessions.len(), "session"));
         }
-        if let Some((first, others)) = self.needing_you().split_first() {
+        if let Some((first, others)) = self.blocked_or_needing_you().split_first() {
+            let still = if first.is_still_blocked() { " still" } else { "" };
             parts.push(match others.len() {
-                0 => format!("{} needs you", first.short_name()),
+                0 => format!("{}{still} needs you", first.short_name()),
                 others => format!("{} and {others} more need you", first.short_name()),
             });
         }
@@ -62,6 +63,8 @@ impl ShownSession<'_> {
         let mut remarks = Vec::new();
         if view.needs_you {
             remarks.push("needs you".to_owned());
+        } else if view.is_blocked() {
+            remarks.push("still blocked".to_owned());
         }
         match view.question {
             Some(Question::Answer) => remarks.push("an answer".to_owned()),

@@ -4,6 +4,7 @@
 //! Each view's words are in a file of their own. Names are outside text: pass the result through `plain_text`.
 
 mod bar;
+mod blocked;
 mod card;
 mod command_line;
 mod notification;

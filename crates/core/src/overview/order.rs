@@ -15,9 +15,15 @@ pub fn by_urgency(key: &SessionKey, view: &View) -> UrgencyRank {
 }
 
 /// For those that need you: the waiting, the failed and then the finished, each with the longest first.
-/// `jump` visits them so, and bubbles, bars and the tray name the first.
+/// Bubbles list them so.
 pub fn by_need(view: &View) -> (SessionState, Option<Timestamp>) {
     (SessionState::of(view, false), view.alert)
+}
+
+/// As [`by_need`], with the waits that were acknowledged after those that were not.
+/// `jump` visits them so, and bars and the tray name the first.
+pub fn by_turn(view: &View) -> (SessionState, bool, Option<Timestamp>) {
+    (SessionState::of(view, false), !view.needs_you, view.alert)
 }
 
 /// For the marks and the card: as [`by_need`], and then the rest in an order that does not change as they work,

@@ -5,7 +5,7 @@ use crate::activity::Activity;
 use crate::text::shortened;
 
 impl Overview<'_> {
-    /// What the pet shows, and who needs you.
+    /// What the pet shows, and who is blocked or needs you.
     pub fn spoken_state(&self) -> String {
         let mut parts = vec![spoken(self.situation.activity)];
         if let Some((gate, _)) = self.gate_label() {
@@ -14,7 +14,7 @@ impl Overview<'_> {
         if self.situation.ghost {
             parts.push("a ghost".to_owned());
         }
-        parts.extend(needs_you_sentence(&self.needing_you()));
+        parts.extend(needs_you_sentence(&self.blocked_or_needing_you()));
         parts.join("; ")
     }
 }
@@ -28,6 +28,9 @@ pub fn needs_you_sentence(sessions: &[ShownSession]) -> Option<String> {
     }
     if let Some(host) = first.host {
         sentence += &format!(" on {}", shortened(host, 40));
+    }
+    if first.is_still_blocked() {
+        sentence += " still";
     }
     sentence += &format!(" needs you: {}", spoken(first.view.activity));
     if !others.is_empty() {

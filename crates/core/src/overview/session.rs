@@ -27,13 +27,14 @@ pub struct ShownSession<'a> {
 /// The most urgent first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum SessionState {
+    /// Blocked, acknowledged or not.
     Waiting,
     Failed,
     Done,
     LinkLost,
     Working,
     Quiet,
-    /// Idle, or acknowledged. It has no mark above the pet.
+    /// Idle, or its outcome was acknowledged. It has no mark above the pet.
     Resting,
 }
 
@@ -41,7 +42,7 @@ impl SessionState {
     pub fn of(view: &View, link_lost: bool) -> Self {
         match view.activity {
             _ if link_lost => Self::LinkLost,
-            Activity::WaitingForInput if view.needs_you => Self::Waiting,
+            _ if view.is_blocked() => Self::Waiting,
             Activity::Errored if view.needs_you => Self::Failed,
             _ if view.needs_you => Self::Done,
             _ if view.quiet => Self::Quiet,

@@ -5,9 +5,10 @@ use codogotchi_core::event::Question;
 use codogotchi_core::gate::Gate;
 use codogotchi_core::link_status::{LinkState, LinkStatus};
 use codogotchi_core::overview::{
-    Ages, Facts, NotificationText, Overview, SessionFacts, ShownSession, Whereabouts, needs_you_sentence, order,
+    Ages, Facts, NotificationText, Overview, SessionFacts, SessionState, ShownSession, Whereabouts, needs_you_sentence,
+    order,
 };
-use codogotchi_core::session::{Evidence, Session, SessionKey, Source, View};
+use codogotchi_core::session::{Evidence, Session, SessionKey, Source, Urgency, View};
 use codogotchi_core::situation::Situation;
 use jiff::Timestamp;
 
@@ -133,4 +134,27 @@ fn a_card_counts_seconds_and_a_bubble_does_not() {
         assert_eq!(overview.sessions()[0].card_entry(&mut ages).age, age);
         assert_eq!(ages.changes_in().unwrap().as_secs(), changes_in);
     }
+}
+
+#[test]
+fn an_acknowledged_wait_stays_in_every_view_but_the_bubble() {
+    let mut sample = sample();
+    for (_, _, view) in sample.sessions.iter_mut().filter(|(key, ..)| key.id() != "new-wait") {
+        *view = View { needs_you: false, urgency: Urgency::None, ..*view };
+    }
+    let ids = |sessions: &[ShownSession]| sessions.iter().map(|it| it.key().id()).collect::<Vec<_>>().join(" ");
+    let overview = sample.overview(false);
+    assert_eq!(ids(&overview.blocked_or_needing_you()), "new-wait old-wait");
+    assert_eq!(ids(&overview.in_bubble()), "new-wait");
+    assert_eq!(ids(&overview.listed(3)), "old-wait new-wait busy");
+
+    sample.sessions.retain(|(key, ..)| key.id() != "new-wait");
+    let overview = sample.overview(false);
+    let session = overview.listed(1)[0];
+    assert!(session.is_still_blocked() && session.state() == SessionState::Waiting);
+    assert_eq!(overview.bar_parts()[0].text, "secret-shop@secret-host waits");
+    assert_eq!(overview.bar_tooltip()[0], "secret-shop@secret-host waits");
+    assert!(overview.spoken_state().ends_with("on secret-host still needs you: waiting for input"));
+    assert!(overview.watch_parts().contains(&"secret-shop@secret-host still needs you".to_owned()));
+    assert!(session.status_cells(NOW)[4].starts_with("still blocked, an approval"));
 }

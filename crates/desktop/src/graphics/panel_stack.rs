@@ -7,7 +7,7 @@ use codogotchi_core::mask::Mask;
 use codogotchi_core::placement::Monitor;
 use codogotchi_core::region::{Cutout, Region};
 use codogotchi_core::scene::{Quad, Scene};
-use codogotchi_overlay::{Drawing, HitTarget, Panel, Typesetter};
+use codogotchi_overlay::{Drawing, Emphasis, HitTarget, Panel, Typesetter};
 use codogotchi_render::RenderError;
 
 use super::{Device, SurfaceContent, Texture};
@@ -25,6 +25,7 @@ pub struct PanelStack {
 /// A panel on the device.
 struct UploadedPanel {
     panel: Panel,
+    emphasis: Emphasis,
     monitor: Monitor,
     /// Without its pixels.
     drawing: Drawing,
@@ -44,15 +45,18 @@ impl PanelStack {
     pub fn set_panels<'a>(
         &mut self,
         device: &mut dyn Device,
-        panels: impl IntoIterator<Item = &'a Panel>,
+        panels: impl IntoIterator<Item = (&'a Panel, &'a Emphasis)>,
         monitor: Monitor,
     ) -> Result<(), RenderError> {
         let mut earlier = std::mem::take(&mut self.uploaded);
-        for panel in panels {
-            if let Some(index) = earlier.iter().position(|each| each.panel == *panel && each.monitor == monitor) {
+        let scale = monitor.pixels_per_logical() as f32;
+        for (panel, emphasis) in panels {
+            let is_same =
+                |each: &UploadedPanel| each.panel == *panel && each.emphasis == *emphasis && each.monitor == monitor;
+            if let Some(index) = earlier.iter().position(is_same) {
                 self.uploaded.push(earlier.remove(index));
-            } else if let Some(drawing) = panel.draw(&mut self.typesetter, monitor.pixels_per_logical() as f32) {
-                self.uploaded.push(UploadedPanel::new(device, panel.clone(), drawing, monitor)?);
+            } else if let Some(drawing) = panel.draw_with(emphasis, &mut self.typesetter, scale) {
+                self.uploaded.push(UploadedPanel::new(device, panel.clone(), emphasis.clone(), drawing, monitor)?);
                 self.regions = None;
             }
         }
@@ -114,10 +118,16 @@ impl PanelStack {
 }
 
 impl UploadedPanel {
-    fn new(device: &mut dyn Device, panel: Panel, mut drawing: Drawing, monitor: Monitor) -> Result<Self, RenderError> {
+    fn new(
+        device: &mut dyn Device,
+        panel: Panel,
+        emphasis: Emphasis,
+        mut drawing: Drawing,
+        monitor: Monitor,
+    ) -> Result<Self, RenderError> {
         let (size, rgba) = (drawing.picture.size.cast_unit(), std::mem::take(&mut drawing.picture.rgba));
         let solid = Mask::from_fn(size, |x, y| rgba[(y * size.width + x) as usize * 4 + 3] >= 128);
-        Ok(Self { panel, monitor, drawing, texture: device.upload(size, &rgba, 1)?, solid })
+        Ok(Self { panel, emphasis, monitor, drawing, texture: device.upload(size, &rgba, 1)?, solid })
     }
 
     fn size(&self) -> Size<i32, Desktop> {

@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use codogotchi_core::overview::{Overview, ShownSession, needs_you_sentence};
+use codogotchi_core::overview::{Overview, SessionState, ShownSession, needs_you_sentence};
 use codogotchi_core::session::SessionKey;
 use codogotchi_files::plain_text;
-use codogotchi_system::Announcement;
+use codogotchi_system::{Announcement, TrayBadge};
 use jiff::Timestamp;
 
 type Alert = (SessionKey, Option<Timestamp>);
@@ -13,7 +13,9 @@ type Alert = (SessionKey, Option<Timestamp>);
 #[derive(Default)]
 pub struct Announcer {
     pub state: String,
+    /// Blocked sessions count, acknowledged or not.
     pub who_needs_you: Option<String>,
+    pub badge: TrayBadge,
     /// Of the newest alert, while that lasts.
     pub announcement: Option<Announcement>,
     announced: HashSet<Alert>,
@@ -23,6 +25,11 @@ pub struct Announcer {
 }
 
 impl Announcer {
+    /// Whether any session is not yet acknowledged.
+    pub fn has_alerts(&self) -> bool {
+        !self.announced.is_empty()
+    }
+
     pub fn follow(&mut self, overview: &Overview) {
         let needing_you = overview.needing_you();
         let new: Vec<_> = needing_you.iter().copied().filter(|it| !self.announced.contains(&alert(it))).collect();
@@ -38,8 +45,18 @@ impl Announcer {
             self.subject = None;
             self.announcement = None;
         }
-        self.who_needs_you = sentence(&needing_you);
+        let in_turn = overview.blocked_or_needing_you();
+        self.who_needs_you = sentence(&in_turn);
+        self.badge = in_turn.first().map_or(TrayBadge::None, badge);
         self.state = plain_text(&overview.spoken_state());
+    }
+}
+
+fn badge(session: &ShownSession) -> TrayBadge {
+    match session.state() {
+        SessionState::Waiting => TrayBadge::Blocked,
+        SessionState::Failed => TrayBadge::Failed,
+        _ => TrayBadge::Finished,
     }
 }
 

@@ -24,14 +24,20 @@ pub struct MenuFacts<'a> {
     /// In force, which the command line may have set.
     pub scale: f64,
     pub is_hidden: bool,
+    /// A session is blocked or needs you.
     pub needs_you: bool,
+    /// A session is not yet acknowledged.
+    pub has_alerts: bool,
 }
 
 pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
     let MenuFacts { config, data, .. } = facts;
     let mut items = Vec::new();
     if facts.needs_you {
-        items.extend([command("Go to the session that needs you", Action::Jump(Selection::All)), MenuItem::Separator]);
+        items.push(command("Go to the session that needs you", Action::Jump(Selection::All)));
+        // Where no terminal can be raised, no click acknowledges anything.
+        items.extend(facts.has_alerts.then(|| command("Mark all as seen", Action::Acknowledge(Selection::All))));
+        items.push(MenuItem::Separator);
     }
     let pets = pets(&data.pets, &data.current.selector);
     items.push(submenu(Key::Pet.setting().label, Some(data.current.name.clone()), pets));

@@ -17,10 +17,10 @@ use codogotchi_core::geometry::{Desktop, Point};
 use codogotchi_core::overview::Overview;
 use codogotchi_core::placement::Place;
 use codogotchi_engine::Action;
-use codogotchi_overlay::Panel;
+use codogotchi_overlay::{Emphasis, Panel};
 use codogotchi_platform::{Platform, PointerAction, SurfaceId};
 use codogotchi_store::Config;
-use codogotchi_system::{EventSender, MenuItem, PetDescription, ScreenReaderAdapter, Services, TrayState};
+use codogotchi_system::{EventSender, MenuItem, PetDescription, ScreenReaderAdapter, Services, TrayBadge, TrayState};
 
 use self::announcer::Announcer;
 pub use self::data::MenuData;
@@ -63,7 +63,7 @@ pub struct Menus {
     announcer: Announcer,
     has_tray: bool,
     /// What the tray was last given.
-    tray: Option<TrayState>,
+    tray: Option<(TrayState, TrayBadge)>,
     /// The scale and whether the pet was hidden, when the tray and the screen reader were last brought up to date.
     published: Option<(f64, bool)>,
     may_have_screen_reader: bool,
@@ -235,9 +235,10 @@ impl Menus {
         let who_needs_you = self.announcer.who_needs_you.as_deref();
         let tooltip = who_needs_you.unwrap_or(state.pet_name).to_owned();
         let tray = TrayState { items, needs_you: who_needs_you.is_some(), tooltip };
-        if self.tray.as_ref() != Some(&tray) {
-            self.tray = Some(tray.clone());
-            services.show_tray(tray);
+        let with_badge = Some((tray.clone(), self.announcer.badge));
+        if self.tray != with_badge {
+            self.tray = with_badge;
+            services.show_tray_with_badge(tray, self.announcer.badge);
         }
     }
 
@@ -269,7 +270,7 @@ impl Menus {
         }
         let Some(popup) = &self.popup else { return Ok(None) };
         let (_, panels) = self.popup_surface.get_or_insert_with(|| (surface.id, Box::default()));
-        panels.set_panels(surfaces.device(), [&Panel::Menu(popup.page())], popup.monitor())?;
+        panels.set_panels(surfaces.device(), [(&Panel::Menu(popup.page()), &Emphasis::default())], popup.monitor())?;
         let frames = vec![popup.frame(); panels.sizes().len()];
         match panels.content_at(frames, popup.monitor(), blends) {
             Some(content) => surfaces.show(platform, surface, content),
@@ -282,7 +283,7 @@ impl Menus {
     }
 
     fn items_of(&self, data: &MenuData, &MenuState { config, scale, is_hidden, .. }: &MenuState) -> Vec<MenuItem> {
-        let needs_you = self.announcer.who_needs_you.is_some();
-        items::items(&MenuFacts { config, data, scale, is_hidden, needs_you })
+        let (needs_you, has_alerts) = (self.announcer.who_needs_you.is_some(), self.announcer.has_alerts());
+        items::items(&MenuFacts { config, data, scale, is_hidden, needs_you, has_alerts })
     }
 }

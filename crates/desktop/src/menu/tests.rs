@@ -30,7 +30,7 @@ fn data(pets: usize) -> MenuData {
 }
 
 fn menu(config: &Config, data: &MenuData) -> Vec<MenuItem> {
-    items(&MenuFacts { config, data, scale: config.scale, is_hidden: false, needs_you: false })
+    items(&MenuFacts { config, data, scale: config.scale, is_hidden: false, needs_you: false, has_alerts: false })
 }
 
 /// Every entry, with the labels that lead to it.
@@ -68,8 +68,16 @@ fn the_menu_follows_the_facts() {
     let (config, mut data) = (Config { accessory: Some("crown".into()), ..Config::default() }, data(2));
     data.palettes.clear();
     data.pets[1].is_broken = true;
-    let items = items(&MenuFacts { config: &config, data: &data, scale: 0.9, is_hidden: true, needs_you: true });
+    let items = items(&MenuFacts {
+        config: &config,
+        data: &data,
+        scale: 0.9,
+        is_hidden: true,
+        needs_you: true,
+        has_alerts: true,
+    });
     assert_eq!(items[0], command("Go to the session that needs you", Action::Jump(Selection::All)));
+    assert_eq!(items[1], command("Mark all as seen", Action::Acknowledge(Selection::All)));
     assert_eq!(find(&items, "Show"), Some((Tick::None, Some(Action::Window(Request::Show)))));
     assert_eq!(find(&items, "Pet/Pet 0001 (broken)"), Some((Tick::None, None)));
     assert_eq!(find(&items, "Size/90%").unwrap().0, Tick::Choice(true));

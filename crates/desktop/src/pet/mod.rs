@@ -10,10 +10,11 @@ use std::time::Duration;
 use codogotchi_core::animator::Cue;
 use codogotchi_core::creature::{BehaviourSettings, Body, Creature, FrameState, earliest};
 use codogotchi_core::geometry::{Desktop, Point, natural_size};
+use codogotchi_core::overview::SessionState;
 use codogotchi_core::placement::Place;
 use codogotchi_core::showcase::TourStop;
 use codogotchi_core::situation::Mood;
-use codogotchi_engine::{Action, EngineState};
+use codogotchi_engine::{Action, EngineState, SessionStatus};
 use codogotchi_platform::{Button, Platform, PointerAction};
 use jiff::Timestamp;
 
@@ -237,8 +238,8 @@ impl PetInstance {
     }
 }
 
-/// For a full-screen app, unless a session needs the user.
+/// For a full-screen app, unless a session is blocked or has failed.
 fn hides_for_app(inputs: &FrameInputs, place: Place) -> bool {
-    inputs.desktop.is_over_full_screen_app(place)
-        && !inputs.state.snapshot.sessions.iter().any(|session| session.view.needs_you)
+    let is_urgent = |session: &SessionStatus| matches!(session.state(), SessionState::Waiting | SessionState::Failed);
+    inputs.desktop.is_over_full_screen_app(place) && !inputs.state.snapshot.sessions.iter().any(is_urgent)
 }

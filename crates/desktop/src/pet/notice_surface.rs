@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use codogotchi_core::geometry::{Desktop, Rect, Size, point2};
 use codogotchi_core::placement::Place;
-use codogotchi_overlay::{Card, Panel};
+use codogotchi_overlay::{Card, Emphasis, Panel};
 use codogotchi_platform::{Platform, SurfaceSpec};
 
 use crate::error::DesktopError;
@@ -44,7 +44,7 @@ impl NoticeSurface {
         };
         let card = Card { width: WIDTH, blocks: blocks.clone(), tail: None, accent: Some(*accent), pointed: None };
         let panels = self.panels.get_or_insert_default();
-        panels.set_panels(surfaces.device(), [&Panel::Card(card)], place.monitor)?;
+        panels.set_panels(surfaces.device(), [(&Panel::Card(card), &Emphasis::default())], place.monitor)?;
         let frames = panels.sizes().into_iter().map(|size| beside(place, size)).collect();
         match panels.content_at(frames, place.monitor, blends) {
             Some(content) => surfaces.show(platform, self.spec, content),

@@ -156,7 +156,7 @@ impl SessionOverlay {
             }
             self.stale_at = made.changes_in.map(|wait| now + wait);
             self.highlight_pointed();
-            self.stack.set_panels(device, self.panels.iter().map(|it| &it.panel), place.monitor)?;
+            self.stack.set_panels(device, self.panels.iter().map(|it| (&it.panel, &it.emphasis)), place.monitor)?;
             self.made_for = Some(layout);
         }
         Ok(earliest([hover_changes_at, self.stale_at, self.hearts_until]))

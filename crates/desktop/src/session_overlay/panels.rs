@@ -8,7 +8,7 @@ use codogotchi_core::placement::Place;
 use codogotchi_core::session::SessionKey;
 use codogotchi_core::showcase::{State, TourStop};
 use codogotchi_engine::EngineState;
-use codogotchi_overlay::{Block, Card, Entry, Label, Mark, Marks, Panel, Tail};
+use codogotchi_overlay::{Block, Card, Emphasis, Entry, Label, Mark, Marks, Panel, Tail};
 use jiff::Timestamp;
 
 use super::health;
@@ -23,6 +23,7 @@ const HEIGHT_BESIDES_ENTRIES: f64 = 150.0;
 /// A panel, with the sessions that its hit targets count.
 pub struct SessionPanel {
     pub panel: Panel,
+    pub emphasis: Emphasis,
     pub sessions: Vec<SessionKey>,
 }
 
@@ -115,7 +116,9 @@ impl Layout {
 
 impl SessionPanel {
     fn new(panel: Panel, sessions: &[ShownSession]) -> Self {
-        Self { panel, sessions: sessions.iter().map(|session| session.key().clone()).collect() }
+        let mut emphasis = Emphasis::default();
+        emphasis.acknowledged = (0..sessions.len()).filter(|&index| sessions[index].is_still_blocked()).collect();
+        Self { panel, emphasis, sessions: sessions.iter().map(|session| session.key().clone()).collect() }
     }
 }
 

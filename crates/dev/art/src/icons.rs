@@ -9,6 +9,7 @@ const APP_SIZES: [u32; 8] = [16, 32, 48, 64, 128, 256, 512, 1024];
 /// The most that an ICO entry can declare.
 const LARGEST_IN_ICO: u32 = 256;
 const TRAY_SIZES: [u32; 2] = [16, 32];
+const TRAY_BADGES: [&str; 3] = ["blocked", "failed", "finished"];
 
 pub fn build(sources: &Sources) -> Result<Vec<Output>, ArtError> {
     let mut outputs = Vec::new();
@@ -23,7 +24,12 @@ pub fn build(sources: &Sources) -> Result<Vec<Output>, ArtError> {
     outputs.push(("assets/icons/app.ico".into(), ico(&entries)));
     for size in TRAY_SIZES {
         outputs.push((format!("assets/icons/tray-{size}.png"), icon(sources, "icon", size)?));
-        outputs.push((format!("assets/icons/tray-needs-you-{size}.png"), icon(sources, "icon-needs-you", size)?));
+        for badge in TRAY_BADGES {
+            outputs.push((
+                format!("assets/icons/tray-{badge}-{size}.png"),
+                icon(sources, &format!("icon-{badge}"), size)?,
+            ));
+        }
     }
     Ok(outputs)
 }

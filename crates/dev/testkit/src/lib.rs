@@ -14,7 +14,7 @@ pub mod sway;
 mod wait;
 
 #[cfg(target_os = "linux")]
-pub use desk::{BACKDROP, Desk, FrameCounter};
+pub use desk::{BACKDROP, Desk, FrameCounter, Key};
 #[cfg(target_os = "linux")]
 pub use process::Thread;
 pub use process::{Outcome, Running};

@@ -1,6 +1,7 @@
 //! Everything that the user can ask for, whether by a command, the menu or a click.
 
 mod hooks;
+mod jump;
 mod perform;
 mod selection;
 
@@ -30,8 +31,8 @@ pub enum Action {
     Acknowledge(Selection),
     /// Leaves the sessions out until they move on.
     Dismiss(Selection),
-    /// Raises the terminal of the session that has needed you longest, or else of one that was picked out, and
-    /// acknowledges it.
+    /// Raises the terminal of the next of these sessions that is blocked or needs you, or else of one that was picked
+    /// out. If that works, the session is acknowledged.
     Jump(Selection),
     /// Changes a setting. Null puts it back to its default.
     Set(Key, Value),

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use codogotchi_core::time::later;
-use codogotchi_files::plain_text;
 use codogotchi_recorder as recorder;
 use codogotchi_store::gates::{self, GateNotice};
-use codogotchi_store::{Config, Home, Request, Stopped, StoreError, acknowledgements, config, links};
+use codogotchi_store::{Home, Request, Stopped, StoreError, acknowledgements, config, links};
 use jiff::Timestamp;
 
-use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, Selection, hooks};
+use super::jump::jump;
+use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, hooks};
 use crate::engine::Engine;
 use crate::sessions::SessionStatus;
 use crate::snapshot::EngineState;
@@ -70,20 +70,6 @@ pub(crate) fn dismiss<'a>(
     let states: BTreeMap<_, _> =
         sessions.into_iter().map(|session| (session.key.clone(), session.state_began())).collect();
     if states.is_empty() { Ok(()) } else { acknowledgements::add_dismissals(home, &states) }
-}
-
-fn jump(home: &Home, desktop: &dyn DesktopActions, state: &EngineState, selection: &Selection) -> ActionResult {
-    let Some(session) = selection.first_of(&state.snapshot.sessions)? else { return Ok(Outcome::NothingNeedsYou) };
-    // Before the jump, so that a click shows at once. A terminal that is not found is acknowledged too, or else a
-    // hot key would return to that session every time.
-    let acknowledged = acknowledge(home, [session]);
-    let Err(whereabouts) = desktop.raise_terminal(session) else { return Ok(acknowledged.map(|()| Outcome::Done)?) };
-    if let Err(error) = acknowledged {
-        log::warn!("{error}");
-    }
-    // It may have been turned on during the seconds that the search took.
-    let presenting = state.config.presenting || Config::load(home).0.presenting;
-    Ok(Outcome::TerminalNotRaised(plain_text(&whereabouts.sentence(presenting))))
 }
 
 fn ask_window(home: &Home, request: Request) -> Result<Outcome, StoreError> {

@@ -23,16 +23,6 @@ impl Selection {
             Self::Named(name) => named(sessions, name),
         }
     }
-
-    /// The one to jump to. Of all sessions, only one that needs you will do.
-    pub(super) fn first_of<'a>(&self, sessions: &'a Sessions) -> Result<Option<&'a SessionStatus>, ActionError> {
-        let needing_you = sessions.needing_you();
-        if *self == Self::All {
-            return Ok(needing_you.first().copied());
-        }
-        let selected = self.of(sessions)?;
-        Ok(needing_you.into_iter().find(|session| selected.contains(session)).or(selected.first().copied()))
-    }
 }
 
 fn named<'a>(sessions: &'a Sessions, name: &str) -> Result<Vec<&'a SessionStatus>, ActionError> {

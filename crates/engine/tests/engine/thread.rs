@@ -79,7 +79,7 @@ fn a_slow_jump_holds_up_neither_the_state_nor_other_actions() {
     running.until_needing_you(&["first"]);
     let jump = running.perform(Action::Jump(Selection::All));
     running.emit("second", Activity::WaitingForInput);
-    running.until_needing_you(&["second"]);
+    running.until_needing_you(&["first", "second"]);
 
     assert!(jump.try_recv().is_err());
     running.finish_jump.send(()).unwrap();

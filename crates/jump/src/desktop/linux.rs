@@ -59,7 +59,11 @@ fn terminals_of_children(pid: u32) -> usize {
 }
 
 /// Runs `listen`, which reads from the socket until that fails, on a thread.
-pub fn listen_on(socket: UnixStream, listen: impl FnOnce() + Send + 'static) -> Option<Subscription> {
+pub fn listen_on(
+    thread_name: &str,
+    socket: UnixStream,
+    listen: impl FnOnce() + Send + 'static,
+) -> Option<Subscription> {
     struct ShutDownOnDrop(UnixStream);
 
     impl Drop for ShutDownOnDrop {
@@ -68,6 +72,6 @@ pub fn listen_on(socket: UnixStream, listen: impl FnOnce() + Send + 'static) -> 
         }
     }
 
-    thread::Builder::new().name("focus-events".into()).spawn(listen).ok()?;
+    thread::Builder::new().name(thread_name.into()).spawn(listen).ok()?;
     Some(Box::new(ShutDownOnDrop(socket)))
 }

@@ -14,7 +14,7 @@ mod windows;
 mod x11;
 
 #[cfg(target_os = "linux")]
-pub use linux::connect;
+pub use linux::{connect, listen_on};
 #[cfg(target_os = "macos")]
 pub use macos::connect;
 #[cfg(windows)]

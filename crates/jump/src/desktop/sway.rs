@@ -84,7 +84,7 @@ impl Desktop for Sway {
         let events = Self::connect()?;
         events.ask(SUBSCRIBE, r#"["window"]"#).filter(|answer| answer["success"] == true)?;
         events.0.set_read_timeout(None).ok()?;
-        linux::listen_on(events.0.try_clone().ok()?, move || {
+        linux::listen_on("focus-events", events.0.try_clone().ok()?, move || {
             while let Some(event) = events.receive() {
                 if event["change"] == "focus" {
                     on_focus_change();

@@ -102,7 +102,7 @@ impl Desktop for X11 {
         let Self { connection, root, atoms } = Self::connect()?;
         let properties = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         connection.change_window_attributes(root, &properties).ok()?.check().ok()?;
-        linux::listen_on(connection.stream().as_fd().try_clone_to_owned().ok()?.into(), move || {
+        linux::listen_on("focus-events", connection.stream().as_fd().try_clone_to_owned().ok()?.into(), move || {
             while let Ok(event) = connection.wait_for_event() {
                 if matches!(event, Event::PropertyNotify(change) if change.atom == atoms._NET_ACTIVE_WINDOW) {
                     on_focus_change();

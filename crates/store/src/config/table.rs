@@ -99,7 +99,7 @@ settings! {
         name: "hide_over_full_screen",
         kind: Kind::Switch,
         label: "Hide over full-screen apps",
-        help: "Hides over a full-screen app, unless a session needs you",
+        help: "Hides over a full-screen app, unless a session is blocked or has failed",
         group: Group::Behaviour,
         switch_in_menu: Some(InMenu { section: MenuSection::Main, position: 2 }),
     }

@@ -10,7 +10,7 @@ use codogotchi_render::handles::RawWindowHandle;
 use objc2_core_foundation::{CFRunLoop, kCFRunLoopDefaultMode};
 use tray_icon::menu::ContextMenu;
 
-use super::{Services, TrayState, native_menu, watch_motion};
+use super::{Services, TrayBadge, TrayState, native_menu, watch_motion};
 use crate::{EventSender, MenuItem, SystemEvent};
 
 pub struct OsServices {
@@ -29,8 +29,13 @@ impl OsServices {
 
 impl Services for OsServices {
     fn show_tray(&mut self, state: TrayState) {
+        let badge = state.usual_badge();
+        self.show_tray_with_badge(state, badge);
+    }
+
+    fn show_tray_with_badge(&mut self, state: TrayState, badge: TrayBadge) {
         let tray = Rc::clone(&self.tray);
-        run_later(move || tray.borrow_mut().show(&state));
+        run_later(move || tray.borrow_mut().show(&state, badge));
     }
 
     fn pop_up(&mut self, items: Vec<MenuItem>, owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {

@@ -16,6 +16,10 @@ use crate::{EventSender, MenuItem};
 pub trait Services {
     fn show_tray(&mut self, tray: TrayState);
 
+    fn show_tray_with_badge(&mut self, tray: TrayState, _badge: TrayBadge) {
+        self.show_tray(tray);
+    }
+
     /// Opens the OS's own menu at the pointer. Where it has none, the items come back.
     fn pop_up(&mut self, items: Vec<MenuItem>, owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>>;
 }
@@ -25,7 +29,7 @@ pub fn start_services(events: &EventSender) -> Box<dyn Services> {
     Box::new(os::OsServices::start(events))
 }
 
-/// All that the tray shows.
+/// All that the tray shows, but for its badge.
 #[derive(Debug, Clone, PartialEq)]
 pub struct TrayState {
     pub items: Vec<MenuItem>,
@@ -33,12 +37,35 @@ pub struct TrayState {
     pub tooltip: String,
 }
 
+impl TrayState {
+    /// For a caller that names no badge.
+    fn usual_badge(&self) -> TrayBadge {
+        if self.needs_you { TrayBadge::Blocked } else { TrayBadge::None }
+    }
+}
+
+/// What the icon says of the most urgent session.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum TrayBadge {
+    #[default]
+    None,
+    Finished,
+    Failed,
+    Blocked,
+}
+
 /// The tray icon in each size, the smallest first.
-fn icons(needs_you: bool) -> Vec<RgbaImage> {
+fn icons(badge: TrayBadge) -> Vec<RgbaImage> {
     macro_rules! files {
         ($($name:literal),+) => { [$(&include_bytes!(concat!("../../../../assets/icons/", $name, ".png"))[..]),+] };
     }
-    let files = if needs_you { files!("tray-needs-you-16", "tray-needs-you-32") } else { files!("tray-16", "tray-32") };
+    let files = match badge {
+        TrayBadge::None => files!("tray-16", "tray-32"),
+        TrayBadge::Finished => files!("tray-finished-16", "tray-finished-32"),
+        TrayBadge::Failed => files!("tray-failed-16", "tray-failed-32"),
+        TrayBadge::Blocked => files!("tray-blocked-16", "tray-blocked-32"),
+    };
     let decode = |file: &&[u8]| Some(image::load_from_memory_with_format(file, ImageFormat::Png).ok()?.into_rgba8());
     files.iter().filter_map(decode).collect()
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tray_icon::menu::{CheckMenuItem, IsMenuItem, Menu, MenuEvent, MenuItem as PlainItem, PredefinedMenuItem, Submenu};
 use tray_icon::{Icon, TrayIcon, TrayIconBuilder, TrayIconEvent};
 
-use super::{TrayState, icons};
+use super::{TrayBadge, TrayState, icons};
 use crate::{EventSender, MenuItem, SystemEvent, Tick};
 
 /// An item's id is its action, so a menu that stayed open while things changed still does what it says.
@@ -59,8 +59,8 @@ fn convert(item: &MenuItem) -> Box<dyn IsMenuItem> {
 pub struct Tray(Option<TrayIcon>);
 
 impl Tray {
-    pub fn show(&mut self, state: &TrayState) {
-        let Some(picture) = icons(state.needs_you).pop() else { return };
+    pub fn show(&mut self, state: &TrayState, badge: TrayBadge) {
+        let Some(picture) = icons(badge).pop() else { return };
         let (width, height) = picture.dimensions();
         let Ok(icon) = Icon::from_rgba(picture.into_raw(), width, height) else { return };
         let menu = Box::new(menu(&state.items));

@@ -15,14 +15,14 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{
 };
 use windows_sys::w;
 
-use super::{Services, TrayState, native_menu, watch_motion};
+use super::{Services, TrayBadge, TrayState, native_menu, watch_motion};
 use crate::{EventSender, MenuItem, SystemEvent};
 
 /// An icon that is not removed stays in the tray until the pointer passes over it.
 const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 enum Message {
-    ShowTray(TrayState),
+    ShowTray(TrayState, TrayBadge),
     PopUp(Vec<MenuItem>),
     /// Dropped once the icon is gone.
     Quit(Sender<()>),
@@ -56,7 +56,12 @@ impl OsServices {
 
 impl Services for OsServices {
     fn show_tray(&mut self, state: TrayState) {
-        self.send(Message::ShowTray(state));
+        let badge = state.usual_badge();
+        self.show_tray_with_badge(state, badge);
+    }
+
+    fn show_tray_with_badge(&mut self, state: TrayState, badge: TrayBadge) {
+        self.send(Message::ShowTray(state, badge));
     }
 
     fn pop_up(&mut self, items: Vec<MenuItem>, _owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {
@@ -81,7 +86,7 @@ fn serve(messages: &Receiver<Message>) {
         if unsafe { PeekMessageW(&mut os_message, ptr::null_mut(), 0, 0, PM_NOREMOVE) } == 0 {
             for message in messages.try_iter() {
                 match message {
-                    Message::ShowTray(state) => tray.show(&state),
+                    Message::ShowTray(state, badge) => tray.show(&state, badge),
                     Message::PopUp(items) => pop_up(&items),
                     Message::Quit(done) => return drop((tray, done)),
                 }

@@ -1,5 +1,7 @@
 //! The status in the markup of a bar. Its words come from `core::overview`.
 
+use std::time::Duration;
+
 use codogotchi_core::overview::{BarPart, Overview, Tone};
 use codogotchi_files::{left_to_right, plain_text};
 use serde_json::json;
@@ -17,6 +19,12 @@ pub enum Bar {
 }
 
 impl Bar {
+    /// How long after printing a line to print it once more. tmux redraws for only one line in each second of the
+    /// clock, and would leave a later one unshown until its next `status-interval`.
+    pub fn repeat_after(self) -> Option<Duration> {
+        matches!(self, Self::Tmux).then_some(Duration::from_millis(1100))
+    }
+
     pub fn line(self, overview: &Overview) -> String {
         let parts = overview.bar_parts();
         let joined = |mark_up: fn(Tone, &str) -> String| {

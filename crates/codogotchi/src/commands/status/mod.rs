@@ -6,6 +6,7 @@ mod shown_pet;
 
 use std::process::ExitCode;
 use std::sync::{Arc, mpsc};
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use codogotchi_engine::{Engine, EngineThread};
@@ -53,8 +54,17 @@ pub fn watch(home: Home, format: Format) -> Result<ExitCode> {
     engine.handle().add_listener(Runner::default());
     let mut shown: Option<ShownPet> = None;
     let mut printed = None;
+    let mut repeat_at: Option<Instant> = None;
     loop {
-        wakes.recv()?;
+        match (repeat_at, &printed) {
+            (Some(at), Some(line)) => {
+                if wakes.recv_timeout(at.saturating_duration_since(Instant::now())).is_err() {
+                    repeat_at = None;
+                    print_line(line)?;
+                }
+            }
+            _ => wakes.recv()?,
+        }
         let Some(update) = engine.take_update() else { continue };
         let state = &update.state;
         if update.pet_files_changed || *state.config != config {
@@ -76,6 +86,7 @@ pub fn watch(home: Home, format: Format) -> Result<ExitCode> {
         };
         if printed.as_ref() != Some(&line) {
             print_line(printed.insert(line))?;
+            repeat_at = format.bar.and_then(Bar::repeat_after).map(|wait| Instant::now() + wait);
         }
     }
 }

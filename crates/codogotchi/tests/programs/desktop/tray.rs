@@ -111,11 +111,19 @@ fn the_icon_shows_who_needs_you_and_its_menu_does_everything() {
     bar.click("Presenting: hide names");
     bar.wait_for_icon("NeedsAttention", "Claude Code needs you: waiting for input");
     bar.wait_for_tick("Presenting: hide names");
+    bar.click("Mark all as seen");
+    assert_eq!(bar.wait_for_icon("NeedsAttention", "Claude Code still needs you: waiting for input"), alerting);
+    wait_for("its turn", || bar.find(JUMP));
+    send_event(&desk, "shop", "Stop");
+    let finished = bar.wait_for_icon("Active", "Claude Code needs you: finished");
+    assert!(finished != calm && finished != alerting);
     send_event(&desk, "shop", "SessionEnd");
     assert_eq!(bar.wait_for_icon("Active", "Probe"), calm);
     desk.ok(&["emit", "errored"]);
     bar.wait_for_icon("NeedsAttention", "A script needs you: failed");
     bar.click(JUMP);
+    wait_until("the jump", || desk.data().join("jumped.json").exists());
+    desk.ok(&["ack"]);
     bar.wait_for_icon("Active", "Probe");
 
     desk.ok(&["config", "set", "motion", "full"]);

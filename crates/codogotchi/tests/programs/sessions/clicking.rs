@@ -41,5 +41,6 @@ fn a_finished_sessions_mark_clears_when_its_pane_has_the_focus() {
     wait_for_sessions(&desk, "left:standby! right:standby!");
     let _pet = launch_pet(&desk);
     let _xterm = xterm(&desk, &tmux.attach_command("work"));
+    desk.move_pointer((10, 10));
     wait_for_sessions(&desk, "left:standby! right:standby");
 }

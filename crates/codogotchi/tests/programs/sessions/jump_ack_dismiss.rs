@@ -1,26 +1,56 @@
 //! `jump`, `ack` and `dismiss`, where no terminal can be found.
 
-use codogotchi_testkit::Outcome;
+use codogotchi_testkit::{Outcome, Sandbox};
 
 use super::fixtures::*;
 use crate::support::manual::samples;
 
+#[track_caller]
+fn assert_jumps_try(sandbox: &Sandbox, projects: &[&str]) {
+    for project in projects {
+        let outcome = sandbox.run(&["jump"]);
+        let sentence = format!("codogotchi: Its terminal was not found; it runs in /work/{project}\n");
+        assert_eq!((outcome.code, outcome.stderr), (Some(1), sentence));
+    }
+}
+
 #[test]
-fn jump_takes_the_longest_wait_first_and_says_where_it_is() {
+fn a_jump_that_fails_says_where_the_session_is_acknowledges_nothing_and_goes_round() {
     let sandbox = machine();
     for (name, state) in
         [("done", FINISHED), ("failed", FAILED), ("first", WAITS), ("second", WAITS), ("busy", PROMPTED)]
     {
         send_event(&sandbox, name, name, state);
     }
-    for name in ["first", "second", "failed", "done"] {
-        let outcome = sandbox.run(&["jump"]);
-        let sentence = format!("codogotchi: Its terminal was not found; it runs in /work/{name}\n");
-        assert_eq!((outcome.code, outcome.stderr), (Some(1), sentence));
+    let before = sessions(&sandbox);
+    assert_jumps_try(&sandbox, &["first", "second", "failed", "done", "first", "second"]);
+    assert_eq!(sessions(&sandbox), before);
+
+    sandbox.ok(&["ack"]);
+    assert_jumps_try(&sandbox, &["first", "second", "first"]);
+    send_event(&sandbox, "new", "new", WAITS);
+    assert_jumps_try(&sandbox, &["new", "second", "first", "new"]);
+    for name in ["first", "second"] {
+        sandbox.ok(&["dismiss", name]);
     }
+    send_event(&sandbox, "new", "new", PROMPTED);
     assert_eq!(sandbox.ok(&["jump"]), "Nothing needs you.\n");
     sandbox.ok(&["config", "set", "presenting", "true"]);
     assert_eq!(sandbox.run(&["jump", "busy"]).stderr, "codogotchi: Its terminal was not found\n");
+}
+
+#[test]
+fn jump_starts_its_round_again_if_its_file_is_broken() {
+    let sandbox = machine();
+    for name in ["first", "second"] {
+        send_event(&sandbox, name, name, WAITS);
+    }
+    for broken in ["{", r#"{"visits": 7}"#] {
+        sandbox.write(".codogotchi/jumped.json", broken);
+        for project in ["/work/first", "/work/second"] {
+            assert!(sandbox.run(&["jump"]).stderr.contains(project));
+        }
+    }
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn sessions_gates_and_deaths_cross_and_attention_stays_here() {
     let _watch = start_watch(&near, "plain");
     wait_for_sessions(&near, "s:waiting_for_input! s@server:waiting_for_input!");
     assert_eq!(near.run(&["jump", "s@server"]).stderr, "codogotchi: It runs on server, in /work/shop\n");
+    near.ok(&["ack", "s@server"]);
     assert_eq!(sessions(&near), "s:waiting_for_input! s@server:waiting_for_input");
     assert_eq!(sessions(&far), "s:waiting_for_input!");
 
@@ -84,11 +85,10 @@ fn one_process_runs_a_link_and_another_takes_over() {
     let first = start_watch(&near, "plain");
     wait_for_line(&near, "shop@server waits");
     near.ok(&["ack"]);
-    wait_for_line(&near, "");
     let second = start_watch(&near, "tmux");
     send_event(&far, "t", "blog", PROMPTED);
     let printed = || fs::read_to_string(near.home().join("watched")).unwrap();
-    wait_until("both to print it", || printed().matches("1 working").count() == 2);
+    wait_until("both to print it", || ["· 1 working", "]1 working"].iter().all(|words| printed().contains(words)));
     assert_eq!(starts(), 2, "one to try it, and one to run it");
 
     drop(first);
@@ -211,9 +211,8 @@ fn a_hostile_far_side_writes_only_its_mirror_and_runs_nothing() {
         assert!(said.contains("It runs on sly"), "{said}");
         printed += &said;
     }
-    assert_eq!(near.ok(&["jump"]), "Nothing needs you.\n");
     assert!(!printed.contains(['\u{1b}', '\u{7}']), "{printed:?}");
-    let allowed = ["watched", ".codogotchi/links/from-", ".codogotchi/locks/", ".codogotchi/acknowledged.json"];
+    let allowed = ["watched", ".codogotchi/links/from-", ".codogotchi/locks/", ".codogotchi/jumped.json"];
     for path in files_below(near.home()).difference(&before) {
         let name = path.strip_prefix(near.home()).unwrap().to_str().unwrap();
         assert!(allowed.iter().any(|start| name.starts_with(start)), "{name}");

@@ -33,7 +33,8 @@ fn the_waybar_sample_gets_escaped_markup_and_ends_with_its_reader() {
         "tooltip": "&lt;b&gt;R&amp;D\u{fffd}\" waits\nblog failed\na-project-with-a-very-lo… is working",
     });
     assert_eq!(next(), expected);
-    shell("on-click").output().unwrap();
+    assert!(String::from_utf8_lossy(&shell("on-click").output().unwrap().stderr).contains("R&D"));
+    sandbox.ok(&["dismiss", "a"]);
     assert_eq!(next()["text"], "blog failed · 1 working");
     drop(lines);
     assert!(bar.wait_for_exit().success());
@@ -58,6 +59,36 @@ fn the_tmux_sample_shows_a_name_as_it_is_spelled_and_its_key_jumps() {
     send_event(&sandbox, "a", "shop", WAITS);
     outer.run("send-keys C-b a", &[]);
     wait_for_text("it runs in /work/shop");
+}
+
+#[test]
+#[ignore = "needs tmux: cargo xtask test"]
+fn tmux_shows_the_last_of_several_changes_within_a_second() {
+    let sandbox = machine();
+    let (inner, outer) = (Tmux::new(&sandbox, "inner"), Tmux::new(&sandbox, "outer"));
+    inner.run("new-session -d -s work cat", &[]);
+    inner.run("source-file", &[project_file("examples/tmux.conf").display().to_string()]);
+    // So that only the lines themselves make tmux redraw.
+    inner.run("set -g status-interval 0 ; set -g automatic-rename off", &[]);
+    outer.run("new-session -d -x 140 -y 10 env -u TMUX", &inner.attach_command("work"));
+    for project in ["shop", "blog", "docs"] {
+        send_event(&sandbox, project, project, PROMPTED);
+        send_event(&sandbox, project, project, WAITS);
+        wait_until(project, || outer.run("capture-pane -p", &[]).contains(&format!("{project} waits")));
+        send_event(&sandbox, project, project, "SessionEnd");
+    }
+}
+
+#[test]
+fn a_bar_keeps_a_session_whose_tool_failed_and_a_wait_that_was_acknowledged() {
+    let sandbox = machine();
+    for event in [PROMPTED, "PreToolUse", "PostToolUseFailure"] {
+        send_event(&sandbox, "a", "shop", event);
+    }
+    assert_eq!(sandbox.ok(&["status", "--format", "plain"]), "1 working\n");
+    send_event(&sandbox, "b", "blog", WAITS);
+    sandbox.ok(&["ack"]);
+    assert_eq!(sandbox.ok(&["status", "--format", "plain"]), "blog waits · 1 working\n");
 }
 
 #[test]

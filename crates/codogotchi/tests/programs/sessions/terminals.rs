@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use codogotchi_testkit::sway::Sway;
-use codogotchi_testkit::{Desk, Running, Sandbox, wait_for, wait_until};
+use codogotchi_testkit::{Desk, Key, Running, Sandbox, wait_for, wait_until};
 
 use super::fixtures::*;
 
@@ -46,14 +46,19 @@ fn of_two_tmux_panes_in_one_folder_the_right_one_is_selected_and_cleared() {
     desk.ok(&["jump"]);
     assert_eq!(
         (tmux.shown_pane(), sessions(&desk).as_str()),
-        (left, "left:waiting_for_input right:waiting_for_input!")
+        (left.clone(), "left:waiting_for_input right:waiting_for_input!")
     );
     wait_until_active(&desk, window);
     desk.ok(&["jump"]);
     assert_eq!(
         (tmux.shown_pane(), sessions(&desk).as_str()),
-        (right, "left:waiting_for_input right:waiting_for_input")
+        (right.clone(), "left:waiting_for_input right:waiting_for_input")
     );
+    // Neither is answered, so each keeps its turn.
+    for pane in [left, right] {
+        desk.ok(&["jump"]);
+        assert_eq!(tmux.shown_pane(), pane);
+    }
 }
 
 #[test]
@@ -130,6 +135,7 @@ fn the_focus_is_followed_through_windows_and_panes_and_only_while_needed() {
     let plain = xterm(&desk, &mock_agent(&desk, "plain", FINISHED));
     wait_for_sessions(&desk, "left:standby! plain:standby! right:standby!");
     let pet = desk.launch(&[]);
+    desk.move_pointer((10, 10));
     wait_for_sessions(&desk, "left:standby! plain:standby right:standby!");
     wait_for_focus_threads(&pet, 2);
 
@@ -140,13 +146,46 @@ fn the_focus_is_followed_through_windows_and_panes_and_only_while_needed() {
     wait_for_focus_threads(&pet, 0);
 }
 
+/// Returns once the pet waits for the user, and the celebration that puts off an acknowledgement is over.
+#[track_caller]
+fn wait_until_left_unseen(sandbox: &Sandbox, pet: &Running, expected: &str) {
+    wait_until("the pet to wait for input", || pet.threads().iter().any(|thread| thread.name == "user-input"));
+    // A busy session takes over the animation when the celebration ends.
+    sandbox.ok(&["emit", "testing", "--session", "busy"]);
+    wait_until("the celebration to end", || sandbox.status()["activity"] == "testing");
+    sandbox.ok(&["emit", "--close", "--session", "busy"]);
+    // The pet reports a broken file a second after it finds it.
+    sandbox.write(".codogotchi/state.d/broken.json", "{");
+    sandbox.wait_for_output("broken.json");
+    assert_eq!(sessions(sandbox), expected);
+}
+
+#[test]
+#[ignore = "needs Xvfb, a graphics driver and xterm: cargo xtask test"]
+fn a_turn_that_ends_in_a_focused_terminal_is_unseen_until_the_user_is_back() {
+    let desk = Desk::new(machine());
+    let pet = desk.launch(&[]);
+    let script = "until [ -e finish ]; do sleep 0.05; done; codogotchi emit standby --session a; read -r line";
+    let _xterm = xterm(&desk, &["sh", "-c", script].map(str::to_owned));
+    desk.write("finish", "");
+    wait_until_left_unseen(&desk, &pet, "a:standby!");
+    desk.tap_key(Key::Shift);
+    wait_for_sessions(&desk, "a:standby");
+    wait_until("the pet to stop waiting", || pet.threads().iter().all(|thread| thread.name != "user-input"));
+}
+
 #[test]
 #[ignore = "needs sway, a graphics driver and foot: cargo xtask test"]
-fn sway_announces_the_focus() {
+fn sway_announces_the_focus_and_the_users_return() {
     let sway = Sway::new(machine(), &[1.0]);
     let [left, _right] = ["left", "right"].map(|id| foot(&sway, id, FINISHED));
     let pet = sway.launch(&[]);
-    wait_for_sessions(&sway, "left:standby! right:standby");
+    wait_until_left_unseen(&sway, &pet, "left:standby! right:standby!");
+    // Sway tells only of input that comes after it was asked.
+    wait_until("the user to be back", || {
+        sway.move_pointer((1000, 300));
+        sessions(&sway) == "left:standby! right:standby"
+    });
     sway.send_command(&format!("[pid={}] focus", left.0.id()));
     wait_for_sessions(&sway, "left:standby right:standby");
     wait_for_focus_threads(&pet, 0);

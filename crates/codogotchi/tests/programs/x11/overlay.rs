@@ -85,10 +85,23 @@ fn a_click_beside_a_bubble_passes_and_one_on_it_says_where_a_lost_terminal_is() 
     desk.click(beside_the_mark);
     assert_eq!(desk.backdrop_clicks(), [beside_the_mark]);
     desk.click(title);
-    wait_until("the alert to be acknowledged", || desk.status()["sessions"][0]["needs_you"] == false);
-    let has_amber = || desk.screenshot().pixels().any(|pixel| pixel.0 == AMBER);
-    wait_for("a note in place of the bubble", || overlay_bounds(&desk.screenshot(), START).filter(|_| !has_amber()));
+    wait_for_title(&desk, "Its terminal was not");
+    assert_eq!(desk.status()["sessions"][0]["needs_you"], true);
     assert_eq!(desk.backdrop_clicks(), []);
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn an_acknowledged_wait_keeps_a_hollow_mark() {
+    let desk = DeskWithPet::new(&[Codex]);
+    send_event(&desk, "Hëlium-lab", "PermissionRequest");
+    wait_for_title(&desk, "Hëlium-lab");
+    let (x, y) = (START.0 + 96, START.1 + 208 + 3 + 12);
+    assert_eq!(desk.pixel((x + 2, y)), AMBER);
+    desk.ok(&["ack"]);
+    wait_for_no_title(&desk, "Hëlium-lab");
+    let is_amber = |spot| desk.pixel(spot)[0] > 200;
+    wait_until("a hollow mark", || !is_amber((x + 2, y)) && is_amber((x + 5, y)));
 }
 
 #[test]

@@ -44,7 +44,8 @@ fn click_a_mark_and_dismiss_its_session(desk: &DeskWithPet) {
     let mark = (START.0 + 96, top + 10);
     desk.hover(mark);
     desk.click(mark);
-    wait_until("the alert to be acknowledged", || desk.status()["sessions"][0]["needs_you"] == false);
+    wait_until("the jump", || desk.data().join("jumped.json").exists());
+    desk.ok(&["ack"]);
     desk.move_pointer((5, 5));
     wait_for_no_title(desk, "Hëlium-lab");
 
@@ -97,7 +98,7 @@ fn the_ui_thread_never_touches_the_disk_or_waits_for_a_lock() {
     let folders = OUR_FOLDERS.map(|name| desk.home().join(name).display().to_string());
     let mut calls = trace(&desk).split_off(calls_at_launch);
     calls.retain(|call| folders.iter().any(|folder| call.contains(folder)));
-    for seen in ["acknowledged.json", "config.json", "place.json", "pets/other", ".claude/settings.json", "flock("] {
+    for seen in ["jumped.json", "config.json", "place.json", "pets/other", ".claude/settings.json", "flock("] {
         assert!(calls.iter().any(|call| call.contains(seen)), "the trace has no thread's use of {seen}");
     }
     // Each line begins with its thread's id, and the main thread's is that of the process.

@@ -15,7 +15,7 @@ use codogotchi_platform::{Platform, PlatformError, Surface, SurfaceId, SurfaceSp
 use codogotchi_render::handles::{self, DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle};
 use codogotchi_render::{Api, Display, Presented, RenderError, WindowSystem};
 use codogotchi_store::WindowReport;
-use codogotchi_system::{EventSender, MenuItem, Services, TrayState};
+use codogotchi_system::{EventSender, MenuItem, Services, TrayBadge, TrayState};
 use jiff::Timestamp;
 
 use crate::clock::Clock;
@@ -46,6 +46,7 @@ pub struct Record {
     pub full_screen_app: Option<Rect<i32, Desktop>>,
     pub system_events: Option<EventSender>,
     pub tray: Option<TrayState>,
+    pub tray_badge: TrayBadge,
 }
 
 #[derive(Clone, Default)]
@@ -99,6 +100,11 @@ impl EngineConnection for Fake {
 impl Services for Fake {
     fn show_tray(&mut self, tray: TrayState) {
         self.record.borrow_mut().tray = Some(tray);
+    }
+
+    fn show_tray_with_badge(&mut self, tray: TrayState, badge: TrayBadge) {
+        self.show_tray(tray);
+        self.record.borrow_mut().tray_badge = badge;
     }
 
     fn pop_up(&mut self, items: Vec<MenuItem>, _: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {

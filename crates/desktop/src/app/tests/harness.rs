@@ -130,6 +130,11 @@ impl Harness {
         self.update(&[]);
     }
 
+    pub fn acknowledge_all(&mut self) {
+        self.engine.acknowledge(self.engine.state(self.fake.wall_time()).snapshot.sessions.iter()).unwrap();
+        self.update(&[]);
+    }
+
     pub fn set(&mut self, key: Key, value: impl Into<Value>) {
         config::set(self.engine.home(), key.setting().name, value.into()).unwrap();
         self.update(&[]);

@@ -13,7 +13,7 @@ use codogotchi_platform::PointerAction::{Moved, Pressed, Scrolled};
 use codogotchi_platform::{Application, Button, Input, Next};
 use codogotchi_store::Request;
 use codogotchi_store::config::Key;
-use codogotchi_system::SystemEvent;
+use codogotchi_system::{SystemEvent, TrayBadge};
 
 use self::harness::Harness;
 use super::Options;
@@ -180,7 +180,7 @@ fn an_overlay_that_fails_on_the_first_frame_is_tried_again() {
 }
 
 #[test]
-fn a_full_screen_app_hides_the_pet_unless_a_session_needs_you() {
+fn a_full_screen_app_hides_the_pet_unless_a_session_is_blocked_or_has_failed() {
     let mut harness = Harness::running();
     harness.record().full_screen_app = Some(rect(0, 0, 3000, 2000));
     harness.app.input(Input::DesktopChanged);
@@ -188,8 +188,18 @@ fn a_full_screen_app_hides_the_pet_unless_a_session_needs_you() {
     assert!(harness.surface(Pet).is_some());
     harness.set(Key::HideOverFullScreen, true);
     assert!(harness.surface(Pet).is_none());
-    harness.emit("a", Activity::WaitingForInput);
-    assert!(harness.surface(Pet).is_some());
+    let shown_before_and_after_acknowledging = [
+        (Activity::Standby, [false, false]),
+        (Activity::Errored, [true, false]),
+        (Activity::WaitingForInput, [true, true]),
+    ];
+    for (activity, expected) in shown_before_and_after_acknowledging {
+        harness.pass(1000);
+        harness.emit("a", activity);
+        let before = harness.surface(Pet).is_some();
+        harness.acknowledge_all();
+        assert_eq!([before, harness.surface(Pet).is_some()], expected, "{activity}");
+    }
 }
 
 #[test]
@@ -239,4 +249,25 @@ fn the_tray_says_who_needs_you_and_drops_the_name_when_presenting() {
     assert!(tray(&harness).needs_you && tray(&harness).tooltip.starts_with("A script in "));
     harness.set(Key::Presenting, true);
     assert_eq!(tray(&harness).tooltip, "A script needs you: failed");
+}
+
+#[test]
+fn the_tray_tells_blocked_from_finished_and_an_acknowledged_wait_keeps_its_place_and_a_mark() {
+    let mut harness = Harness::running();
+    harness.system_event(SystemEvent::TrayAvailable(true));
+    harness.step_until(|harness| harness.record().tray.is_some());
+    harness.set(Key::Presenting, true);
+    for (session, activity, badge) in [
+        ("a", Activity::Testing, TrayBadge::None),
+        ("b", Activity::Standby, TrayBadge::Finished),
+        ("c", Activity::Errored, TrayBadge::Failed),
+        ("a", Activity::WaitingForInput, TrayBadge::Blocked),
+    ] {
+        harness.emit(session, activity);
+        assert_eq!(harness.record().tray_badge, badge);
+    }
+    harness.acknowledge_all();
+    assert_eq!(harness.record().tray_badge, TrayBadge::Blocked);
+    assert_eq!(harness.record().tray.clone().unwrap().tooltip, "A script still needs you: waiting for input");
+    assert_eq!(harness.frame(Overlay).size.to_tuple(), (28, 24), "one mark, and no bubble");
 }

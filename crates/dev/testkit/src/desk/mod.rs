@@ -1,6 +1,7 @@
 //! A private X11 desktop: Xvfb, Openbox and picom, with a mouse and a screen that can be read.
 
 mod frame_counter;
+mod keyboard;
 mod pointer;
 mod xvfb;
 
@@ -18,6 +19,7 @@ use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
 pub use self::frame_counter::FrameCounter;
+pub use self::keyboard::Key;
 use self::xvfb::Xvfb;
 use crate::wait::wait_until;
 use crate::{Running, Sandbox};

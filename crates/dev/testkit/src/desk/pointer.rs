@@ -23,7 +23,7 @@ impl Desk {
         self.fake_input(xproto::BUTTON_RELEASE_EVENT, button, (0, 0));
     }
 
-    fn fake_input(&self, kind: u8, button: u8, (x, y): (i32, i32)) {
+    pub(super) fn fake_input(&self, kind: u8, button: u8, (x, y): (i32, i32)) {
         self.x11.xtest_fake_input(kind, button, 0, self.root, x as i16, y as i16, 0).unwrap().check().unwrap();
     }
 

@@ -15,7 +15,7 @@ use futures_lite::{Stream, StreamExt, future, stream};
 use zbus::zvariant::OwnedValue;
 use zbus::{Connection, MessageStream, connection};
 
-use super::{Services, TrayState};
+use super::{Services, TrayBadge, TrayState};
 use crate::{EventSender, MenuItem, SystemEvent};
 
 const BUS: &str = "org.freedesktop.DBus";
@@ -24,7 +24,7 @@ const ACCESSIBILITY_PATH: &str = "/org/a11y/bus";
 const DIAGNOSIS_TIMEOUT: Duration = Duration::from_secs(5);
 
 pub struct OsServices {
-    states: Sender<TrayState>,
+    states: Sender<(TrayState, TrayBadge)>,
 }
 
 impl OsServices {
@@ -40,9 +40,14 @@ impl OsServices {
 }
 
 impl Services for OsServices {
-    /// Replaces a state that a slow tray has not yet taken.
     fn show_tray(&mut self, state: TrayState) {
-        let _ = self.states.force_send(state);
+        let badge = state.usual_badge();
+        self.show_tray_with_badge(state, badge);
+    }
+
+    /// Replaces a state that a slow tray has not yet taken.
+    fn show_tray_with_badge(&mut self, state: TrayState, badge: TrayBadge) {
+        let _ = self.states.force_send((state, badge));
     }
 
     fn pop_up(&mut self, items: Vec<MenuItem>, _owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {
@@ -80,7 +85,7 @@ fn has_session_bus() -> bool {
 }
 
 /// Ends when the bus does.
-async fn serve(states: Receiver<TrayState>, events: EventSender) -> zbus::Result<()> {
+async fn serve(states: Receiver<(TrayState, TrayBadge)>, events: EventSender) -> zbus::Result<()> {
     let bus = connection::Builder::session()?.internal_executor(false).build().await?;
     let tray = async { log_failure("the tray", tray::serve(&bus, states, &events).await) };
     let motion = async { log_failure("the desktop's motion setting", reduced_motion::follow(&bus, &events).await) };

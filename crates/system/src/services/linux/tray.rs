@@ -11,12 +11,16 @@ use ksni::{Handle, Icon, OfflineReason, Status, ToolTip, TrayMethods};
 use zbus::Connection;
 
 use super::presence;
-use crate::services::{TrayState, icons};
+use crate::services::{TrayBadge, TrayState, icons};
 use crate::{EventSender, MenuItem, SystemEvent, Tick};
 
 pub const WATCHER: &str = "org.kde.StatusNotifierWatcher";
 
-pub async fn serve(bus: &Connection, states: Receiver<TrayState>, events: &EventSender) -> zbus::Result<()> {
+pub async fn serve(
+    bus: &Connection,
+    states: Receiver<(TrayState, TrayBadge)>,
+    events: &EventSender,
+) -> zbus::Result<()> {
     #[cfg(feature = "gtk-tray")]
     if !super::has_owner(bus, WATCHER).await? {
         return super::gtk_tray::serve(states, events).await;
@@ -39,9 +43,9 @@ pub async fn serve(bus: &Connection, states: Receiver<TrayState>, events: &Event
             Some(TrayEvent::BusGone) | None => break,
         }
         match (&icon, state.clone().filter(|_| has_bar)) {
-            (Some(icon), Some(state)) => _ = icon.update(|tray| tray.state = state).await,
-            (None, Some(state)) => {
-                let started = Tray { state, events: events.clone() }.assume_sni_available(true).spawn().await;
+            (Some(icon), Some(new)) => _ = icon.update(|tray| (tray.state, tray.badge) = new).await,
+            (None, Some((state, badge))) => {
+                let started = Tray { state, badge, events: events.clone() }.assume_sni_available(true).spawn().await;
                 icon = started.inspect_err(|error| log::debug!("the tray took no icon: {error}")).ok();
             }
             (_, None) => {}
@@ -53,12 +57,13 @@ pub async fn serve(bus: &Connection, states: Receiver<TrayState>, events: &Event
 
 enum TrayEvent {
     Bar(bool),
-    State(TrayState),
+    State((TrayState, TrayBadge)),
     BusGone,
 }
 
 struct Tray {
     state: TrayState,
+    badge: TrayBadge,
     events: EventSender,
 }
 
@@ -74,16 +79,20 @@ impl ksni::Tray for Tray {
     }
 
     fn status(&self) -> Status {
-        if self.state.needs_you { Status::NeedsAttention } else { Status::Active }
+        if matches!(self.badge, TrayBadge::Blocked | TrayBadge::Failed) {
+            Status::NeedsAttention
+        } else {
+            Status::Active
+        }
     }
 
     /// Some trays show this one whatever the status.
     fn icon_pixmap(&self) -> Vec<Icon> {
-        icons(self.state.needs_you).into_iter().map(in_argb).collect()
+        icons(self.badge).into_iter().map(in_argb).collect()
     }
 
     fn attention_icon_pixmap(&self) -> Vec<Icon> {
-        icons(true).into_iter().map(in_argb).collect()
+        self.icon_pixmap()
     }
 
     /// Some trays read markup even in the title.
