@@ -1,14 +1,13 @@
-//! Writes a file whole or not at all, and creates private folders.
+//! Writes a file whole or not at all.
 
-use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::fs::{self, Metadata};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::error::FileError;
-
-/// Readers of the home folder, the macOS app among them, skip every name that contains this.
-const TEMPORARY_MARK: &str = ".tmp-";
+use crate::error::{Cause, FileError};
+use crate::read::read_bounded;
+use crate::temporary::{Temporary, remove_leftovers_of};
+use crate::{in_place, owner};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Durability {
@@ -16,72 +15,126 @@ pub enum Durability {
     Fleeting,
     /// Survives a killed process, and a power cut on most file systems.
     Fast,
-    /// Survives a power cut too. For what a person wrote.
+    /// Survives a power cut too. For text that a person wrote, so it also keeps the file's hard links.
     Synced,
 }
 
-pub fn is_temporary(file_name: &str) -> bool {
-    file_name.contains(TEMPORARY_MARK)
+/// What a file must hold if it is to be replaced.
+#[derive(Clone, Copy)]
+pub(crate) enum Expected<'a> {
+    Anything,
+    NoFile,
+    Bytes(&'a [u8]),
 }
 
-/// Creates a folder and its parents, readable by the user alone.
-pub fn create_private_folder(path: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(path)
+impl Expected<'_> {
+    pub fn holds_of(self, path: &Path) -> Result<bool, Cause> {
+        match self {
+            Self::Anything => Ok(true),
+            Self::NoFile => Ok(!path.try_exists()?),
+            Self::Bytes(expected) => match read_bounded(path, expected.len() as u64) {
+                Ok(bytes) => Ok(bytes == expected),
+                Err(FileError { cause: Cause::TooLarge { .. }, .. }) => Ok(false),
+                Err(error) if error.is_not_found() => Ok(false),
+                Err(error) => Err(error.cause),
+            },
+        }
+    }
 }
 
 /// Replaces a file whole or not at all, creating its folder if need be.
 ///
-/// A symlink stays one, and an existing file keeps its permissions. A new file is private to the user.
+/// A symlink stays one, and an existing file keeps its permissions and owner. A new file is private to the user.
 pub fn write_atomic(path: &Path, bytes: &[u8], durability: Durability) -> Result<(), FileError> {
-    let target = symlink_target(path);
-    let temporary = temporary_beside(&target);
-    write_and_rename(&temporary, &target, bytes, durability).map_err(|error| {
-        let _ = fs::remove_file(&temporary);
-        FileError::new(path, error)
-    })
+    replace(path, Expected::Anything, bytes, durability).map(drop).map_err(|cause| FileError::new(path, cause))
 }
 
-fn write_and_rename(temporary: &Path, target: &Path, bytes: &[u8], durability: Durability) -> io::Result<()> {
-    let mut file = create_private_file(temporary)?;
-    file.write_all(bytes)?;
-    let existing = fs::metadata(target).ok();
+/// As [`write_atomic`] with [`Durability::Synced`], for a file that another program may be saving too.
+///
+/// `before` is what it held when it was read, or `None` if it was missing. If it holds anything else at the last
+/// moment, it is left so and the result is false.
+pub fn write_if_unchanged(path: &Path, before: Option<&[u8]>, bytes: &[u8]) -> Result<bool, FileError> {
+    let expected = before.map_or(Expected::NoFile, Expected::Bytes);
+    replace(path, expected, bytes, Durability::Synced).map_err(|cause| FileError::new(path, cause))
+}
+
+/// Deletes a file, but not a symlink to it, unless it no longer holds `before`. Returns whether it did.
+pub fn remove_if_unchanged(path: &Path, before: &[u8]) -> Result<bool, FileError> {
+    let target = symlink_target(path);
+    let remove = || -> Result<bool, Cause> {
+        let is_unchanged = Expected::Bytes(before).holds_of(&target)?;
+        if is_unchanged {
+            crate::remove_file(&target)?;
+        }
+        Ok(is_unchanged)
+    };
+    remove().map_err(|cause| FileError::new(path, cause))
+}
+
+fn replace(path: &Path, expected: Expected, bytes: &[u8], durability: Durability) -> Result<bool, Cause> {
+    let target = symlink_target(path);
+    let is_synced = durability == Durability::Synced;
+    if is_synced {
+        remove_leftovers_of(&target);
+    }
+    let existing = fs::metadata(&target).ok().filter(Metadata::is_file);
+    if is_synced && existing.as_ref().is_some_and(|existing| in_place::has_other_names(&target, existing)) {
+        return in_place::write(&target, expected, bytes);
+    }
+
+    let (temporary, mut file) = Temporary::create_beside(&target)?;
     if let Some(existing) = &existing {
+        if owner::copy(existing, &file).is_err() && is_synced {
+            return in_place::write(&target, expected, bytes);
+        }
         file.set_permissions(existing.permissions())?;
     }
-    if durability == Durability::Synced {
+    file.write_all(bytes)?;
+    if is_synced {
         file.sync_all()?;
     }
     drop(file);
-    let replaces_a_file = existing.is_some_and(|existing| existing.is_file());
-    if durability == Durability::Fleeting && replaces_a_file && swap(temporary, target) {
-        let _ = fs::remove_file(temporary);
-        return Ok(());
+
+    // Renaming over a file makes ext4 and Btrfs write to the disk at once, which a swap does not.
+    if durability == Durability::Fleeting && existing.is_some() && swap(temporary.path(), &target) {
+        return Ok(true);
     }
-    crate::rename(temporary, target)
-}
-
-fn create_private_file(path: &Path) -> io::Result<File> {
-    open_private(path, OpenOptions::new().write(true).truncate(true))
-}
-
-/// Opens a file with these options. If it or its folder is missing, that is created for this user alone.
-pub fn open_private(path: &Path, options: &mut OpenOptions) -> io::Result<File> {
-    options.create(true);
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(options, 0o600);
-    match (options.open(path), path.parent()) {
-        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
-            create_private_folder(folder)?;
-            options.open(path)
+    match put_in_place(temporary, &target, expected, bytes) {
+        // A file that is mounted into a container cannot be renamed over.
+        Err(Cause::Io(error)) if is_synced && error.kind() == io::ErrorKind::ResourceBusy => {
+            in_place::write(&target, expected, bytes)
         }
-        (opened, _) => opened,
+        outcome => outcome,
     }
 }
 
-/// Renaming over a file makes ext4 and Btrfs write to the disk at once, which a swap does not.
+/// Looks at the target one last time, and gives its name to the new file, which holds `bytes`.
+fn put_in_place(new: Temporary, target: &Path, expected: Expected, bytes: &[u8]) -> Result<bool, Cause> {
+    if !expected.holds_of(target)? {
+        return Ok(false);
+    }
+    match expected {
+        // After a swap the old file is still there to show a save that came between the look and the swap.
+        Expected::Bytes(_) if swap(new.path(), target) => {
+            if expected.holds_of(new.path()).unwrap_or(true) {
+                return Ok(true);
+            }
+            // That save goes back, unless a still later one has replaced ours.
+            if Expected::Bytes(bytes).holds_of(target).unwrap_or(true) {
+                new.rename_to(target)?;
+            }
+            Ok(false)
+        }
+        Expected::NoFile => match rename_unless_taken(new.path(), target) {
+            Ok(()) => Ok(true),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(false),
+            Err(_) => Ok(new.rename_to(target).map(|()| true)?),
+        },
+        _ => Ok(new.rename_to(target).map(|()| true)?),
+    }
+}
+
+/// False where the system or the file system cannot.
 #[cfg(target_os = "linux")]
 fn swap(one: &Path, other: &Path) -> bool {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
@@ -93,8 +146,19 @@ fn swap(_one: &Path, _other: &Path) -> bool {
     false
 }
 
+#[cfg(target_os = "linux")]
+fn rename_unless_taken(from: &Path, to: &Path) -> io::Result<()> {
+    use rustix::fs::{CWD, RenameFlags, renameat_with};
+    Ok(renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn rename_unless_taken(_from: &Path, _to: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// Where a chain of symlinks ends, even if nothing is there yet.
-fn symlink_target(path: &Path) -> PathBuf {
+pub(crate) fn symlink_target(path: &Path) -> PathBuf {
     const MOST_SYMLINKS: usize = 40;
     let mut target = path.to_owned();
     for _ in 0..MOST_SYMLINKS {
@@ -102,11 +166,4 @@ fn symlink_target(path: &Path) -> PathBuf {
         target = target.parent().unwrap_or(Path::new("")).join(next);
     }
     target
-}
-
-fn temporary_beside(target: &Path) -> PathBuf {
-    static WRITES: AtomicU32 = AtomicU32::new(0);
-    let mut name = target.as_os_str().to_owned();
-    name.push(format!("{TEMPORARY_MARK}{}-{}", std::process::id(), WRITES.fetch_add(1, Ordering::Relaxed)));
-    name.into()
 }

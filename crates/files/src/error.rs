@@ -31,6 +31,11 @@ impl FileError {
         Self { path: path.to_owned(), cause: cause.into() }
     }
 
+    /// Whether the fault was the system's and not the file's, so that another try may succeed.
+    pub fn may_pass(&self) -> bool {
+        matches!(self.cause, Cause::Io(_)) && !self.is_not_found()
+    }
+
     pub fn is_not_found(&self) -> bool {
         matches!(&self.cause, Cause::Io(error) if error.kind() == io::ErrorKind::NotFound)
     }

@@ -9,6 +9,7 @@ use serde_json::{Map, Value};
 use crate::error::FileError;
 use crate::plain_text;
 use crate::read::read_bounded;
+pub use crate::salvage::salvage_object;
 use crate::text::decode_text;
 
 /// How deep arrays and objects may nest.

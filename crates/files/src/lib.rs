@@ -2,15 +2,22 @@
 
 mod atomic;
 mod error;
+mod in_place;
 mod in_use;
 pub mod json;
+mod owner;
 mod plain_text;
+mod private;
 mod read;
+mod salvage;
+mod temporary;
 mod text;
 
-pub use atomic::{Durability, create_private_folder, is_temporary, open_private, write_atomic};
+pub use atomic::{Durability, remove_if_unchanged, write_atomic, write_if_unchanged};
 pub use error::{Cause, FileError};
 pub use in_use::{remove_file, rename, replace_program};
 pub use plain_text::{left_to_right, plain_json, plain_text};
-pub use read::read_bounded;
+pub use private::{create_private_folder, open_private};
+pub use read::{read_bounded, read_settled};
+pub use temporary::{is_temporary, remove_leftovers_in, remove_leftovers_of};
 pub use text::decode_text;

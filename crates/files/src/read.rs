@@ -3,8 +3,14 @@
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use crate::error::{Cause, FileError};
+
+const RETRY_AFTER: Duration = Duration::from_millis(10);
+/// Of a read that the system fails.
+const ATTEMPTS: u32 = 3;
 
 /// Reads a regular file of at most `limit` bytes.
 pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
@@ -22,4 +28,30 @@ pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         if bytes.len() as u64 > limit { Err(Cause::TooLarge { limit }) } else { Ok(bytes) }
     };
     read().map_err(|cause| FileError::new(path, cause))
+}
+
+/// As [`read_bounded`], for a file that is about to be rewritten and that its owner may be saving in place.
+///
+/// While it fails `is_whole` and changed less than `patience` ago, it is read again, for `patience` at most. So is
+/// one that the system fails to read, a few times.
+pub fn read_settled(
+    path: &Path,
+    limit: u64,
+    patience: Duration,
+    is_whole: impl Fn(&[u8]) -> bool,
+) -> Result<Vec<u8>, FileError> {
+    let began = Instant::now();
+    let is_fresh = || {
+        let modified = fs::metadata(path).and_then(|metadata| metadata.modified());
+        began.elapsed() < patience && modified.is_ok_and(|at| at.elapsed().unwrap_or_default() < patience)
+    };
+    let mut retries = 1..ATTEMPTS;
+    loop {
+        match read_bounded(path, limit) {
+            Ok(bytes) if !is_whole(&bytes) && is_fresh() => {}
+            Err(error) if error.may_pass() && retries.next().is_some() => {}
+            read => return read,
+        }
+        thread::sleep(RETRY_AFTER);
+    }
 }

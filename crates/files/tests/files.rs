@@ -2,8 +2,11 @@
 
 use std::{fs, thread};
 
-use codogotchi_files::json::{JsonError, parse_object};
-use codogotchi_files::{Cause, Durability, plain_text, read_bounded, write_atomic};
+use codogotchi_files::json::{JsonError, parse_object, salvage_object};
+use codogotchi_files::{
+    Cause, Durability, plain_text, read_bounded, remove_if_unchanged, remove_leftovers_of, write_atomic,
+    write_if_unchanged,
+};
 use serde_json::{Value, json};
 
 #[test]
@@ -31,6 +34,68 @@ fn what_is_not_json_says_why() {
     assert_eq!(parse_object(&b"{\"a\":".repeat(100_000)), Err(JsonError::TooDeep));
     assert!(matches!(parse_object(b"{\n\"a\": }"), Err(JsonError::Syntax { line: 2, .. })));
     assert!(parse_object(format!("{{\"a\": \"{}\"}}", "[".repeat(100)).as_bytes()).is_ok());
+}
+
+#[test]
+fn what_is_whole_is_salvaged_from_broken_json() {
+    for broken in [
+        &br#"{"a": 1, "x": oops!, "b": {"c": [2, "},"]}}"#[..],
+        br#"{"a": 1,, "b": {"c": [2, "},"]}, "x": 12"#,
+        br#"{"a": 1}, "b": {"c": [2, "},"]}} junk"#,
+        b"// {\n{\n \"a\": 1 /* , */\n \"x\": \"open,\n \"b\": {\n \"c\": [2, \"},\"]}\n}",
+        b"{\"a\": 1, \"x\": \"\xE9\", \"b\": {\"c\": [2, \"},\"]}}",
+    ] {
+        assert!(parse_object(broken).is_err());
+        assert_eq!(Value::Object(salvage_object(broken)), json!({"a": 1, "b": {"c": [2, "},"]}}));
+    }
+    let text = r#"{"é": "\\\"猫", /* c */ "n": [1, {"m": 20}], "z": 17}"#;
+    let whole = parse_object(text.as_bytes()).unwrap();
+    for end in 0..text.len() {
+        assert!(salvage_object(&text.as_bytes()[..end]).iter().all(|(key, value)| whole[key] == *value), "{end}");
+    }
+}
+
+#[test]
+fn a_file_that_changed_since_it_was_read_is_left_as_it_is() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("file");
+    assert!(!write_if_unchanged(&path, Some(b"gone"), b"ours").unwrap());
+    assert!(write_if_unchanged(&path, None, b"one").unwrap());
+    for before in [None, Some(&b"on"[..]), Some(b"two"), Some(b"one more")] {
+        assert!(!write_if_unchanged(&path, before, b"ours").unwrap());
+    }
+    assert!(write_if_unchanged(&path, Some(b"one"), b"two").unwrap());
+    assert!(!remove_if_unchanged(&path, b"one").unwrap());
+    assert!(remove_if_unchanged(&path, b"two").unwrap());
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+}
+
+#[test]
+fn a_persons_file_keeps_its_hard_links_as_it_grows_and_shrinks() {
+    let folder = tempfile::tempdir().unwrap();
+    let [path, other] = ["file", "other"].map(|name| folder.path().join(name));
+    fs::write(&path, "first").unwrap();
+    fs::hard_link(&path, &other).unwrap();
+    for text in ["a longer text", "short", ""] {
+        write_atomic(&path, text.as_bytes(), Durability::Synced).unwrap();
+        assert!(!write_if_unchanged(&path, Some(b"first"), b"stale").unwrap());
+        assert_eq!(fs::read_to_string(&other).unwrap(), text);
+    }
+}
+
+#[test]
+fn only_our_own_abandoned_temporary_files_are_removed() {
+    let folder = tempfile::tempdir().unwrap();
+    let in_use = format!("file.tmp-{}-1", std::process::id());
+    let abandoned = format!("file.tmp-{}-2", std::process::id());
+    let others = ["file.tmp-1-1798199383812", "file.tmp-mine", "other.tmp-1-2"];
+    fs::write(folder.path().join(&in_use), "").unwrap();
+    for name in others.into_iter().chain([&*abandoned]) {
+        fs::File::create(folder.path().join(name)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    }
+    remove_leftovers_of(&folder.path().join("file"));
+    assert!(!folder.path().join(abandoned).exists());
+    assert!(others.into_iter().chain([&*in_use]).all(|name| folder.path().join(name).exists()));
 }
 
 #[test]
