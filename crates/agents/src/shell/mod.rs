@@ -6,10 +6,13 @@ mod tables;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+use std::collections::{HashMap, HashSet};
+
 use codogotchi_core::activity::Activity::{self, *};
 
 pub(crate) use parse::Dialect;
-use parse::{Command, MAX_DEPTH};
+use parse::{Command, MAX_DEPTH, MOST_WORDS};
 
 use crate::word_lists::listed;
 
@@ -21,6 +24,10 @@ const PRECEDENCE: [Activity; 8] = [Testing, Verifying, GitOps, Editing, WebSearc
 
 /// Only this much of a command is read.
 const LONGEST_SCRIPT: usize = 1 << 20;
+/// Of a script with more different commands than this, the first half and the last are looked at. The agent waits.
+const MOST_COMMANDS: usize = 1000;
+/// How many programs are looked up in all, since scripts hold scripts.
+const MOST_LOOKUPS: usize = 4 * MOST_COMMANDS;
 
 /// The activity of a command line in sh or PowerShell.
 pub fn classify_command(script: &str, rules: &[ShellRule]) -> Activity {
@@ -29,12 +36,28 @@ pub fn classify_command(script: &str, rules: &[ShellRule]) -> Activity {
 
 pub(crate) fn classify(script: &str, dialect: Dialect, rules: &[ShellRule]) -> Activity {
     let script = &script[..script.floor_char_boundary(LONGEST_SCRIPT)];
-    Classifier { rules, depth: 0 }.script(script, dialect).unwrap_or(Implementing)
+    Classifier { rules: &by_program(rules), depth: 0, lookups: &Cell::new(0) }
+        .script(script, dialect)
+        .unwrap_or(Implementing)
 }
 
 /// The activity of a program and its arguments, already split into words.
 pub fn classify_words(words: &[String], rules: &[ShellRule]) -> Activity {
-    Classifier { rules, depth: 0 }.words(words, None).unwrap_or(Implementing)
+    let bounded = |word: &String| word[..word.floor_char_boundary(LONGEST_SCRIPT)].to_owned();
+    let words: Vec<_> = words.iter().take(MOST_WORDS).map(bounded).collect();
+    Classifier { rules: &by_program(rules), depth: 0, lookups: &Cell::new(0) }
+        .words(&words, None)
+        .unwrap_or(Implementing)
+}
+
+fn by_program(rules: &[ShellRule]) -> HashMap<String, Vec<&ShellRule>> {
+    let mut groups = HashMap::<_, Vec<_>>::new();
+    for rule in rules {
+        if let Some(first) = rule.0.split_whitespace().next() {
+            groups.entry(program::name(first)).or_default().push(rule);
+        }
+    }
+    groups
 }
 
 /// An activity outside the order can only come from a user's rule, and so comes first.
@@ -50,17 +73,24 @@ fn is_keyword(word: &str) -> bool {
 /// Its methods return `None` for what does not count.
 #[derive(Clone, Copy)]
 struct Classifier<'a> {
-    rules: &'a [ShellRule],
+    rules: &'a HashMap<String, Vec<&'a ShellRule>>,
     depth: usize,
+    lookups: &'a Cell<usize>,
 }
 
 impl Classifier<'_> {
     fn deeper(self) -> Option<Self> {
-        (self.depth < MAX_DEPTH).then_some(Self { depth: self.depth + 1, ..self })
+        self.lookups.set(self.lookups.get() + 1);
+        (self.depth < MAX_DEPTH && self.lookups.get() <= MOST_LOOKUPS).then_some(Self { depth: self.depth + 1, ..self })
     }
 
     fn script(self, script: &str, dialect: Dialect) -> Option<Activity> {
-        let commands = parse::parse(script, dialect);
+        let parsed = parse::parse(script, dialect);
+        let mut seen = HashSet::new();
+        let mut commands: Vec<_> = parsed.iter().filter(|command| seen.insert(*command)).collect();
+        if commands.len() > MOST_COMMANDS {
+            commands.drain(MOST_COMMANDS / 2..commands.len() - MOST_COMMANDS / 2);
+        }
         // PowerShell edits in place with `(Get-Content f) -replace a, b | Set-Content f`.
         let has = |wanted: &str| {
             commands.iter().flat_map(|command| &command.words).any(|word| word.eq_ignore_ascii_case(wanted))

@@ -3,7 +3,9 @@
 /// Brackets and scripts inside scripts are followed this far, so that no input can exhaust the stack.
 pub(super) const MAX_DEPTH: usize = 16;
 /// More words than this are a list of files, and say nothing new.
-const MOST_WORDS: usize = 256;
+pub(super) const MOST_WORDS: usize = 256;
+/// In a row before a command, as in `do if ! time`.
+const MOST_KEYWORDS: usize = 8;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -12,7 +14,7 @@ pub(crate) enum Dialect {
     PowerShell,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Command {
     pub words: Vec<String>,
     pub after_pipe: bool,
@@ -32,12 +34,12 @@ pub(super) fn parse(script: &str, dialect: Dialect) -> Vec<Command> {
     parser.commands
 }
 
-/// `NAME=`, `NAME+=` or PowerShell's `$name=`, with whatever follows.
-pub(super) fn is_assignment(word: &str) -> bool {
-    let Some((name, _)) = word.split_once('=') else { return false };
-    let is_variable = name.starts_with('$');
-    let name = name.trim_start_matches('$').trim_end_matches('+');
-    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_' || (is_variable && c == ':'))
+/// Whether a text begins with `NAME=`, `NAME+=` or PowerShell's `$name=`. It looks no further than the name.
+pub(super) fn is_assignment(text: &str) -> bool {
+    let is_variable = text.starts_with('$');
+    let name = text.trim_start_matches('$');
+    let rest = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_' || (is_variable && c == ':'));
+    rest.len() < name.len() && rest.trim_start_matches('+').starts_with('=')
 }
 
 struct Parser<'a> {
@@ -108,7 +110,8 @@ impl Parser<'_> {
             if !command.after_pipe {
                 pipeline = current;
             }
-            let starts_command = command.words.iter().all(|word| super::is_keyword(word) || word == "time");
+            let starts_command = command.words.len() <= MOST_KEYWORDS
+                && command.words.iter().all(|word| super::is_keyword(word) || word == "time");
             let assigns = command.words.is_empty() || command.words.last().is_some_and(|word| word == "=");
             let context = Context { closer, is_argument: true, depth };
             if Some(letter) == closer {
@@ -140,7 +143,7 @@ impl Parser<'_> {
                 self.list(Some(end), is_argument || !(is_group || assigns), depth + 1);
                 self.commands[current].is_suffix |= starts_command;
             } else {
-                let only_assigns = assigns && is_assignment(self.rest.split([' ', '(', '`']).next().unwrap_or(""));
+                let only_assigns = assigns && is_assignment(self.rest);
                 let word = self.word(Context { is_argument: is_argument || !only_assigns, ..context });
                 in_test = (in_test && word != "]]") || word == "[[";
                 if self.commands[current].words.len() < MOST_WORDS {

@@ -133,11 +133,9 @@ impl Classifier<'_> {
 
     /// The longest rule that matches.
     fn users_rule(self, program: &str, arguments: &[String]) -> Option<Activity> {
-        let matching = self.rules.iter().filter(|(prefix, _)| {
-            let mut wanted = prefix.split_whitespace();
+        let matching = self.rules.get(program)?.iter().filter(|(prefix, _)| {
             let mut given = arguments.iter();
-            wanted.next().is_some_and(|first| name(first) == program)
-                && wanted.all(|word| given.next().is_some_and(|argument| argument == word))
+            prefix.split_whitespace().skip(1).all(|word| given.next().is_some_and(|argument| argument == word))
         });
         matching.max_by_key(|(prefix, _)| prefix.split_whitespace().count()).map(|rule| rule.1)
     }

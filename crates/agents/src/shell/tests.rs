@@ -325,6 +325,19 @@ fn deep_nesting_does_not_exhaust_the_stack() {
     }
 }
 
+/// Each would take many minutes if the work grew with the square of the length.
+#[test]
+fn the_longest_scripts_are_classified_by_their_start_and_end() {
+    let distinct: String = (0..60_000).map(|number| format!("./a{number}.sh\n")).collect();
+    let repeated = ["./a.sh\n", "a;", "a|", "x=1\n", "\tif"].map(|part| part.repeat(600_000 / part.len()));
+    for filler in repeated.iter().chain([&distinct]) {
+        assert_eq!(classify_command(&format!("pytest\n{filler}"), &[]), Testing, "{filler:.9}");
+    }
+    assert_eq!(classify_command(&format!("{distinct}pytest"), &[]), Testing);
+    let words: Vec<_> = ["bash"].into_iter().chain(std::iter::repeat_n("-o", 200_000)).map(String::from).collect();
+    assert_eq!(classify_words(&words, &[]), Implementing);
+}
+
 proptest! {
     #![proptest_config(crate::seeded(500))]
 
