@@ -21,7 +21,7 @@ pub use input::read_payload;
 pub use program::find_program;
 #[cfg(feature = "fuzzing")]
 pub use setup::install_then_uninstall;
-pub use setup::{HookState, SettingsEdit, Setup, SetupError};
+pub use setup::{HookCheck, HookState, SettingsEdit, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};
 
 /// Property tests try the same cases on every run.

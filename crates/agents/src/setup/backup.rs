@@ -8,6 +8,20 @@ use codogotchi_files::{Durability, FileError, json, read_bounded, write_atomic};
 use super::SIZE_LIMIT;
 use crate::tools::fingerprint;
 
+pub(super) fn folder(our_folder: &Path) -> PathBuf {
+    our_folder.join("backups")
+}
+
+/// Every file that has had hooks installed from this folder, by the receipts.
+pub(super) fn edited_files(our_folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder(our_folder)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let receipts = paths.filter(|path| path.extension().is_some_and(|kind| kind == "receipt"));
+    let file = |receipt: PathBuf| Some(json::read_object(&receipt, SIZE_LIMIT).ok()?.get("file")?.as_str()?.into());
+    let mut files: Vec<PathBuf> = receipts.filter_map(file).collect();
+    files.sort();
+    files
+}
+
 pub(super) struct Backup {
     file: PathBuf,
     /// The start of the name of each of our copies.
@@ -18,7 +32,7 @@ impl Backup {
     pub fn new(our_folder: &Path, file: &Path) -> Self {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let stem = format!("{name}-{:08x}", fingerprint(&[&file.to_string_lossy()]) as u32);
-        Self { file: file.to_owned(), stem: our_folder.join("backups").join(stem) }
+        Self { file: file.to_owned(), stem: folder(our_folder).join(stem) }
     }
 
     fn path(&self, kind: &str) -> PathBuf {
@@ -59,12 +73,10 @@ impl Backup {
         }
     }
 
-    /// Deletes the file, and the folders that we made for it if they are empty. A symlink to it stays.
-    pub fn delete_file(&self) -> Result<(), FileError> {
-        self.file.canonicalize().and_then(fs::remove_file).map_err(|error| FileError::new(&self.file, error))?;
+    /// Once the file is gone, removes the folders that we made for it if they are empty.
+    pub fn remove_created_folders(&self) {
         for folder in self.file.ancestors().take(self.created().unwrap_or(0)).skip(1) {
             let _ = fs::remove_dir(folder);
         }
-        Ok(())
     }
 }

@@ -51,12 +51,17 @@ impl HookCommand {
         }
     }
 
-    /// A whole plugin, from the part that is the agent's own.
-    pub fn plugin(&self, agent: Agent, source: &str) -> String {
+    /// The line of a plugin that says how to call the hook.
+    pub fn plugin_constant(&self, agent: Agent) -> String {
         let mut words = vec![self.program.as_str()];
         words.extend(self.home.iter().flat_map(|home| ["--home", home]));
         words.extend(["--agent", agent.name()]);
-        let hook = format!("const HOOK = {};", serde_json::json!(words));
+        format!("const HOOK = {};", serde_json::json!(words))
+    }
+
+    /// A whole plugin, from the part that is the agent's own.
+    pub fn plugin(&self, agent: Agent, source: &str) -> String {
+        let hook = self.plugin_constant(agent);
         let shared = include_str!("../../../../assets/plugins/send.js").replacen("const HOOK = [];", &hook, 1);
         format!("{PLUGIN_MARK}, which overwrites any change. It only observes.\n{shared}\n{source}")
     }

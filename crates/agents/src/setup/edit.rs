@@ -3,35 +3,36 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use codogotchi_files::{Durability, FileError, plain_text, write_atomic};
+use codogotchi_files::{FileError, plain_text, remove_if_unchanged, write_if_unchanged};
+use codogotchi_specs::Agent;
 use similar::TextDiff;
 
 use super::backup::Backup;
-use super::{CurrentFile, SetupError, shown};
+use super::current_file::CurrentFile;
+use super::version::KnownVersion;
+use super::{SetupError, shown};
 
 pub struct SettingsEdit {
-    before: CurrentFile,
+    pub(super) agent: Agent,
+    pub(super) goal: Goal,
+    pub(super) before: CurrentFile,
     /// `None` if there is to be no file.
-    after: Option<String>,
-    purpose: Purpose,
-    notes: Vec<&'static str>,
+    pub(super) after: Option<String>,
+    /// The file has nothing of ours yet.
+    pub(super) is_first_install: bool,
+    pub(super) notes: Vec<&'static str>,
 }
 
-#[derive(PartialEq, Eq)]
-enum Purpose {
-    FirstInstall,
-    Reinstall,
+/// With the agent, all that is needed to plan an edit again.
+#[derive(Clone)]
+pub(super) enum Goal {
+    Install(Option<KnownVersion>),
     Uninstall,
 }
 
 impl SettingsEdit {
-    pub(super) fn install(before: CurrentFile, after: String, is_first: bool, notes: Vec<&'static str>) -> Self {
-        let purpose = if is_first { Purpose::FirstInstall } else { Purpose::Reinstall };
-        Self { before, after: Some(after), purpose, notes }
-    }
-
-    pub(super) fn uninstall(before: CurrentFile, after: Option<String>) -> Self {
-        Self { before, after, purpose: Purpose::Uninstall, notes: Vec::new() }
+    pub fn agent(&self) -> Agent {
+        self.agent
     }
 
     pub fn file(&self) -> &Path {
@@ -57,10 +58,7 @@ impl SettingsEdit {
         text.lines().map(|line| line.split('\t').map(plain_text).collect::<Vec<_>>().join("\t") + "\n").collect()
     }
 
-    pub(super) fn needs_hook(&self) -> bool {
-        self.purpose != Purpose::Uninstall
-    }
-
+    /// Returns where the file was copied first. One that is no longer as it was planned for is left alone.
     pub(super) fn write(&self, backup: &Backup) -> Result<Option<PathBuf>, SetupError> {
         if self.is_empty() {
             return Ok(None);
@@ -70,21 +68,22 @@ impl SettingsEdit {
         if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
             return Err(SetupError::Unwritable(FileError::new(path, io::Error::other("it is read-only"))));
         }
-        let bytes = self.before.contents.as_deref().map(str::as_bytes);
-        let copy = match self.purpose {
-            Purpose::FirstInstall => backup.keep_original(bytes),
-            _ => bytes.map(|bytes| backup.keep_previous(bytes)).transpose(),
+        let before = self.before.contents.as_deref().map(str::as_bytes);
+        let copy = match self.is_first_install {
+            true => backup.keep_original(before),
+            false => before.map(|bytes| backup.keep_previous(bytes)).transpose(),
         };
         let copy = copy.map_err(SetupError::Unwritable)?;
-        // Agents write their settings too.
-        if CurrentFile::read(path.to_owned())?.contents != self.before.contents {
+        let is_done = match &self.after {
+            Some(text) => write_if_unchanged(path, before, text.as_bytes()),
+            None => remove_if_unchanged(path, before.unwrap_or_default()),
+        };
+        if !is_done.map_err(SetupError::Unwritable)? {
             return Err(SetupError::ChangedMeanwhile(path.to_owned()));
         }
-        match &self.after {
-            Some(text) => write_atomic(path, text.as_bytes(), Durability::Synced),
-            None => backup.delete_file(),
+        if self.after.is_none() {
+            backup.remove_created_folders();
         }
-        .map_err(SetupError::Unwritable)?;
         Ok(copy)
     }
 }

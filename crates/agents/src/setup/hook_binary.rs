@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
-use codogotchi_files::create_private_folder;
+use codogotchi_files::open_private;
 
 use crate::program::{is_program, parse_version, version_of};
 
@@ -45,11 +45,9 @@ pub(super) fn refresh(target: &Path) -> io::Result<()> {
     let staging = folder.join(format!("new.tmp-{}", std::process::id()));
     let staged = staging.join(name);
     let copy = || {
-        create_private_folder(&staging)?;
-        let mut options = File::options();
+        let mut file = open_private(&staged, File::options().write(true).truncate(true))?;
         #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o700);
-        let mut file = options.write(true).create(true).truncate(true).open(&staged)?;
+        file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
         io::copy(&mut File::open(source)?, &mut file)?;
         file.set_modified(source.metadata()?.modified()?)?;
         file.sync_all()?;

@@ -6,9 +6,9 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use codogotchi_specs::Agent;
-use codogotchi_specs::spec::{Base, Location, Version, VersionCheck};
+use codogotchi_specs::spec::{Base, Location, VersionCheck};
 
-use crate::program::{find_program, version_of};
+use crate::program::find_program;
 
 pub(super) struct Machine {
     home: PathBuf,
@@ -41,13 +41,17 @@ impl Machine {
             || presence.programs.iter().any(|name| find_program(name, &self.search_path).is_some())
     }
 
-    /// Runs the agent's program to ask.
-    pub fn version(&self, agent: Agent, check: &VersionCheck) -> Option<Version> {
-        let program = find_program(&check.program, &self.search_path).or_else(|| {
+    /// The agent's own folder.
+    pub fn folder(&self, agent: Agent) -> Option<PathBuf> {
+        self.resolve_all(agent, &agent.spec().folder).next()
+    }
+
+    /// The program that can say its version.
+    pub fn program(&self, agent: Agent, check: &VersionCheck) -> Option<PathBuf> {
+        find_program(&check.program, &self.search_path).or_else(|| {
             let folders = env::join_paths(self.resolve_all(agent, &check.folders)).ok()?;
             find_program(&check.program, &folders)
-        })?;
-        version_of(&program).ok()
+        })
     }
 
     fn resolve_all(&self, agent: Agent, locations: &[Location]) -> impl Iterator<Item = PathBuf> {
@@ -59,7 +63,7 @@ impl Machine {
         let mut path = match location.base {
             Base::UserHome => self.home.clone(),
             Base::Variable(name) => self.folder_in_variable(&name)?,
-            Base::AgentFolder => self.resolve_all(agent, &agent.spec().folder).next()?,
+            Base::AgentFolder => self.folder(agent)?,
         };
         path.extend(location.parts.iter().map(|part| part.0));
         Some(path)

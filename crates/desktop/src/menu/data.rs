@@ -73,7 +73,7 @@ fn agents(home: &Home) -> Vec<(Agent, HookState)> {
     let Ok(setup) = Setup::new(home.path(), &home.hook_binary()) else { return Vec::new() };
     let state = |&agent: &Agent| {
         // Trying to connect it says why its file cannot be read.
-        setup.is_in_use(agent).then(|| (agent, setup.connection(agent).unwrap_or(HookState::Disconnected)))
+        setup.is_in_use(agent).then(|| (agent, setup.connection_for_version(agent).unwrap_or(HookState::Disconnected)))
     };
     Agent::ALL.iter().filter_map(state).collect()
 }

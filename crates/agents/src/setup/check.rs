@@ -1,0 +1,138 @@
+//! Compares the hooks in an agent's file with those that installing would put there now.
+
+use codogotchi_specs::Agent;
+use codogotchi_specs::spec::Version;
+use serde_json::Value;
+
+use super::current_file::CurrentFile;
+use super::hook_config::HookConfig;
+use super::plan::keep_known_events;
+use super::settings::{self, Entry};
+use super::version::{self, KnownVersion, Lookup};
+use super::{HookState, Setup, SetupError, shown};
+use crate::program::is_program;
+
+/// How an agent's hooks differ from what they should be.
+#[derive(Debug, Clone, Default)]
+pub struct HookCheck {
+    has_hooks: bool,
+    lacks_program: bool,
+    /// Some are not as this version writes them for this folder.
+    differs: bool,
+    missing_events: Vec<&'static str>,
+    /// Installed, but newer than the agent.
+    rejected_events: Vec<&'static str>,
+    version: Option<KnownVersion>,
+    version_note: Option<&'static str>,
+}
+
+impl HookCheck {
+    pub fn state(&self) -> HookState {
+        match (self.has_hooks, self.is_faulty() || !self.missing_events.is_empty()) {
+            (false, _) => HookState::Disconnected,
+            (true, true) => HookState::Outdated,
+            (true, false) => HookState::Connected,
+        }
+    }
+
+    /// Whether the hooks may fail or disturb the agent. Those that only lack events go on working.
+    pub fn is_faulty(&self) -> bool {
+        self.has_hooks && (self.lacks_program || self.differs || !self.rejected_events.is_empty())
+    }
+
+    /// Why they are out of date, if they are.
+    pub fn reason(&self) -> Option<String> {
+        if !self.has_hooks {
+            None
+        } else if self.lacks_program {
+            Some("the program that they call is gone".to_owned())
+        } else if !self.rejected_events.is_empty() {
+            Some(format!("this version of the agent rejects {}", self.rejected_events.join(", ")))
+        } else if self.differs {
+            Some("they were written by another version, or for another folder".to_owned())
+        } else if !self.missing_events.is_empty() {
+            Some(format!("they work, but leave out {}", self.missing_events.join(", ")))
+        } else {
+            None
+        }
+    }
+
+    /// What to do about the events that the agent's version, or not knowing it, keeps out.
+    pub fn version_advice(&self) -> Option<String> {
+        let note = self.version_note.filter(|_| self.has_hooks)?;
+        let Some(KnownVersion { oldest: Version([major, minor, patch]), source, .. }) = &self.version else {
+            return Some(note.to_owned());
+        };
+        Some(format!("It is {major}.{minor}.{patch}, according to {}. {note}", shown(source)))
+    }
+}
+
+impl Setup {
+    /// Reads one file and starts no program, so it takes the agent's version to be whatever the hooks suit.
+    pub fn connection(&self, agent: Agent) -> Result<HookState, SetupError> {
+        Ok(self.compare(agent, None)?.state())
+    }
+
+    /// Learns the agent's version as installing does, which may run the agent's program.
+    pub fn check(&self, agent: Agent) -> Result<HookCheck, SetupError> {
+        self.compare(agent, Some(Lookup::RunProgram))
+    }
+
+    /// As [`Self::connection`], but it looks in the agent's files for its version. It starts no program.
+    pub fn connection_for_version(&self, agent: Agent) -> Result<HookState, SetupError> {
+        Ok(self.compare(agent, Some(Lookup::FilesOnly))?.state())
+    }
+
+    /// Whether its hooks were installed for a version that had no event for Esc. Reads one file at most.
+    pub fn lacks_interrupt_hook(&self, agent: Agent) -> bool {
+        let Some(interrupt) = agent.spec().version.as_ref().and_then(|check| check.interrupt_event) else {
+            return false;
+        };
+        let HookConfig::Hooks(layout, _) = HookConfig::new(agent, &self.command) else { return false };
+        let Ok(current) = CurrentFile::read(self.file(agent)) else { return false };
+        let found = settings::installed(current.text(), layout).unwrap_or_default();
+        !found.is_empty() && found.iter().all(|(event, _)| event != interrupt.0)
+    }
+
+    fn compare(&self, agent: Agent, lookup: Option<Lookup>) -> Result<HookCheck, SetupError> {
+        let current = CurrentFile::read(self.file(agent))?;
+        let mut check = HookCheck { lacks_program: !is_program(&self.hook), ..HookCheck::default() };
+        let (layout, entries) = match HookConfig::new(agent, &self.command) {
+            HookConfig::Hooks(layout, entries) => (layout, entries),
+            HookConfig::Plugin(source) => {
+                return Ok(HookCheck {
+                    has_hooks: current.is_our_plugin(),
+                    differs: current.text() != source,
+                    ..check
+                });
+            }
+        };
+        settings::contents(current.text(), layout).map_err(current.unreadable())?;
+        let found = settings::installed(current.text(), layout).map_err(current.unreadable())?;
+        let installed = |entry: &Entry| -> Option<&Value> {
+            found.iter().find(|(event, _)| event == entry.event).map(|(_, handler)| handler)
+        };
+        check.has_hooks = !found.is_empty();
+        check.differs = entries.iter().any(|entry| installed(entry).is_some_and(|handler| *handler != entry.handler));
+
+        let mut wanted = entries.clone();
+        if let Some(version_check) = &agent.spec().version {
+            // Files can only add events, so with none left out they need not be read.
+            let is_complete = entries.iter().all(|entry| installed(entry).is_some());
+            let lookup = lookup.filter(|&lookup| check.has_hooks && (lookup == Lookup::RunProgram || !is_complete));
+            check.version = lookup.and_then(|lookup| version::find(&self.machine, agent, lookup));
+            check.version_note = keep_known_events(&mut wanted, version_check, check.version.as_ref(), &found);
+            if lookup.is_none() {
+                wanted.retain(|entry| entry.since.is_none() || installed(entry).is_some());
+            }
+        }
+        for entry in &entries {
+            match (installed(entry).is_some(), wanted.iter().any(|wanted| wanted.event == entry.event)) {
+                (false, true) => check.missing_events.push(entry.event),
+                (true, false) => check.rejected_events.push(entry.event),
+                _ => {}
+            }
+        }
+        Ok(check)
+    }
+}
