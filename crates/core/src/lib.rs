@@ -14,6 +14,7 @@ pub mod gate;
 pub mod geometry;
 pub mod gesture;
 pub mod health;
+pub mod health_record;
 pub mod link_status;
 pub mod mask;
 pub mod motion;

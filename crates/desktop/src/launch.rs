@@ -8,7 +8,7 @@ use codogotchi_jump::FocusObserver;
 use codogotchi_link::Runner;
 use codogotchi_platform::{Backend, Limit, Waker};
 use codogotchi_store::{Home, Instance, Logger};
-use codogotchi_system::{SystemActions, WaitReminder, allocator, second_gpu, start_services};
+use codogotchi_system::{FaultyFileNotifier, SystemActions, WaitReminder, allocator, second_gpu, start_services};
 
 use crate::app::{App, Environment, Options};
 use crate::clock::{Clock, SystemClock};
@@ -42,6 +42,7 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
         // Not before: a launch that finds no display must connect no link, and use up no notification.
         engine.add_listener(Runner::default());
         engine.add_listener(WaitReminder::default());
+        engine.add_listener(FaultyFileNotifier::default());
         app
     })
 }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
-use codogotchi_core::health::Health;
+use codogotchi_core::health_record::HealthRecord;
 use codogotchi_core::placement::Places;
 use codogotchi_core::session::SessionKey;
 use codogotchi_core::situation::Situation;
 use codogotchi_core::time::later;
 use codogotchi_process::{ProcessEvent, ProcessWatcher};
 use codogotchi_store::gates::{self, GateNotice};
-use codogotchi_store::links::{Saved, saved};
+use codogotchi_store::links::{Saved, read_saved};
 use codogotchi_store::sessions::SessionFile;
 use codogotchi_store::watcher::{Change, Watcher};
 use codogotchi_store::{Config, Home, Instance, Request, StoreError, Window, WindowReport, acknowledgements, health};
@@ -47,7 +47,7 @@ pub struct Changes {
 pub struct Engine {
     home: Home,
     config: Arc<Config>,
-    health: Health,
+    health: HealthRecord,
     gates: BTreeMap<PathBuf, GateNotice>,
     sessions: SessionTable,
     observers: Vec<Box<dyn Observer>>,
@@ -70,9 +70,10 @@ impl Engine {
         let mut engine = Self {
             sessions: SessionTable::new(home.clone()),
             observers: vec![Box::<ApprovalObserver>::default()],
+            // This stands if the file does not parse.
+            config: Arc::new(Config::load(&home).0),
             home,
-            config: Arc::default(),
-            health: Health::default(),
+            health: HealthRecord::default(),
             gates: BTreeMap::new(),
             links: Links::default(),
             read_errors: ReadErrors::default(),
@@ -177,6 +178,18 @@ impl Engine {
 
     pub fn saved_links(&self) -> &Saved {
         &self.links.saved
+    }
+
+    /// The files that have something wrong now. Each was logged once.
+    pub fn faulty_files(&self) -> impl Iterator<Item = &Change> {
+        self.read_errors.faulty_files()
+    }
+
+    /// Every session of this machine as it is now, the dismissed ones too.
+    pub(crate) fn existing_sessions(home: &Home) -> Vec<SessionKey> {
+        let mut engine = Self::open(home.clone());
+        engine.update(Timestamp::now());
+        engine.sessions.keys().cloned().collect()
     }
 
     /// The window that another process runs, if one does.
@@ -305,26 +318,26 @@ impl Engine {
             Change::Everything => {}
             Change::Config => changes.config = self.read_config(now),
             Change::Health => {
-                if let Some(health) = self.read_errors.accept(change, health::read(&self.home), now) {
-                    self.health = health.unwrap_or_default();
+                if let Some(health) = self.read_errors.accept_reading(change, health::read_record(&self.home), now) {
+                    self.health = health;
                 }
             }
             Change::Acknowledgements => {
-                if let Some(alerts) = self.read_errors.accept(change, acknowledgements::read(&self.home), now) {
-                    self.sessions.set_acknowledgements(alerts.unwrap_or_default());
+                let read = acknowledgements::read_alerts(&self.home);
+                if let Some(alerts) = self.read_errors.accept_reading(change, read, now) {
+                    self.sessions.set_acknowledgements(alerts);
                 }
             }
             Change::Dismissals => {
-                if let Some(states) =
-                    self.read_errors.accept(change, acknowledgements::read_dismissals(&self.home), now)
-                {
-                    self.sessions.set_dismissals(states.unwrap_or_default());
+                let read = acknowledgements::read_dismissed(&self.home);
+                if let Some(states) = self.read_errors.accept_reading(change, read, now) {
+                    self.sessions.set_dismissals(states);
                 }
             }
             Change::Links if self.links.are_ignored => {}
             Change::Links => {
-                if let Some(saved) = self.read_errors.accept(change, saved(&self.home), now) {
-                    self.links.saved = saved.unwrap_or_default();
+                if let Some(saved) = self.read_errors.accept_reading(change, read_saved(&self.home), now) {
+                    self.links.saved = saved;
                 }
                 self.links.read_mirrors(&self.home);
             }
@@ -350,9 +363,13 @@ impl Engine {
 
     /// Returns whether the settings changed. A file that stops parsing leaves them as they were.
     fn read_config(&mut self, now: Timestamp) -> bool {
-        let read = Config::read(&self.home).map(Some);
-        let Some(Some((config, ignored))) = self.read_errors.accept(&Change::Config, read, now) else { return false };
-        self.read_errors.report_settings(&ignored);
+        let read = Config::read(&self.home).map(|(config, ignored)| (Some(config), ignored));
+        let config = match self.read_errors.accept_with_problems(&Change::Config, read, now) {
+            Some(Some(config)) => config,
+            // The edit that broke it may be the one that turned `presenting` on.
+            Some(None) if Config::load(&self.home).0.presenting => Config { presenting: true, ..self.config().clone() },
+            _ => return false,
+        };
         mem::replace(&mut self.config, Arc::new(config)) != self.config
     }
 }

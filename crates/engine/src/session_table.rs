@@ -75,6 +75,10 @@ impl SessionTable {
         self.keys.keys().cloned()
     }
 
+    pub fn keys(&self) -> impl Iterator<Item = &SessionKey> {
+        self.entries.keys()
+    }
+
     pub fn set_file(&mut self, path: &Path, file: Option<SessionFile>) {
         if let Some(key) = self.keys.remove(path) {
             if let Some(entry) = self.entries.get_mut(&key) {

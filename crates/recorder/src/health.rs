@@ -3,15 +3,15 @@
 use std::path::Path;
 
 use codogotchi_core::health::HealthRules;
-use codogotchi_store::health::{is_counted_by_macos_app, read, update};
+use codogotchi_store::health::{is_counted_by_macos_app, read, update, update_record};
 use codogotchi_store::{Config, Home, StoreError};
-use jiff::Timestamp;
 use jiff::tz::TimeZone;
+use jiff::{SignedDuration, Timestamp};
 
 /// Stops decay until a moment, or until [`resume`].
 pub fn pause(home: &Home, now: Timestamp, until: Option<Timestamp>) -> Result<(), StoreError> {
     let rules = rules(home);
-    update(home, |health| health.pause(now, until, &rules, &TimeZone::system))
+    update_record(home, |record| record.pause(now, until, &rules, &TimeZone::system))
 }
 
 pub fn resume(home: &Home, now: Timestamp) -> Result<(), StoreError> {
@@ -30,10 +30,13 @@ pub(super) fn count_activity(home: &Home, macos_app_file: Option<&Path>, now: Ti
     if !rules.enabled || is_counted_by_macos_app(home, macos_app_file, now) {
         return Ok(());
     }
-    update(home, |health| health.count_activity(now, &rules, &TimeZone::system))
+    update_record(home, |record| record.count_activity(now, &rules, &TimeZone::system))
 }
 
 fn rules(home: &Home) -> HealthRules {
-    let (config, _problems) = Config::load(home);
-    config.health
+    match Config::read(home) {
+        Ok((config, _problems)) => config.health,
+        // What cannot be read may have been a gentler rate, and a loss that is stored stays.
+        Err(_) => HealthRules { decay_after: SignedDuration::MAX, ..Config::load(home).0.health },
+    }
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use codogotchi_files::json::{JsonError, Object, read_object};
-use codogotchi_files::{Cause, Durability, FileError, plain_text, write_atomic};
+use codogotchi_files::json::{JsonError, Object, parse_object};
+use codogotchi_files::{Cause, Durability, FileError, plain_text, read_settled, write_atomic};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::Serialize;
@@ -12,10 +12,12 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::home::Home;
+use crate::reading::{self, ToMend};
+use crate::set_aside;
 
-const SIZE_LIMIT: u64 = 1 << 20;
-/// Of one unreadable file. Beyond this the last is replaced.
-const MOST_COPIES: usize = 9;
+pub(crate) const SIZE_LIMIT: u64 = 1 << 20;
+/// How long a program that saves a file in place may take over it. It is less than a lock's holder may stall.
+pub(crate) const SAVE_TAKES: Duration = Duration::from_millis(200);
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -37,29 +39,40 @@ impl StoreError {
 pub(crate) type Fault = String;
 
 /// `None` if there is no such file.
-pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(Object) -> Result<T, Fault>) -> Result<Option<T>, StoreError> {
-    match read_object(path, SIZE_LIMIT) {
-        Ok(object) => parse(object).map(Some).map_err(|fault| StoreError::Invalid { path: path.to_owned(), fault }),
+pub(crate) fn bytes(path: &Path, limit: u64) -> Result<Option<Vec<u8>>, StoreError> {
+    unless_missing(read_settled(path, limit, Duration::ZERO, |_| true))
+}
+
+/// As [`bytes`], but it waits a moment for a save that is under way.
+pub(crate) fn settled_bytes(path: &Path, limit: u64) -> Result<Option<Vec<u8>>, StoreError> {
+    unless_missing(read_settled(path, limit, SAVE_TAKES, |bytes| parse_object(bytes).is_ok()))
+}
+
+fn unless_missing(read: Result<Vec<u8>, FileError>) -> Result<Option<Vec<u8>>, StoreError> {
+    match read {
         Err(error) if error.is_not_found() => Ok(None),
-        Err(error) => Err(StoreError::Unreadable(error)),
+        read => read.map(Some).map_err(StoreError::Unreadable),
     }
 }
 
-/// Reads a file that is about to be replaced. If it cannot be read it is first moved to `NAME.unreadable-N`.
+/// `None` if there is no such file.
+pub(crate) fn read<T>(path: &Path, parse: impl FnOnce(Object) -> Result<T, Fault>) -> Result<Option<T>, StoreError> {
+    let Some(bytes) = bytes(path, SIZE_LIMIT)? else { return Ok(None) };
+    let object = parse_object(&bytes).map_err(|error| StoreError::Unreadable(FileError::new(path, error)))?;
+    parse(object).map(Some).map_err(|fault| StoreError::Invalid { path: path.to_owned(), fault })
+}
+
+/// Reads a file that is about to be replaced. If what it holds is wrong, it is first moved to `NAME.unreadable-N`.
+///
+/// One that the system fails to read may be sound, so that is an error.
 pub(crate) fn read_to_replace<T>(
     path: &Path,
     parse: impl FnOnce(Object) -> Result<T, Fault>,
 ) -> Result<Option<T>, StoreError> {
     match read(path, parse) {
         Err(StoreError::Unreadable(FileError { cause: Cause::Json(JsonError::Empty), .. })) => Ok(None),
-        Err(_) => {
-            let copy = |number| path.with_added_extension(format!("unreadable-{number}"));
-            let free = (1..MOST_COPIES).map(copy).find(|copy| copy.symlink_metadata().is_err());
-            let copy = free.unwrap_or_else(|| copy(MOST_COPIES));
-            codogotchi_files::rename(path, &copy).map_err(|error| StoreError::unwritable(path, error))?;
-            log::warn!("{} could not be read; it is kept as {}", path.display(), copy.display());
-            Ok(None)
-        }
+        Err(StoreError::Unreadable(error)) if error.may_pass() => Err(StoreError::Unreadable(error)),
+        Err(_) => set_aside::move_away(path).map(|()| None),
         read => read,
     }
 }
@@ -139,9 +152,12 @@ pub(crate) fn stamp(moment: Timestamp) -> Value {
 }
 
 impl Home {
-    /// One of the program's own files, such as `place.json`. One that cannot be read is logged and gives `None`.
+    /// One of the program's own files, such as `place.json`. What cannot be read of it is logged and left out.
     pub fn load<T: DeserializeOwned>(&self, file_name: &str) -> Option<T> {
-        read(&self.join(file_name), typed).inspect_err(|error| log::warn!("{error}")).ok()?
+        let read = reading::read(&self.join(file_name), SIZE_LIMIT, reading::fitting);
+        let reading = read.inspect_err(|error| log::warn!("{error}")).ok()??;
+        reading.problems.iter().for_each(|problem| log::warn!("{problem}"));
+        reading.contents
     }
 
     /// Saves a struct as one of the program's own files, keeping the keys that it does not have.
@@ -150,8 +166,8 @@ impl Home {
         let Ok(Value::Object(members)) = serde_json::to_value(value) else {
             return Err(StoreError::unwritable(&path, JsonError::NotAnObject));
         };
-        let mut object = read_to_replace(&path, Ok)?.unwrap_or_default();
-        object.extend(members);
-        write(&path, object)
+        let mut file = ToMend::read(&path, SIZE_LIMIT, |_, _| {})?.unwrap_or_default();
+        file.object.extend(members);
+        file.write(&path)
     }
 }

@@ -1,21 +1,26 @@
 //! The lock that allows one window, and what that window tells other commands about itself.
 
-use std::fs::{File, TryLockError};
-use std::time::Duration;
-use std::{process, thread};
+use std::fs::{File, Metadata, TryLockError};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::{io, process, thread};
 
 use codogotchi_core::situation::Mood;
+use codogotchi_files::create_private_folder;
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::document::{self, StoreError};
-use crate::home::{Home, WINDOW, WINDOW_LOCK};
-use crate::lock;
+use crate::document::{self, SIZE_LIMIT, StoreError};
+use crate::home::{Home, REQUESTS, WINDOW, WINDOW_LOCK};
 use crate::requests::{self, Request};
+use crate::{lock, reading};
 
 const ATTEMPTS: u32 = 200;
 const RETRY_AFTER: Duration = Duration::from_millis(5);
+/// On a full disk the window cannot say who it is. The lock file's time, which needs no room, then says how far it
+/// has come. These are times in 2001, which every file system can hold.
+const MARK_STARTING: Duration = Duration::from_secs(1_000_000_000);
+const MARK_DRAWN: Duration = Duration::from_secs(1_000_000_010);
 
 /// What only the window knows.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,13 +41,24 @@ pub struct Window {
 }
 
 impl Window {
-    /// `None` if no window runs, or it has not yet said who it is.
+    /// `None` if no window runs, or it has not yet said who it is. Of one that cannot say, nothing is known.
     pub fn find(home: &Home) -> Option<Self> {
-        Self::last_known(home).filter(|_| Instance::is_running(home))
+        let unknown = || mark(home).map(|_| Self::default());
+        Self::last_known(home).or_else(unknown).filter(|_| Instance::is_running(home))
+    }
+
+    /// Whether a window runs and has drawn its first frame.
+    pub fn is_on_screen(home: &Home) -> bool {
+        Self::find(home).is_some_and(|window| window.report.is_some() || mark(home) == Some(MARK_DRAWN))
+    }
+
+    /// Whether it runs, but could not write who it is and what it shows.
+    pub fn is_unknown(&self) -> bool {
+        self.token.is_empty()
     }
 
     fn last_known(home: &Home) -> Option<Self> {
-        document::read(&home.join(WINDOW), document::typed).ok()?
+        reading::read(&home.join(WINDOW), SIZE_LIMIT, reading::fitting).ok()??.contents
     }
 }
 
@@ -61,8 +77,11 @@ impl Instance {
         let token = format!("{}-{}", process::id(), Timestamp::now().as_microsecond());
         let window = Window { token, process: ProcessId::current(), report: None };
         let instance = Self { home: home.clone(), lock, window };
+        instance.set_mark(None);
         // Whatever waits was meant for an earlier window.
         instance.take_requests();
+        // Now, because on a full disk `stop` could not make it.
+        let _ = create_private_folder(&home.join(REQUESTS));
         instance.publish();
         Ok(Some(instance))
     }
@@ -107,7 +126,20 @@ impl Instance {
     }
 
     fn publish(&self) {
-        self.home.save(WINDOW, &self.window).unwrap_or_else(|error| log::warn!("{error}"));
+        let Err(error) = self.home.save(WINDOW, &self.window) else { return self.set_mark(None) };
+        if mark(&self.home).is_none() {
+            log::warn!("{error}");
+        }
+        // What it holds is no longer true.
+        let _ = document::remove(&self.home.join(WINDOW));
+        self.set_mark(Some(if self.window.report.is_some() { MARK_DRAWN } else { MARK_STARTING }));
+    }
+
+    /// Only if it differs, since each change wakes whoever watches the folder.
+    fn set_mark(&self, wanted: Option<Duration>) {
+        if mark_of(self.lock.metadata()) != wanted {
+            let _ = self.lock.set_modified(wanted.map_or_else(SystemTime::now, |mark| UNIX_EPOCH + mark));
+        }
     }
 }
 
@@ -116,9 +148,19 @@ impl Drop for Instance {
         if Window::last_known(&self.home).is_some_and(|window| window.token == self.window.token) {
             let _ = document::remove(&self.home.join(WINDOW));
         }
+        self.set_mark(None);
         // A child between its fork and its exec would otherwise hold the lock a little longer.
         let _ = self.lock.unlock();
     }
+}
+
+fn mark(home: &Home) -> Option<Duration> {
+    mark_of(home.join(WINDOW_LOCK).metadata())
+}
+
+fn mark_of(lock: io::Result<Metadata>) -> Option<Duration> {
+    let time = lock.ok()?.modified().ok()?.duration_since(UNIX_EPOCH).ok()?;
+    [MARK_STARTING, MARK_DRAWN].contains(&time).then_some(time)
 }
 
 fn take_lock(home: &Home) -> Result<Option<File>, StoreError> {

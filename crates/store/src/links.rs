@@ -6,14 +6,16 @@ use std::path::PathBuf;
 
 use codogotchi_core::remote::{RemoteGate, RemoteSession};
 use codogotchi_files::json::Object;
-use codogotchi_files::{Durability, write_atomic};
+use codogotchi_files::{Durability, remove_leftovers_of, write_atomic};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::document::{self, Fault, StoreError};
+use crate::document::{self, Fault, SIZE_LIMIT, StoreError};
 use crate::home::{Home, LINKS, MIRRORS};
 use crate::lock;
+use crate::reading::{self, Reading};
+use crate::sessions::SessionKey;
 
 pub const NAME_RULE: &str = "up to 40 small letters, digits, `-`, `_` and `.`, beginning with a letter or a digit";
 
@@ -57,11 +59,22 @@ pub fn is_name(name: &str) -> bool {
         && name.bytes().all(|byte| is_plain(byte) || b"-_.".contains(&byte))
 }
 
+/// A link that is wrong is left out.
 pub fn saved(home: &Home) -> Result<Option<Saved>, StoreError> {
-    document::read(&home.join(LINKS), |object| parse(&object))
+    Ok(read_saved(home)?.map(|reading| reading.contents))
 }
 
-fn parse(object: &Object) -> Result<Saved, Fault> {
+/// As [`saved`], with what was passed over.
+pub fn read_saved(home: &Home) -> Result<Option<Reading<Saved>>, StoreError> {
+    reading::read(&home.join(LINKS), SIZE_LIMIT, parse)
+}
+
+/// Whether the file has an entry of this name, even a wrong one.
+pub fn has_entry(home: &Home, name: &str) -> Result<bool, StoreError> {
+    Ok(document::read(&home.join(LINKS), |object| Ok(object.contains_key(name)))?.unwrap_or(false))
+}
+
+fn parse(object: &Object, faults: &mut Vec<Fault>) -> Saved {
     let link = |(name, link): (&String, &Value)| {
         if !is_name(name) {
             return Err(format!("{name:.60} is no name for a link: use {NAME_RULE}"));
@@ -70,26 +83,43 @@ fn parse(object: &Object) -> Result<Saved, Fault> {
         let wanted = || format!(r#"{name} must be like {{"command": ["ssh", "HOST"]}}"#);
         Ok((name.clone(), command.ok_or_else(wanted)?))
     };
-    object.iter().map(link).collect()
+    object.iter().filter_map(|entry| link(entry).map_err(|fault| faults.push(fault)).ok()).collect()
 }
 
 /// Saves a link's command, or with `None` removes the link. A file that cannot be read is left alone.
 pub fn set(home: &Home, name: &str, command: Option<&[String]>) -> Result<(), StoreError> {
     let path = home.join(LINKS);
     let _lock = lock::acquire(home, "links", &path);
-    let mut object = document::read(&path, |object| parse(&object).map(|_| object))?.unwrap_or_default();
-    match command {
-        Some(command) => object.entry(name).or_insert(Value::Null)["command"] = json!(command),
-        None => _ = object.shift_remove(name),
+    let mut object = document::read(&path, Ok)?.unwrap_or_default();
+    match (command, object.get_mut(name)) {
+        (Some(command), Some(link @ Value::Object(_))) => link["command"] = json!(command),
+        (Some(command), _) => _ = object.insert(name.to_owned(), json!({ "command": command })),
+        (None, _) => _ = object.shift_remove(name),
     }
     let text = format!("{:#}\n", Value::Object(object));
     write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(StoreError::Unwritable)?;
-    if command.is_none() { remove_mirror(home, name) } else { Ok(()) }
+    if command.is_none() && is_name(name) { remove_mirror(home, name) } else { Ok(()) }
 }
 
-/// Only we write a mirror, and its runner soon writes it again, so one that cannot be read counts as none.
+/// Only we write a mirror, and its runner soon writes it again, so what cannot be read of it is left out in silence.
 pub fn mirror(home: &Home, name: &str) -> Option<Mirror> {
-    document::read(&mirror_path(home, name), document::typed).ok()?
+    let file = Value::Object(document::read(&mirror_path(home, name), Ok).ok()??);
+    let sessions = file["sessions"].as_array().into_iter().flatten();
+    Some(Mirror {
+        connection: Connection::deserialize(&file["connection"]).unwrap_or(Connection::Connecting),
+        sessions: sessions.filter_map(|session| Mirrored::deserialize(session).ok()).collect(),
+        gate: RemoteGate::deserialize(&file["gate"]).ok(),
+    })
+}
+
+/// The sessions that each saved link last had, whether or not it runs now.
+pub(crate) fn mirrored_sessions(home: &Home) -> Vec<SessionKey> {
+    let mut keys = Vec::new();
+    for name in saved(home).ok().flatten().unwrap_or_default().keys() {
+        let sessions = mirror(home, name).into_iter().flat_map(|mirror| mirror.sessions);
+        keys.extend(sessions.map(|Mirrored { session, .. }| SessionKey::new(&session.agent, &session.id).on(name)));
+    }
+    keys
 }
 
 pub fn write_mirror(home: &Home, name: &str, mirror: &Mirror) -> Result<(), StoreError> {
@@ -103,6 +133,7 @@ pub fn remove_mirror(home: &Home, name: &str) -> Result<(), StoreError> {
 
 /// Sleeps until no other process runs this link. The right to run it lasts until the result is dropped.
 pub fn wait_for_turn(home: &Home, name: &str) -> Result<File, StoreError> {
+    remove_leftovers_of(&mirror_path(home, name));
     let path = lock_path(home, name);
     lock::open(&path).and_then(|file| file.lock().map(|()| file)).map_err(|error| StoreError::unwritable(&path, error))
 }

@@ -19,6 +19,6 @@ pub use autostart::{AtLogin, Autostart, AutostartError};
 pub use event::{EventSender, SystemEvent};
 pub use file_manager::open_folder;
 pub use menu::{MenuItem, Tick};
-pub use notification::{NotifyError, WaitReminder, notify};
+pub use notification::{FaultyFileNotifier, NotifyError, WaitReminder, notify};
 pub use screen_reader::{Announcement, PetDescription, ScreenReaderAdapter};
 pub use services::{Services, TrayBadge, TrayState, limits, start_services};

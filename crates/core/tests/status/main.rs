@@ -1,6 +1,7 @@
 //! Sessions and health, with a set clock.
 
 mod health;
+mod health_record;
 mod overview;
 mod properties;
 mod sessions;

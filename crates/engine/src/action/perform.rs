@@ -60,7 +60,11 @@ pub(crate) fn acknowledge<'a>(
 ) -> Result<(), StoreError> {
     let alerts: BTreeMap<_, _> =
         sessions.into_iter().filter_map(|session| Some((session.key.clone(), session.view.alert?))).collect();
-    if alerts.is_empty() { Ok(()) } else { acknowledgements::add(home, &alerts) }
+    if alerts.is_empty() {
+        Ok(())
+    } else {
+        acknowledgements::add_among(home, &alerts, &|| Engine::existing_sessions(home))
+    }
 }
 
 pub(crate) fn dismiss<'a>(
@@ -69,7 +73,11 @@ pub(crate) fn dismiss<'a>(
 ) -> Result<(), StoreError> {
     let states: BTreeMap<_, _> =
         sessions.into_iter().map(|session| (session.key.clone(), session.state_began())).collect();
-    if states.is_empty() { Ok(()) } else { acknowledgements::add_dismissals(home, &states) }
+    if states.is_empty() {
+        Ok(())
+    } else {
+        acknowledgements::add_dismissals_among(home, &states, &|| Engine::existing_sessions(home))
+    }
 }
 
 fn ask_window(home: &Home, request: Request) -> Result<Outcome, StoreError> {

@@ -1,15 +1,21 @@
 //! Changes to `config.json` that keep its comments, its layout and the keys of other programs.
 
+use std::io;
+use std::path::Path;
+
 use codogotchi_files::json::{JsonError, parse_object};
-use codogotchi_files::{Durability, FileError, decode_text, read_bounded, write_atomic};
+use codogotchi_files::{FileError, decode_text, read_settled, write_if_unchanged};
 use jiff::Timestamp;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstObjectProp, CstRootNode};
 use serde_json::Value;
 
 use super::{Config, ConfigError, Key, SIZE_LIMIT};
+use crate::document::SAVE_TAKES;
 use crate::home::Home;
 use crate::{health, lock};
+
+const MOST_ATTEMPTS: u32 = 50;
 
 /// Checks a value and saves it. Null removes the key.
 pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
@@ -19,15 +25,9 @@ pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
     }
     let path = home.config_file();
     let _lock = lock::acquire(home, "config", &path);
-    let bytes = match read_bounded(&path, SIZE_LIMIT) {
-        Err(error) if error.is_not_found() => Vec::new(),
-        read => read.map_err(ConfigError::Unreadable)?,
-    };
     let nesting = entry.map(|entry| (key.setting().name, entry)).or_else(|| name.split_once('.'));
-    let text =
-        edited(&bytes, name, nesting, value).map_err(|error| ConfigError::Unreadable(FileError::new(&path, error)))?;
     let had_health = Config::load(home).0.health.enabled;
-    write_atomic(&path, text.as_bytes(), Durability::Synced).map_err(ConfigError::Unwritable)?;
+    rewrite(&path, |bytes| edited(bytes, name, nesting, value.clone()))?;
     if !had_health && Config::load(home).0.health.enabled {
         health::update(home, |health| health.forgive(Timestamp::now())).unwrap_or_else(|error| log::warn!("{error}"));
     }
@@ -37,6 +37,22 @@ pub fn set(home: &Home, name: &str, value: Value) -> Result<(), ConfigError> {
 /// Puts a key back to its default.
 pub fn unset(home: &Home, name: &str) -> Result<(), ConfigError> {
     set(home, name, Value::Null)
+}
+
+/// An editor or the macOS app may save the file meanwhile, and then the edit is made again.
+fn rewrite(path: &Path, edit: impl Fn(&[u8]) -> Result<String, JsonError>) -> Result<(), ConfigError> {
+    for _ in 0..MOST_ATTEMPTS {
+        let before = match read_settled(path, SIZE_LIMIT, SAVE_TAKES, |bytes| parse_object(bytes).is_ok()) {
+            Err(error) if error.is_not_found() => None,
+            read => Some(read.map_err(ConfigError::Unreadable)?),
+        };
+        let text = edit(before.as_deref().unwrap_or_default());
+        let text = text.map_err(|error| ConfigError::Unreadable(FileError::new(path, error)))?;
+        if write_if_unchanged(path, before.as_deref(), text.as_bytes()).map_err(ConfigError::Unwritable)? {
+            return Ok(());
+        }
+    }
+    Err(ConfigError::Unwritable(FileError::new(path, io::Error::other("something else keeps changing it"))))
 }
 
 /// `nesting` is the section and the key in it, for a name with a dot.
@@ -55,8 +71,10 @@ fn edited(bytes: &[u8], name: &str, nesting: Option<(&str, &str)>, value: Value)
                 Some(last) if !value.is_null() || last.object_value().is_some() => {
                     put(&last.object_value_or_set(), member, value);
                 }
+                // A section that is no object holds no setting, and would go on being reported.
+                Some(_) => put(&top, section, Value::Null),
                 None if !value.is_null() => put(&top.object_value_or_set(section), member, value),
-                _ => {}
+                None => {}
             }
         }
     }

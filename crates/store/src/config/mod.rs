@@ -1,5 +1,6 @@
 //! `config.json`: the user's settings.
 
+mod broken;
 mod edit;
 mod setting;
 mod table;
@@ -15,8 +16,8 @@ use codogotchi_core::health::HealthRules;
 use codogotchi_core::motion::Motion;
 use codogotchi_core::scene::Filter;
 use codogotchi_core::situation::IdleRules;
-use codogotchi_files::json::{Object, read_object};
-use codogotchi_files::{FileError, plain_text};
+use codogotchi_files::json::{Object, parse_object};
+use codogotchi_files::{FileError, plain_text, read_settled};
 use serde_json::Value;
 
 use crate::home::Home;
@@ -89,7 +90,7 @@ pub enum ConfigError {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{} must be {wanted}, not {}", plain_text(key), plain_text(&format!("{:.60}", given.to_string())))]
+#[error("{} must be {wanted}, not {}", plain_text(&format!("{key:.200}")), plain_text(&format!("{:.60}", given.to_string())))]
 pub struct BadValue {
     key: String,
     wanted: String,
@@ -100,21 +101,32 @@ impl BadValue {
     fn new(key: String, wanted: String, given: &Value) -> Self {
         Self { key, wanted, given: Box::new(given.clone()) }
     }
+
+    /// The name by which [`unset`] removes the value, if there is one.
+    pub fn name_to_unset(&self) -> Option<&str> {
+        let first_in_section = || {
+            let mut names = SETTINGS.iter().map(|setting| setting.name);
+            names.find(|name| name.split_once('.').is_some_and(|(section, _)| section == self.key))
+        };
+        if Key::named(&self.key).is_ok() { Some(&self.key) } else { first_in_section() }
+    }
 }
 
 impl Config {
     pub const SCALES: std::ops::RangeInclusive<f64> = 0.25..=8.0;
 
     /// The settings, with a default in place of each one that is missing or wrong.
+    ///
+    /// Of a file that does not parse, the settings that are still whole apply.
     pub fn load(home: &Home) -> (Self, Vec<ConfigError>) {
-        Self::read(home).unwrap_or_else(|error| (Self::default(), vec![error]))
+        Self::read(home).unwrap_or_else(|error| (broken::salvage(&home.config_file()), vec![error]))
     }
 
     /// As [`Self::load`], but a file that cannot be read at all is an error.
     pub fn read(home: &Home) -> Result<(Self, Vec<ConfigError>), ConfigError> {
         let path = home.config_file();
-        let object = match read_object(&path, SIZE_LIMIT) {
-            Ok(object) => object,
+        let object = match read_settled(&path, SIZE_LIMIT, Duration::ZERO, |_| true) {
+            Ok(bytes) => parse_object(&bytes).map_err(|error| ConfigError::Unreadable(FileError::new(&path, error)))?,
             Err(error) if error.is_not_found() => return Ok((Self::default(), Vec::new())),
             Err(error) => return Err(ConfigError::Unreadable(error)),
         };
@@ -137,6 +149,8 @@ impl Config {
                 Err(problem) => problems.push(problem),
             }
         }
+        // Whoever wrote something else there more likely meant on, and showing names cannot be taken back.
+        config.presenting |= problems.iter().any(|problem| problem.key == Key::Presenting.setting().name);
         (config, problems)
     }
 

@@ -1,5 +1,6 @@
 //! The home folder's files, as they are on disk.
 
+mod acknowledgements;
 mod config;
 mod settings_table;
 mod window;

@@ -1,10 +1,12 @@
-//! The one running window, and requests to it.
+//! The one running window, requests to it, and its place.
 
 use std::time::Duration;
 
-use codogotchi_store::{Instance, Request, Stopped, Window, send, stop};
+use codogotchi_core::placement::Places;
+use codogotchi_store::{Instance, Request, Stopped, Window, problems_with_files, send, stop};
+use serde_json::json;
 
-use crate::new_home;
+use crate::{new_home, put};
 
 #[test]
 fn there_is_one_window_at_a_time() {
@@ -42,4 +44,13 @@ fn a_window_whose_folder_was_replaced_takes_the_lock_again_unless_another_has() 
     assert!(!first.renew());
     drop(first);
     assert!(Window::find(&home).is_some());
+}
+
+#[test]
+fn a_wrong_place_costs_only_itself() {
+    let (_parent, home) = new_home();
+    let good = json!({"monitors": "a", "x": 1, "y": 2, "width": 3, "height": 4});
+    put(&home, "place.json", &json!({"places": [{"monitors": "b", "x": "left"}, good]}).to_string());
+    assert_eq!(json!(home.load::<Places>("place.json")), json!({"places": [good]}));
+    assert_eq!(problems_with_files(&home).len(), 1);
 }

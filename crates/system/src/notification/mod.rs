@@ -1,5 +1,6 @@
 //! Desktop notifications.
 
+mod faulty_files;
 mod reminder;
 
 #[cfg(all(unix, not(target_os = "macos")))]
@@ -14,6 +15,7 @@ use std::time::Duration;
 use codogotchi_core::text::shortened;
 use codogotchi_files::{left_to_right, plain_text};
 
+pub use faulty_files::FaultyFileNotifier;
 pub use reminder::WaitReminder;
 
 const TIMEOUT: Duration = Duration::from_secs(10);

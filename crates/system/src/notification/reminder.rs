@@ -48,8 +48,8 @@ impl Listener for WaitReminder {
 }
 
 fn read_announced(home: &Home) -> Vec<Timestamp> {
-    let Some(mut file) = home.load::<Value>(FILE) else { return Vec::new() };
-    serde_json::from_value(file["waits"].take()).unwrap_or_default()
+    let file = home.load::<Value>(FILE).unwrap_or_default();
+    file["waits"].as_array().into_iter().flatten().filter_map(|time| time.as_str()?.parse().ok()).collect()
 }
 
 fn send_in_background(NotificationText { summary, body }: NotificationText) {
