@@ -9,11 +9,9 @@ use std::{env, thread};
 use codogotchi_files::plain_text;
 use codogotchi_process::Helper;
 
+use crate::far_call::{FarCall, SERVE};
 use crate::stream::{Decoder, Message, State, StreamError};
 
-/// All that we ever send. As input to `sh` it needs no quoting, which ssh, docker and WSL each undo differently.
-const START_SCRIPT: &str =
-    "PATH=\"$PATH:$HOME/.local/bin:$HOME/.cargo/bin:/usr/local/bin:/opt/homebrew/bin\"; exec codogotchi link serve\n";
 const EXIT_CODE_NOT_FOUND: i32 = 127;
 const FIRST_MESSAGE_TIMEOUT: Duration = Duration::from_secs(30);
 const MISSED_HEARTBEATS: u32 = 3;
@@ -53,19 +51,19 @@ pub struct LinkCommand {
     decoder: Decoder,
     stderr: Vec<u8>,
     stderr_has_ended: bool,
+    /// When the first state must have come. `None` once it has.
+    first_state_due: Option<Instant>,
 }
 
 /// Connects, and returns the far side's first state.
 pub fn try_once(command: &[String]) -> Result<State, LinkError> {
     let (sender, events) = mpsc::channel();
     let mut running = LinkCommand::start(command, sender, events)?;
-    let deadline = Instant::now() + FIRST_MESSAGE_TIMEOUT;
-    while Instant::now() < deadline {
+    loop {
         if let Some(state) = running.receive()? {
             return Ok(state);
         }
     }
-    Err(LinkError::Silent(FIRST_MESSAGE_TIMEOUT))
 }
 
 impl LinkCommand {
@@ -77,12 +75,9 @@ impl LinkCommand {
     ) -> Result<Self, LinkError> {
         let program = words.first().map_or("", String::as_str);
         let failed = |cause| LinkError::Start { program: program.to_owned(), cause };
-        let needs_start = !words.join(" ").ends_with("link serve");
+        let call = FarCall::new(words, SERVE);
         let mut command = Command::new(program);
-        command.args(words.iter().skip(1));
-        if needs_start {
-            command.arg("sh");
-        }
+        command.args(call.words.iter().skip(1));
         // The same for `link add` as for a pet that the desktop starts.
         if let Some(home) = env::home_dir().filter(|home| home.is_dir()) {
             command.current_dir(home);
@@ -93,12 +88,14 @@ impl LinkCommand {
         let mut helper = Helper::start(&mut command).map_err(failed)?;
         let child = helper.child();
         // The input stays open: its end tells the far side that we have gone, even if we were killed.
-        if needs_start && let Some(input) = &mut child.stdin {
-            let _ = input.write_all(START_SCRIPT.as_bytes());
+        if let (Some(script), Some(input)) = (call.script, &mut child.stdin) {
+            let _ = input.write_all(format!("{script}\n").as_bytes());
         }
         forward_on_thread(child.stdout.take(), CommandEvent::Stdout, sender.clone()).map_err(failed)?;
         forward_on_thread(child.stderr.take(), CommandEvent::Stderr, sender).map_err(failed)?;
-        Ok(Self { helper, events, decoder: Decoder::default(), stderr: Vec::new(), stderr_has_ended: false })
+        let first_state_due = Some(Instant::now() + FIRST_MESSAGE_TIMEOUT);
+        let decoder = Decoder::default();
+        Ok(Self { helper, events, decoder, stderr: Vec::new(), stderr_has_ended: false, first_state_due })
     }
 
     /// How long the far side may be silent.
@@ -110,22 +107,36 @@ impl LinkCommand {
     pub fn receive(&mut self) -> Result<Option<State>, LinkError> {
         let began = Instant::now();
         loop {
-            let silence_timeout = self.silence_timeout();
-            match self.next_before(began + silence_timeout).ok_or(LinkError::Silent(silence_timeout))? {
+            let deadline = self.first_state_due.unwrap_or(began + self.silence_timeout());
+            match self.next_before(deadline).ok_or_else(|| self.timeout_error())? {
                 CommandEvent::Stdout(bytes) if bytes.is_empty() => return Err(self.exit_error()),
                 CommandEvent::Stdout(bytes) => {
                     let messages = self.decoder.feed(&bytes)?;
+                    // A far side sends its state straight after its greeting, so heartbeats gain it no time.
+                    let limit = Instant::now() + self.silence_timeout();
+                    self.first_state_due = self.first_state_due.map(|due| due.min(limit));
                     if !messages.is_empty() {
-                        return Ok(messages.into_iter().rev().find_map(|message| match message {
+                        let state = messages.into_iter().rev().find_map(|message| match message {
                             Message::State(state) => Some(state),
                             Message::Beat => None,
-                        }));
+                        });
+                        self.first_state_due = self.first_state_due.filter(|_| state.is_none());
+                        return Ok(state);
                     }
                 }
                 CommandEvent::Stderr(bytes) => self.keep_stderr(&bytes),
                 CommandEvent::Stop => return Err(LinkError::Stopped),
             }
         }
+    }
+
+    fn timeout_error(&self) -> LinkError {
+        if self.first_state_due.is_some() && self.decoder.heartbeat().is_some() {
+            let reason =
+                "the far side answers, but never sends its sessions; install the same codogotchi on both sides";
+            return LinkError::Ended(reason.to_owned());
+        }
+        LinkError::Silent(self.silence_timeout())
     }
 
     fn next_before(&self, deadline: Instant) -> Option<CommandEvent> {

@@ -6,11 +6,13 @@
 
 mod command;
 mod engine_listener;
+mod far_call;
 mod mirror;
 mod runner;
 mod serve;
 pub mod stream;
 
 pub use command::{LinkError, try_once};
+pub use far_call::FarCall;
 pub use runner::Runner;
 pub use serve::serve;

@@ -77,6 +77,17 @@ fn sessions_gates_and_deaths_cross_and_attention_stays_here() {
 }
 
 #[test]
+fn a_far_side_that_sends_only_heartbeats_is_given_up() {
+    let near = machine();
+    let script = r#"echo '{"codogotchi_link":1,"heartbeat":1}'; while echo '{"type":"beat"}'; do sleep 0.2; done"#;
+    let refused = near.run(&["link", "add", "box", "--", "sh", "-c", script]);
+    assert!(refused.code == Some(1) && refused.stderr.contains("never sends its sessions"), "{refused:?}");
+    near.ok(&["link", "add", "box", "--no-check", "--", "sh", "-c", script]);
+    let _watch = start_watch(&near, "plain");
+    wait_until_lost(&near, "box", "never sends its sessions");
+}
+
+#[test]
 fn one_process_runs_a_link_and_another_takes_over() {
     let (near, far) = (machine(), machine());
     send_event(&far, "s", "shop", WAITS);
