@@ -17,6 +17,26 @@ pub fn command(arguments: &str) -> String {
     format!("{program} {arguments}").trim_end().to_owned()
 }
 
+/// One argument, quoted for the shell of this system.
+pub fn word(text: &str) -> String {
+    let is_plain = quote::posix(text) == text && !text.starts_with('@');
+    if cfg!(windows) && !is_plain { quote::powershell(text) } else { quote::posix(text) }
+}
+
+/// Another program's command line, from its words.
+pub fn other_command(words: &[String]) -> String {
+    let spell = |(index, text): (usize, &String)| match index {
+        0 if cfg!(windows) => quote::powershell_program(text),
+        _ => word(text),
+    };
+    words.iter().enumerate().map(spell).collect::<Vec<_>>().join(" ")
+}
+
+/// Text of a library's in which a command of ours stands in backticks, with that command spelled as [`command`] does.
+pub fn with_commands_spelled(text: &str) -> String {
+    text.replace(&format!("`{NAME} "), &format!("`{} ", command("")))
+}
+
 fn spell(program: &Path, search_path: &OsStr) -> String {
     let found = codogotchi_agents::find_program(NAME, search_path);
     match (found.and_then(|found| found.canonicalize().ok()), program.canonicalize()) {

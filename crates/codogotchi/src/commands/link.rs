@@ -5,7 +5,6 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use codogotchi::advice;
-use codogotchi_agents::quote;
 use codogotchi_core::overview::counted;
 use codogotchi_engine::{Action, Engine};
 use codogotchi_files::plain_text;
@@ -55,12 +54,15 @@ impl Link {
 }
 
 fn add(home: &Home, name: &str, command: &[String], no_check: bool) -> Result<()> {
-    let replaced = links::saved(home)?.unwrap_or_default().remove(name).filter(|before| before != command);
+    let mut saved = links::read_saved(home)?.unwrap_or_default();
+    saved.problems.iter().for_each(|problem| log::warn!("{problem}"));
+    let replaced = saved.contents.remove(name).filter(|before| before != command);
     let tried = (!no_check).then(|| codogotchi_link::try_once(command)).transpose().map_err(|error| {
+        let command = quoted(command);
         anyhow!(
-            "{name} cannot be linked: {error}\nNothing was saved. `{}` must work without asking for anything; \
-             --no-check saves the link regardless.",
-            quoted(command)
+            "{name} cannot be linked: {error}\nNothing was saved. `{command}` must work without asking for anything. \
+             To save the link regardless: {}",
+            advice::command(&format!("link add {name} --no-check -- {command}"))
         )
     })?;
     perform(home, Action::SaveLink { name: name.to_owned(), command: command.to_vec() })?;
@@ -73,13 +75,13 @@ fn add(home: &Home, name: &str, command: &[String], no_check: bool) -> Result<()
         writeln!(out, "Its command was: {}", quoted(&before))?;
     }
     if !Instance::is_running(home) {
-        writeln!(out, "Links run while the pet or `watch` does.")?;
+        writeln!(out, "Links run while the pet or `watch` does. To see it now: {}", advice::command("watch"))?;
     }
     Ok(())
 }
 
 fn remove(home: &Home, name: &str) -> Result<()> {
-    let is_saved = links::saved(home)?.is_some_and(|saved| saved.contains_key(name));
+    let is_saved = links::has_entry(home, name)?;
     ensure!(is_saved, "no link is named {name:?}; list them with: {}", advice::command("link list"));
     perform(home, Action::RemoveLink { name: name.to_owned() })?;
     Ok(writeln!(io::stdout(), "Removed {name}.")?)
@@ -88,11 +90,12 @@ fn remove(home: &Home, name: &str) -> Result<()> {
 fn list(home: Home) -> Result<()> {
     let mut out = io::stdout();
     let saved = links::saved(&home)?.unwrap_or_default();
+    // It also reports the links that are wrong.
+    let snapshot = Engine::look_once(home).snapshot;
     if saved.is_empty() {
         let example = advice::command("link add server -- ssh server");
         return Ok(writeln!(out, "There are no links. Add one like this: {example}")?);
     }
-    let snapshot = Engine::look_once(home).snapshot;
     for (link, line) in snapshot.links.iter().zip(snapshot.overview_with_names().link_lines(Timestamp::now())) {
         if let Some(command) = saved.get(&link.name) {
             writeln!(out, "{}\n  {}", plain_text(&line), quoted(command))?;
@@ -102,7 +105,7 @@ fn list(home: Home) -> Result<()> {
 }
 
 fn quoted(command: &[String]) -> String {
-    plain_text(&command.iter().map(|word| quote::posix(word)).collect::<Vec<_>>().join(" "))
+    plain_text(&advice::other_command(command))
 }
 
 fn name(text: &str) -> Result<String, String> {

@@ -18,6 +18,7 @@ mod run;
 mod sessions;
 mod start;
 mod status;
+mod uninstall;
 mod window;
 
 use std::process::ExitCode;
@@ -96,6 +97,8 @@ enum Command {
     },
     /// Check the desktop, the settings, the pets and the hooks, and say how to mend them
     Doctor(doctor::Doctor),
+    /// Stop the pet, and remove its hooks and login entry; pets and settings stay
+    Uninstall(uninstall::Uninstall),
     /// Print the script that completes these commands in a shell
     Completions {
         /// The shell that will read it
@@ -131,6 +134,7 @@ impl Cli {
             Command::Pet(command) => command.run(),
             Command::Autostart { command } => autostart::run(command),
             Command::Doctor(command) => command.run(&home_with_warnings()?),
+            Command::Uninstall(command) => command.run(&home_with_warnings()?),
             Command::Completions { shell } => completions::print(Self::command(), shell),
             Command::Man => man_page::print(Self::command()),
         }

@@ -65,7 +65,7 @@ fn wait_until_up(mut pet: Child, home: &Home) -> Result<ExitCode> {
     let began = Instant::now();
     let pass_on = |line: String| drop(writeln!(io::stderr(), "{line}"));
     loop {
-        let is_up = Window::find(home).is_some_and(|window| window.report.is_some());
+        let is_up = Window::is_on_screen(home);
         lines_written.try_iter().for_each(pass_on);
         if is_up {
             writeln!(io::stdout(), "The pet is running. To close it: {}", advice::command("stop"))?;

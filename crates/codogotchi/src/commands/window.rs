@@ -11,15 +11,21 @@ use super::output::print_line;
 use super::perform;
 
 pub fn stop(home: &Home) -> Result<ExitCode> {
+    if !stop_if_running(home)? {
+        print_line("No pet is running.")?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Returns whether one ran.
+pub fn stop_if_running(home: &Home) -> Result<bool> {
     match perform(home, Action::Window(Request::Stop))? {
-        Outcome::NoWindow => print_line("No pet is running.")?,
         Outcome::WindowStillRuns { seconds, pid } => {
             let process = pid.map_or_else(|| "its process".to_owned(), |pid| format!("process {pid}"));
             bail!("the pet did not stop within {seconds} seconds; if it is frozen, end {process}")
         }
-        _ => {}
+        outcome => Ok(outcome != Outcome::NoWindow),
     }
-    Ok(ExitCode::SUCCESS)
 }
 
 pub fn ask(home: &Home, request: Request) -> Result<ExitCode> {

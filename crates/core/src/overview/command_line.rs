@@ -3,18 +3,20 @@
 use jiff::Timestamp;
 
 use super::{Overview, ShownLink, ShownLinkState, ShownSession};
+use crate::activity::Activity;
 use crate::event::Question;
 use crate::text::first_letters;
 
 const SHORT_ID: usize = 12;
+const LONGEST_PROJECT: usize = 48;
 const UNNAMED_HOST: &str = "another machine";
 
 impl Overview<'_> {
     /// The parts of `watch`'s line that are about work. They hold no ages, so that they change only with the state.
     pub fn watch_parts(&self) -> Vec<String> {
-        let mut parts = vec![self.situation.activity.to_string()];
-        if let Some(gate) = self.gate_with_ticket() {
-            parts.push(format!("gate {gate}"));
+        let mut parts = vec![activity_in_words(self.situation.activity).to_owned()];
+        if let Some((gate, ticket)) = self.gate_label() {
+            parts.push(ticket.map_or_else(|| gate.clone(), |ticket| format!("{gate} ({ticket})")));
         }
         if !self.sessions.is_empty() {
             parts.push(counted(self.sessions.len(), "session"));
@@ -81,12 +83,32 @@ impl ShownSession<'_> {
             remarks.push(counted(view.subagents, "subagent"));
         }
         [
-            self.key.origin().to_owned(),
+            shortened(self.key.origin(), LONGEST_PROJECT),
             first_letters(self.key.id(), SHORT_ID),
-            format!("{}{}", self.project().unwrap_or("-"), self.at_host()),
+            format!("{}{}", shortened(self.project().unwrap_or("-"), LONGEST_PROJECT), self.at_host()),
             if self.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
             remarks.join(", "),
         ]
+    }
+}
+
+fn activity_in_words(activity: Activity) -> &'static str {
+    match activity {
+        Activity::WaitingForInput => "waiting for you",
+        Activity::Standby => "done",
+        Activity::Errored => "something failed",
+        Activity::Cramming => "reading a lot",
+        Activity::WebSearch => "searching the web",
+        Activity::GitOps => "using git",
+        other => other.name(),
+    }
+}
+
+/// One long name would widen its column in every row.
+fn shortened(name: &str, most_letters: usize) -> String {
+    match name.char_indices().nth(most_letters) {
+        Some((end, _)) => format!("{}…", &name[..end]),
+        None => name.to_owned(),
     }
 }
 

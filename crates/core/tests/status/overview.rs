@@ -94,7 +94,7 @@ fn each_view_words_the_same_sessions() {
         "waiting for input; gate open pr; Claude Code in secret-shop on secret-host needs you: waiting for input \
          (and 3 more)",
         "secret-shop on secret-host and 1 more need you|Claude Code has waited 1 min for an approval.",
-        "waiting_for_input|gate open_pr (secret-7)|5 sessions|secret-shop@secret-host and 3 more need you|\
+        "waiting for you|open pr (secret-7)|5 sessions|secret-shop@secret-host and 3 more need you|\
          link lost: secret-box",
         "secret-box: link lost 2 min ago: no route to secret-box|secret-host: linked, 1 session",
         "claude_code|old-wait|secret-shop@secret-host|waiting_for_input|needs you, an approval, 1 min, 2 subagents",

@@ -59,10 +59,12 @@ impl Finding {
 
 impl Doctor {
     pub fn run(self, home: &Home) -> anyhow::Result<ExitCode> {
+        let diagnosis = codogotchi_desktop::diagnose();
         let sections = [
-            Section { title: "Program", findings: checks::program(home) },
-            Section { title: "Desktop", findings: checks::desktop() },
+            Section { title: "Program", findings: checks::program(home, &diagnosis) },
+            Section { title: "Desktop", findings: checks::desktop(diagnosis) },
             Section { title: "Settings", findings: checks::settings(home) },
+            Section { title: "Files", findings: checks::files(home) },
             Section { title: "Pets", findings: checks::pets(home) },
             Section { title: "Agents", findings: checks::agents(home) },
         ];

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use codogotchi::advice;
 use codogotchi_agents::Setup;
 use codogotchi_core::agent::Agent;
 use codogotchi_engine::{Action, ActionError, Outcome};
@@ -10,7 +9,7 @@ use codogotchi_store::Home;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Options, shown};
+use super::{Options, install_command, shown};
 use crate::commands::perform;
 
 #[derive(Serialize)]
@@ -39,10 +38,10 @@ struct Words {
 }
 
 pub fn install(home: &Home, setup: &Setup, options: &Options) -> io::Result<bool> {
-    let agents = options.agents(|agent| setup.is_present(agent));
+    let agents = options.agents(|agent| setup.is_in_use(agent));
     let results = edit_each(home, setup, options, &agents, Direction::Connect);
     let closing = if agents.is_empty() {
-        let example = advice::command(&format!("hooks install --platform {}", Agent::DEFAULT));
+        let example = install_command(&[Agent::DEFAULT]);
         format!("No coding agent was found. To connect one anyway, name it: {example}\n")
     } else if !options.dry_run && results.iter().any(|result| result.changed) {
         "Restart any agent that is running, so that it reads its new hooks.\n".to_owned()

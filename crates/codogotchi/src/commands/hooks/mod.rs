@@ -68,13 +68,22 @@ pub fn on_launch(home: &Home) -> Option<String> {
     {
         return Some(error.to_string());
     }
-    let any = |wanted| Agent::ALL.iter().any(|&agent| setup.connection(agent).is_ok_and(|found| found == wanted));
-    let install = || advice::command("hooks install");
-    if any(HookState::Outdated) {
-        Some(format!("Some hooks are incomplete or out of date. To mend them: {}", install()))
-    } else {
-        (!any(HookState::Connected)).then(|| format!("No coding agent is connected. To connect yours: {}", install()))
+    let in_state = |wanted| {
+        let is_in_state = |&agent: &Agent| setup.connection_for_version(agent).is_ok_and(|found| found == wanted);
+        Agent::ALL.iter().copied().filter(|&agent| agent.hooks_owner() == agent).filter(is_in_state).collect::<Vec<_>>()
+    };
+    let outdated = in_state(HookState::Outdated);
+    if !outdated.is_empty() {
+        return Some(format!("Some hooks are incomplete or out of date. To mend them: {}", install_command(&outdated)));
     }
+    let connect = || format!("No coding agent is connected. To connect yours: {}", advice::command("hooks install"));
+    in_state(HookState::Connected).is_empty().then(connect)
+}
+
+/// It names the agents, so that it reaches one that is not found and connects none that the user has left out.
+pub fn install_command(agents: &[Agent]) -> String {
+    let options: String = agents.iter().map(|agent| format!(" --platform {agent}")).collect();
+    advice::command(&format!("hooks install{options}"))
 }
 
 pub fn any_connected(home: &Home) -> bool {

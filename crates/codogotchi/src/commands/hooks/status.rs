@@ -2,14 +2,13 @@
 
 use std::io::{self, Write};
 
-use codogotchi::advice;
-use codogotchi_agents::{HookState, Setup};
+use codogotchi_agents::{HookCheck, HookState, Setup};
 use codogotchi_core::agent::Agent;
 use codogotchi_store::Home;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Options, shown};
+use super::{Options, install_command, shown};
 
 #[derive(Serialize)]
 struct Row {
@@ -19,6 +18,10 @@ struct Row {
     is_in_use: bool,
     /// `None` if the file cannot be read.
     state: Option<HookState>,
+    /// Why the hooks are out of date.
+    reason: Option<String>,
+    /// About events that the agent's version keeps out.
+    advice: Option<String>,
     file: String,
     error: Option<String>,
 }
@@ -26,14 +29,18 @@ struct Row {
 /// Returns whether every file could be read.
 pub fn print(setup: &Setup, home: &Home, options: &Options) -> io::Result<bool> {
     let row = |agent| {
-        let connection = setup.connection(agent);
-        let error = connection.as_ref().err().map(ToString::to_string);
+        let (check, error) = match setup.check(agent) {
+            Ok(check) => (Some(check), None),
+            Err(error) => (None, Some(error.to_string())),
+        };
         let file = setup.file(agent).to_string_lossy().into_owned();
         Row {
             agent,
             present: setup.is_present(agent),
             is_in_use: setup.is_in_use(agent),
-            state: connection.ok(),
+            state: check.as_ref().map(HookCheck::state),
+            reason: check.as_ref().and_then(HookCheck::reason),
+            advice: check.as_ref().and_then(HookCheck::version_advice),
             file,
             error,
         }
@@ -59,11 +66,21 @@ fn print_table(rows: &[Row]) -> io::Result<()> {
             Some(_) => ("not found", ""),
         };
         writeln!(out, "{}", format!("{:<13}{state:<15}{detail}", row.agent.title()).trim_end())?;
+        if let Some(reason) = &row.reason {
+            writeln!(out, "  Why: {reason}.")?;
+        }
+        if let Some(advice) = &row.advice {
+            writeln!(out, "  {advice}")?;
+        }
     }
-    let needs_install =
-        |row: &Row| row.present && matches!(row.state, Some(HookState::Outdated | HookState::Disconnected));
-    if rows.iter().any(needs_install) {
-        writeln!(out, "\nTo connect or mend them: {}", advice::command("hooks install"))?;
+    let needs_install = |row: &&Row| match row.state {
+        Some(HookState::Outdated) => row.is_in_use,
+        Some(HookState::Disconnected) => row.present,
+        _ => false,
+    };
+    let agents: Vec<_> = rows.iter().filter(needs_install).map(|row| row.agent).collect();
+    if !agents.is_empty() {
+        writeln!(out, "\nTo connect or mend them: {}", install_command(&agents))?;
     }
     Ok(())
 }

@@ -37,6 +37,9 @@ pub fn once(home: Home, format: Format) -> Result<ExitCode> {
     if let Some(bar) = format.bar {
         print_line(bar.line(&state.overview()))?;
     } else {
+        if state.window.as_ref().is_some_and(|window| window.is_unknown()) {
+            log::warn!("the pet runs, but cannot write which pet it shows: is {} full?", home.path().display());
+        }
         let report = StatusReport::new(&state, &ShownPet::open(&home, &state));
         print_line(if format.json { report.json().to_string() } else { report.in_full(now) })?;
     }

@@ -56,14 +56,15 @@ impl<'a> StatusReport<'a> {
 
     /// It holds no ages, so that it changes only when the state does.
     pub fn line(&self) -> String {
-        let (health, row) = (&self.state.snapshot.health, self.choice.row);
+        let health = &self.state.snapshot.health;
         let mut parts = self.state.overview().watch_parts();
-        if health.enabled {
-            parts.push(format!("health {}/{FULL_HALF_HEARTS}", health.half_hearts));
+        match health.half_hearts {
+            _ if !health.enabled => {}
+            0 => parts.push("the pet is a ghost".to_owned()),
+            half_hearts => parts.push(format!("{} of {} hearts", f32::from(half_hearts) / 2.0, FULL_HALF_HEARTS / 2)),
         }
-        parts.push(format!("{} row {}", row.tier, row.index));
         if !self.running {
-            parts.push("no window".to_owned());
+            parts.push("the pet is not running".to_owned());
         }
         plain_text(&parts.join(" | "))
     }

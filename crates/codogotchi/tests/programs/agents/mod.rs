@@ -1,7 +1,11 @@
 //! What agents call: the hook, its log, its installation, the plugins, and recordings of real agents.
 
+#[cfg(unix)]
+mod claude_version;
 mod hook;
 mod hook_log;
 mod hooks_install;
 mod plugins;
 mod recordings;
+#[cfg(unix)]
+mod shared_settings;

@@ -9,6 +9,7 @@ mod faults;
 #[cfg(unix)]
 mod liveness;
 mod many_hooks;
+mod own_files;
 #[cfg(unix)]
 mod samples;
 mod status;
@@ -16,6 +17,9 @@ mod stored;
 mod system;
 #[cfg(target_os = "linux")]
 mod system_calls;
+// On Windows the login entry is in the registry, which no throw-away home contains.
+#[cfg(unix)]
+mod uninstall;
 mod watch;
 
 use serde_json::{Value, json};

@@ -152,7 +152,7 @@ fn watch_ends_quietly_when_its_reader_has_gone() {
     let sandbox = sandbox!();
     let mut watch = Running(sandbox.codogotchi().arg("watch").stdout(Stdio::piped()).spawn().unwrap());
     let first = BufReader::new(watch.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-    assert!(first.starts_with("idle | "), "{first}");
+    assert_eq!(first, "idle | 3 of 3 hearts | the pet is not running");
     // A child that another test is just starting may hold the pipe for a moment.
     let mut changes = ["testing", "editing"].into_iter().cycle();
     let status = wait_for("watch to end", || {

@@ -45,7 +45,7 @@ fn doctor_names_a_wrong_setting_a_missing_pet_and_the_folders_searched() {
     assert_eq!(outcome.code, Some(1));
     assert!(!outcome.stdout.contains('\x1b') && outcome.stdout.contains("pets: 1 pet"), "{}", outcome.stdout);
     for (words, verdict, remedy) in [
-        ("scale must be", "fault", "config set"),
+        ("scale must be", "fault", "config unset scale"),
         ("no such pet", "fault", "config unset pet"),
         ("1 of these cannot be drawn", "note", "pet list"),
     ] {
@@ -61,6 +61,7 @@ fn doctor_follows_an_agent_from_found_to_heard_and_remembers_a_closed_session() 
     assert!(finding(&sandbox, "Claude Code: not connected").remedy.ends_with("hooks install --platform claude_code"));
     assert!(!sandbox.data().exists());
 
+    sandbox.write(".claude/sessions/1.json", r#"{"version": "99.0.0"}"#);
     sandbox.ok(&["hooks", "install"]);
     assert!(finding(&sandbox, "Claude Code: connected, no event yet").remedy.starts_with("Restart it"));
     for event in ["UserPromptSubmit", "SessionEnd"] {
@@ -105,8 +106,17 @@ fn start_and_reset_position_say_why_they_cannot() {
     if cfg!(target_os = "linux") {
         let outcome = sandbox.run(&["start"]);
         assert!(outcome.code == Some(1) && outcome.stderr.contains("there is no display"), "{outcome:?}");
-        assert_eq!(finding(&sandbox, "there is no display").verdict, "fault");
     }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn doctor_passes_with_no_display_but_not_with_one_that_does_not_work() {
+    let mut sandbox = sandbox!();
+    let report = sandbox.ok(&["doctor"]);
+    assert!(report.contains("there is no display") && !report.contains("To start it"), "{report}");
+    sandbox.set_variable("WAYLAND_DISPLAY", "gone");
+    assert_eq!(finding(&sandbox, "there is no display").verdict, "fault");
 }
 
 #[cfg(unix)]

@@ -41,6 +41,21 @@ fn start_returns_with_the_pet_up_in_a_session_of_its_own() {
 }
 
 #[test]
+#[ignore = "needs Xvfb and strace: cargo xtask test"]
+fn on_a_full_disk_start_returns_status_knows_and_uninstall_stops_the_pet() {
+    let desk = prepared_desk();
+    let _stop = StopOnDrop(&desk);
+    let mut start = desk.command("strace");
+    start.args(["-D", "-f", "--seccomp-bpf", "-qq", "-o", "trace", "-e", "trace=/^rename"]);
+    start.args(["-e", "inject=/^rename:error=ENOSPC", env!("CARGO_BIN_EXE_codogotchi"), "start"]);
+    assert!(desk.start(&mut start).wait_for_exit().success(), "{}", desk.output());
+    assert!(!desk.data().join("window.json").exists());
+    assert_eq!(desk.status()["running"], true);
+    assert!(desk.ok(&["uninstall"]).starts_with("Stopped the pet."));
+    assert_eq!(desk.status()["running"], false);
+}
+
+#[test]
 #[ignore = "needs Xvfb and gio: cargo xtask test"]
 fn the_login_entry_launches_the_pet_from_awkward_folders() {
     let mut desk = prepared_desk();

@@ -77,6 +77,18 @@ fn each_wait_is_announced_once_even_across_a_restart() {
 }
 
 #[test]
+#[ignore = "needs D-Bus, Xvfb and a graphics driver: cargo xtask test"]
+fn a_file_with_a_wrong_part_is_announced() {
+    let mut desk = Desk::new(machine());
+    let notifications = Notifications::start(&mut desk);
+    let _pet = desk.launch(&[]);
+    desk.write(".codogotchi/config.json", r#"{"scale": !}"#);
+    assert_eq!(notifications.next().summary, "Codogotchi cannot read all of config.json");
+    desk.write(".codogotchi/rpg-state.json", r#"{"half_hearts": "many"}"#);
+    assert_eq!(notifications.next().summary, "Codogotchi cannot read all of rpg-state.json");
+}
+
+#[test]
 #[ignore = "needs D-Bus: cargo xtask test"]
 fn a_jump_from_a_hot_key_says_where_the_session_is() {
     let mut sandbox = machine();
