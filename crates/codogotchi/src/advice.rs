@@ -17,6 +17,11 @@ pub fn command(arguments: &str) -> String {
     format!("{program} {arguments}").trim_end().to_owned()
 }
 
+/// The same from separate arguments.
+pub fn command_of(arguments: &[&str]) -> String {
+    command(&arguments.iter().map(|argument| word(argument)).collect::<Vec<_>>().join(" "))
+}
+
 /// One argument, quoted for the shell of this system.
 pub fn word(text: &str) -> String {
     let is_plain = quote::posix(text) == text && !text.starts_with('@');

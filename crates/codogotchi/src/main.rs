@@ -12,6 +12,7 @@ fn main() -> ExitCode {
     if let Some(arguments) = codogotchi::hook::requested() {
         return codogotchi::hook::main(arguments);
     }
+    codogotchi_pets::spell_commands_with(codogotchi::advice::command_of);
     match commands::Cli::parse().run() {
         Ok(code) => code,
         Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,

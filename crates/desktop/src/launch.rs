@@ -64,7 +64,7 @@ fn start_engine(home: Home, instance: Instance, waker: Waker) -> Result<(Environ
         }),
         start_services: Box::new(start_services),
         pets_folder: home.pets(),
-        watch_pet: Arc::new(move |folder| pet_watcher.watch_pet(folder)),
+        watch_pet: Arc::new(move |paths| pet_watcher.watch_pet_paths(paths)),
         read_menu_data: Arc::new(move |pet| MenuData::read(&home, pet)),
         waker,
         first_state,

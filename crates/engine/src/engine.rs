@@ -55,7 +55,7 @@ pub struct Engine {
     read_errors: ReadErrors,
     watcher: Option<Watcher>,
     process_events: Option<Receiver<ProcessEvent>>,
-    pet_folder: Option<PathBuf>,
+    pet_paths: Vec<PathBuf>,
     instance: Option<Instance>,
     window: Option<Window>,
     must_read_all: bool,
@@ -79,7 +79,7 @@ impl Engine {
             read_errors: ReadErrors::default(),
             watcher: None,
             process_events: None,
-            pet_folder: None,
+            pet_paths: Vec::new(),
             instance: None,
             window: None,
             must_read_all: true,
@@ -109,8 +109,8 @@ impl Engine {
     pub fn watch(&mut self, wake: impl Fn() + Send + Sync + 'static) {
         let wake: Wake = Arc::new(wake);
         let watcher = self.watcher.insert(Watcher::start(self.home.clone(), wake.clone()));
-        if self.pet_folder.is_some() {
-            watcher.watch_pet(self.pet_folder.as_deref());
+        if !self.pet_paths.is_empty() {
+            watcher.watch_pet_paths(&self.pet_paths);
         }
         for observer in &mut self.observers {
             observer.watch(Arc::clone(&wake));
@@ -154,11 +154,15 @@ impl Engine {
     }
 
     pub fn watch_pet(&mut self, folder: Option<&Path>) {
-        if self.pet_folder.as_deref() != folder {
-            self.pet_folder = folder.map(Path::to_owned);
+        self.watch_pet_paths(Vec::from_iter(folder.map(Path::to_owned)));
+    }
+
+    pub fn watch_pet_paths(&mut self, paths: Vec<PathBuf>) {
+        if self.pet_paths != paths {
+            self.pet_paths = paths;
             self.pet_settles_at = None;
             if let Some(watcher) = &mut self.watcher {
-                watcher.watch_pet(folder);
+                watcher.watch_pet_paths(&self.pet_paths);
             }
         }
     }

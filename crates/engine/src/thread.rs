@@ -41,7 +41,7 @@ enum Message {
     Report(WindowReport),
     SavePlaces(Places),
     /// The sender is dropped once the folder is watched.
-    WatchPet(Option<PathBuf>, Sender<()>),
+    WatchPet(Vec<PathBuf>, Sender<()>),
     Stop,
 }
 
@@ -82,8 +82,13 @@ impl EngineHandle {
 
     /// Blocks until the folder is watched, so that no change is missed by whoever reads it next.
     pub fn watch_pet(&self, folder: Option<PathBuf>) {
+        self.watch_pet_paths(Vec::from_iter(folder));
+    }
+
+    /// The same for any number of folders and files.
+    pub fn watch_pet_paths(&self, paths: Vec<PathBuf>) {
         let (done, watched) = mpsc::channel();
-        self.send(Message::WatchPet(folder, done));
+        self.send(Message::WatchPet(paths, done));
         let _ = watched.recv();
     }
 
@@ -177,7 +182,7 @@ impl Worker {
                     }
                     Message::Report(report) => self.engine.report(report),
                     Message::SavePlaces(places) => self.engine.save_places(&places),
-                    Message::WatchPet(folder, _done) => self.engine.watch_pet(folder.as_deref()),
+                    Message::WatchPet(paths, _done) => self.engine.watch_pet_paths(paths),
                     Message::Stop => return join(self.last_quick_action.take()),
                 }
             }

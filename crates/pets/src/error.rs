@@ -51,7 +51,7 @@ pub struct PetError {
 
 impl PetError {
     pub(crate) fn new(fault: Fault, file: impl AsRef<Path>, cause: impl Display, remedy: impl Display) -> Self {
-        let (cause, remedy) = (plain_text(&cause.to_string()), plain_text(&remedy.to_string()));
+        let (cause, remedy) = (plain_cause(&cause.to_string()), plain_text(&remedy.to_string()));
         Self { fault, file: file.as_ref().to_owned(), cause, remedy }
     }
 
@@ -73,6 +73,17 @@ impl PetError {
     pub(crate) fn too_large(file: &Path, limit: u64) -> Self {
         Self::new(Fault::Limit, file, format!("it is larger than the limit of {}", in_mib(limit)), "make it smaller")
     }
+}
+
+/// A cause quotes the manifest, where one name may fill a megabyte. What it says of that name comes before and after.
+pub(crate) fn plain_cause(cause: &str) -> String {
+    const KEPT_AT_EACH_END: usize = 300;
+    let mut cause = plain_text(cause);
+    if cause.len() > 3 * KEPT_AT_EACH_END {
+        let (start, end) = (KEPT_AT_EACH_END, cause.len() - KEPT_AT_EACH_END);
+        cause.replace_range(cause.floor_char_boundary(start)..cause.floor_char_boundary(end), "…");
+    }
+    cause
 }
 
 impl From<FileError> for PetError {

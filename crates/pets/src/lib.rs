@@ -2,6 +2,7 @@
 //!
 //! A pet is never trusted: [`limits`] are checked before anything is decoded or inflated.
 
+mod advice;
 mod atlas;
 pub mod author;
 mod base_sheet;
@@ -23,6 +24,7 @@ mod sheets;
 mod sprite_layers;
 pub mod validate;
 
+pub use advice::spell_commands_with;
 pub use atlas::{Alpha, Anchor, Atlas, AtlasRole, Fittings, Page, Sprite};
 #[allow(deprecated)]
 pub use deprecated::{Outfit, Role, Survey};

@@ -9,6 +9,8 @@ pub const FILE_BYTES: u64 = 32 * MIB;
 pub const TOTAL_BYTES: u64 = 128 * MIB;
 /// Files and folders in a zip.
 pub const ENTRIES: usize = 2000;
+/// Folders between what is given and the pet in it.
+pub const DEPTH: usize = 4;
 /// One image with all its frames, and all the images of a pi-sprite pet or of extra animations together.
 pub const PIXELS: u64 = 40_000_000;
 pub const SIDE: u32 = 16_384;

@@ -1,12 +1,14 @@
 //! `pet list`: every pet once, with what it has or why it is broken.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use codogotchi_core::rows::Tier;
 
-use crate::error::PetError;
+use crate::advice;
+use crate::error::{Fault, PetError};
 use crate::library::{Library, Origin};
+use crate::package::file_name;
 use crate::pet::Pet;
 use crate::sheets::SheetKind;
 
@@ -27,6 +29,7 @@ pub struct Listed {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Location {
     pub origin: Origin,
+    /// Or the zip or sheet, for a pet that was dropped into our folder as one.
     pub folder: Option<PathBuf>,
 }
 
@@ -36,7 +39,10 @@ impl Library {
         let mut by_id = BTreeMap::new();
         for found in self.scan() {
             let listed = by_id.entry(found.id.clone()).or_insert_with(|| Listed::new(found.id, found.pet));
-            listed.locations.push(Location { origin: found.origin, folder: found.folder });
+            if let Some(file) = found.path.as_deref().filter(|_| found.is_file) {
+                listed.warn_if_passed_over(file);
+            }
+            listed.locations.push(Location { origin: found.origin, folder: found.path });
         }
         by_id.into_values().collect()
     }
@@ -59,6 +65,17 @@ impl Listed {
         };
         listed.problem = pet.and_then(|pet| listed.inspect(&pet)).err();
         listed
+    }
+
+    /// A file that was dropped beside an installed pet of its id replaces nothing unasked. It may be meant to.
+    fn warn_if_passed_over(&mut self, file: &Path) {
+        let Some(in_use) = self.locations.first().and_then(|location| location.folder.as_deref()) else { return };
+        let modified = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
+        if modified(file) > modified(in_use) {
+            let cause = format!("it is not used, because {} has the same id", file_name(in_use));
+            let add = advice::command(&["pet", "add", &advice::argument(file)]);
+            self.warnings.push(PetError::new(Fault::Duplicate, file, cause, format!("{add} replaces that with it")));
+        }
     }
 
     fn inspect(&mut self, pet: &Pet) -> Result<(), PetError> {

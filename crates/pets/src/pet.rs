@@ -1,5 +1,6 @@
 //! `Pet`: a package with its manifest, and the methods that load its art.
 
+use std::collections::BTreeMap;
 use std::iter;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -15,7 +16,7 @@ use crate::id;
 use crate::image_file::ImageFile;
 use crate::lazy_rows::LazyRows;
 use crate::manifest::Manifest;
-use crate::package::{MANIFEST_NAMES, Package, file_name};
+use crate::package::{MANIFEST_NAMES, Package, locate};
 use crate::sheets::{OptionalSheet, SheetKind};
 use crate::sprite_layers::SpriteLayers;
 
@@ -23,6 +24,9 @@ use crate::sprite_layers::SpriteLayers;
 #[derive(Debug, Clone)]
 pub struct Pet {
     pub(crate) id: String,
+    /// Two pets are the same one only if this is. It is the id too, unless the folder's name gives that.
+    pub(crate) full_id: String,
+    pub(crate) earlier_id: String,
     pub(crate) package: Arc<Package>,
     pub(crate) manifest: Arc<Manifest>,
     pub(crate) palette: Palette,
@@ -37,7 +41,7 @@ impl Pet {
         BUNDLED.clone()
     }
 
-    /// From its folder, its manifest or a zip.
+    /// From its folder, its manifest, a zip or a lone sheet.
     pub fn open(path: &Path) -> Result<Self, PetError> {
         let (package, manifest_name) = locate(path)?;
         let manifest = Manifest::read(&package, &manifest_name)?;
@@ -45,8 +49,16 @@ impl Pet {
     }
 
     pub(crate) fn new(package: Package, manifest: Manifest) -> Self {
-        let id = id::choose(manifest.id.as_deref(), &package.name());
-        Self { id, package: Arc::new(package), manifest: Arc::new(manifest), palette: Palette::default() }
+        let name = package.name();
+        let [id, full_id, earlier_id] = [id::choose, id::full, id::earlier].map(|id| id(manifest.id.as_deref(), &name));
+        Self {
+            id,
+            full_id,
+            earlier_id,
+            package: Arc::new(package),
+            manifest: Arc::new(manifest),
+            palette: Palette::default(),
+        }
     }
 
     pub fn id(&self) -> &str {
@@ -67,16 +79,26 @@ impl Pet {
         self.manifest.personality.as_deref()
     }
 
-    /// Absolute. The bundled pet and one in a zip have none.
+    /// Absolute. The bundled pet and one in a single file have none.
     pub fn folder(&self) -> Option<&Path> {
         match &*self.package {
             Package::Folder(folder) => Some(folder),
-            Package::Zip(_) | Package::Bundled => None,
+            Package::Zip(_) | Package::Sheet(_) | Package::Bundled => None,
         }
+    }
+
+    /// Its folder, its zip or its lone sheet, as an absolute path. The bundled pet has none.
+    pub fn path(&self) -> Option<&Path> {
+        self.package.path()
     }
 
     pub fn soa_order(&self) -> SoaOrder {
         self.manifest.extras.soa_order
+    }
+
+    /// The order that the user chose for it, under its id of today or of earlier versions, or else its own.
+    pub fn soa_order_in(&self, chosen: &BTreeMap<String, SoaOrder>) -> SoaOrder {
+        chosen.get(&self.id).or_else(|| chosen.get(&self.earlier_id)).copied().unwrap_or(self.soa_order())
     }
 
     /// The Codex or pi-sprite rows. They always include the idle row.
@@ -174,19 +196,4 @@ impl Pet {
 
 fn problems(loaded: &Result<Atlas, PetError>) -> Vec<PetError> {
     loaded.as_ref().map_or_else(|error| vec![error.clone()], |atlas| atlas.warnings.clone())
-}
-
-/// The package at a path, and the name of its manifest.
-pub(crate) fn locate(path: &Path) -> Result<(Package, String), PetError> {
-    let metadata = path.metadata().map_err(|error| PetError::reading(path, &error))?;
-    let package = if metadata.is_dir() {
-        Package::folder(path)
-    } else if !metadata.is_file() {
-        return Err(PetError::new(Fault::FileType, path, "it is not a regular file", "name a pet's folder or zip"));
-    } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return Ok((Package::folder(&path.with_file_name(".")), file_name(path)));
-    } else {
-        Package::zip(path)?
-    };
-    package.manifest_name().map(|name| (package, name))
 }

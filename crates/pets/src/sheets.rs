@@ -1,6 +1,7 @@
 //! The kinds of sheet with their file names, and the loading of the optional ones.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use codogotchi_core::clip::{CODEX_FRAME_COUNTS, Clip, Frame, Playback, TIER_FRAME_TIME};
 use codogotchi_core::rows::{Row, Tier};
@@ -58,6 +59,14 @@ impl SheetKind {
             Self::Soa => &[Tier::Soa],
             Self::OldLite => &[Tier::Basic, Tier::Enhanced],
         }
+    }
+
+    /// By the file's name, whatever its extension.
+    pub(crate) fn of_file(file: &Path) -> Option<Self> {
+        let stem = file.file_stem()?;
+        let has_stem =
+            |kind: &Self| Path::new(kind.file_name()).file_stem().is_some_and(|own| own.eq_ignore_ascii_case(stem));
+        Self::ALL.iter().copied().find(has_stem)
     }
 
     /// From the top. For Codex, the rows of v2.

@@ -18,6 +18,7 @@ mod run;
 mod sessions;
 mod start;
 mod status;
+mod table;
 mod uninstall;
 mod window;
 

@@ -34,7 +34,7 @@ impl MenuData {
         let library = Library::new(home.pets());
         let (listed, pet) = (library.list(), library.open(current_selector).unwrap_or_else(|_| Pet::bundled()));
         let mut pets = entries(&listed);
-        let is_current = |listed: &Listed| listed.pet.as_ref().is_some_and(|other| other.folder() == pet.folder());
+        let is_current = |listed: &Listed| listed.pet.as_ref().is_some_and(|other| other.path() == pet.path());
         let current = listed.iter().position(is_current).map(|index| pets[index].clone()).unwrap_or_else(|| {
             let unlisted = PetEntry { selector: current_selector.into(), name: pet.name().into(), is_broken: false };
             pets.push(unlisted.clone());

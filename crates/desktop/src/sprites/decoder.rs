@@ -85,5 +85,5 @@ fn log_warnings(atlas: Atlas) -> DecodedAtlas {
 
 /// The user's setting for this pet, or else its manifest's.
 pub fn soa_order(pet: &Pet, config: &Config) -> SoaOrder {
-    config.soa_order.get(pet.id()).copied().unwrap_or(pet.soa_order())
+    pet.soa_order_in(&config.soa_order)
 }

@@ -1,6 +1,7 @@
 //! The jobs that the pet loader runs on its other thread, and what they deliver.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use codogotchi_pets::{Library, Pet};
 use codogotchi_render::RenderError;
@@ -8,6 +9,9 @@ use codogotchi_render::RenderError;
 use super::decoder::{BaseSheet, Decoder};
 use super::gpu_sprites::{DecodedAtlas, GpuSprites};
 use crate::graphics::Device;
+
+/// Has the engine watch a pet's folders and files. It blocks, so only the loading thread calls it.
+pub type WatchPet = Arc<dyn Fn(Vec<PathBuf>) + Send + Sync>;
 
 /// The most urgent first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +45,6 @@ pub struct WholePet {
 #[derive(Clone)]
 pub struct Wanted {
     pub library: Library,
-    pub pets_folder: PathBuf,
     /// An id or a folder; `None` is the bundled pet. It may be broken, and so differ from the current pet.
     pub selector: Option<String>,
     /// Named on the command line, so no other may stand in at launch.
@@ -50,22 +53,27 @@ pub struct Wanted {
 }
 
 impl Wanted {
-    /// The pet's folder, even if the pet is broken, so that a repair is seen.
-    pub fn folder(&self) -> Option<PathBuf> {
-        let selector = self.selector.as_deref()?;
-        match self.library.open(selector) {
-            Ok(pet) => pet.folder().map(Path::to_owned),
-            Err(_) => Some(self.pets_folder.join(selector)),
-        }
+    /// Where a change, or the repair of a broken pet, would show.
+    fn paths_to_watch(&self) -> Vec<PathBuf> {
+        self.selector.as_deref().map(|selector| self.library.paths_to_watch(selector)).unwrap_or_default()
     }
 
     /// `deliver` returns false once nobody wants more.
-    pub fn load(&self, job: LoadJob, current: Option<&Pet>, deliver: &dyn Fn(Loaded) -> bool) {
+    pub fn load(&self, job: LoadJob, current: Option<&Pet>, watch: &WatchPet, deliver: &dyn Fn(Loaded) -> bool) {
         let (decoder, open) = (&self.decoder, || self.decoder.open(&self.library, self.selector.as_deref()));
         let Some(current) = current.filter(|_| job != LoadJob::BaseSheet) else {
-            deliver(Loaded::BaseSheet(if self.is_required { open() } else { decoder.or_bundled(open()) }));
+            // Watching waits for the engine, which may still be starting, so the base sheet is decoded first.
+            let opened = open();
+            watch(self.paths_to_watch());
+            // It may have been mended just before the watch began.
+            let opened = if self.is_required { opened } else { decoder.or_bundled(opened.or_else(|_| open())) };
+            deliver(Loaded::BaseSheet(opened));
             return;
         };
+        if job == LoadJob::WholePet {
+            // Each time, because the selector may now mean a pet in another folder.
+            watch(self.paths_to_watch());
+        }
         let keep_current = |error| log::warn!("{error}. {} stays", current.name());
         match job {
             LoadJob::BaseSheet | LoadJob::OtherSheets => {

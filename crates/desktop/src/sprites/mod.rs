@@ -7,4 +7,5 @@ mod pet_loader;
 
 pub use decoder::{Decoder, soa_order};
 pub use gpu_sprites::GpuSprites;
-pub use pet_loader::{PetLoader, WatchPet};
+pub use load_job::WatchPet;
+pub use pet_loader::PetLoader;

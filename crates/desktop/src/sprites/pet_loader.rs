@@ -5,7 +5,7 @@ use std::panic::{self, AssertUnwindSafe};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
-use std::{mem, thread};
+use std::thread;
 
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_pets::{Alpha, Library, Pet};
@@ -16,17 +16,13 @@ use codogotchi_system::allocator;
 
 use super::decoder::{self, Decoder};
 use super::gpu_sprites::GpuSprites;
-use super::load_job::{LoadJob, Loaded, Wanted};
+use super::load_job::{LoadJob, Loaded, Wanted, WatchPet};
 use crate::error::DesktopError;
 use crate::graphics::Device;
-
-/// Has the engine watch a pet's folder. It blocks, so only the loading thread calls it.
-pub type WatchPet = Arc<dyn Fn(Option<PathBuf>) + Send + Sync>;
 
 pub struct PetLoader {
     wanted: Wanted,
     watch_pet: WatchPet,
-    is_folder_watched: bool,
     waker: Waker,
     /// Nothing before the first base sheet has loaded.
     current: Option<Pet>,
@@ -39,14 +35,13 @@ impl PetLoader {
     /// `required` overrides the settings.
     pub fn new(pets_folder: PathBuf, required: Option<String>, config: &Config, watch: WatchPet, waker: Waker) -> Self {
         let wanted = Wanted {
-            library: Library::new(pets_folder.clone()),
-            pets_folder,
+            library: Library::new(pets_folder),
             is_required: required.is_some(),
             selector: required.or_else(|| config.pet.clone()),
             decoder: Decoder::new(config, Alpha::Premultiplied),
         };
         let waiting = [LoadJob::BaseSheet].into();
-        Self { wanted, watch_pet: watch, is_folder_watched: false, waker, current: None, running: None, waiting }
+        Self { wanted, watch_pet: watch, waker, current: None, running: None, waiting }
     }
 
     /// Pixels leave main memory once uploaded, so a new device needs them decoded again.
@@ -72,7 +67,6 @@ impl PetLoader {
 
     pub fn choose(&mut self, selector: Option<String>) {
         self.wanted.selector = selector;
-        self.is_folder_watched = false;
         self.reload();
     }
 
@@ -87,28 +81,12 @@ impl PetLoader {
         }
         let Some(job) = self.waiting.pop_first() else { return Ok(()) };
         let (wanted, current, waker) = (self.wanted.clone(), self.current.clone(), Arc::clone(&self.waker));
-        let must_watch = !mem::replace(&mut self.is_folder_watched, true);
         let watch_pet = Arc::clone(&self.watch_pet);
         let (sender, results) = mpsc::sync_channel(1);
         let started = thread::Builder::new().name("decode".into()).spawn(move || {
-            let watch = || {
-                if must_watch {
-                    watch_pet(wanted.folder());
-                }
-            };
-            // Watching waits for the engine, which may still be starting. So the base sheet is decoded first, and
-            // the folder is watched just before it is delivered.
-            let watches_afterwards = job == LoadJob::BaseSheet;
-            if !watches_afterwards {
-                watch();
-            }
-            let deliver = |loaded| {
-                if watches_afterwards {
-                    watch();
-                }
-                sender.send(loaded).inspect(|()| waker()).is_ok()
-            };
-            if panic::catch_unwind(AssertUnwindSafe(|| wanted.load(job, current.as_ref(), &deliver))).is_err() {
+            let deliver = |loaded| sender.send(loaded).inspect(|()| waker()).is_ok();
+            let load = || wanted.load(job, current.as_ref(), &watch_pet, &deliver);
+            if panic::catch_unwind(AssertUnwindSafe(load)).is_err() {
                 deliver(Loaded::Done);
             }
         });
@@ -189,7 +167,7 @@ impl PetLoader {
 
     /// What `status` needs to open the current pet.
     pub fn selector(&self) -> &str {
-        self.current.as_ref().map_or("", |pet| pet.folder().and_then(Path::to_str).unwrap_or(pet.id()))
+        self.current.as_ref().map_or("", |pet| pet.path().and_then(Path::to_str).unwrap_or(pet.id()))
     }
 
     pub fn name(&self) -> &str {

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::compose::compose;
 use super::frame_files::{self, FRAMES, NEUTRAL, NumberedFrames, row_folder};
 use super::output::{self, Files, write_together};
+use crate::advice;
 use crate::error::{Fault, PetError};
 use crate::grid::{COLUMNS, NEUTRAL_COLUMN, V1_ROWS, V2_ROWS, size_text};
 use crate::image_file::{ImageFile, too_many_pixels};
@@ -60,7 +61,8 @@ pub fn build(folder: &Path, options: BuildOptions) -> Result<Built, Vec<PetError
     let pet = Pet::open(folder).map_err(|error| vec![error])?;
     let folder = pet.folder().unwrap_or(folder);
     if !folder.join(FRAMES).is_dir() {
-        let remedy = "`pet new` makes a pet that has one, with a folder for each row";
+        let new = advice::command(&["pet", "new", "my-new-pet"]);
+        let remedy = format!("{new} makes a pet that has one, with a folder for each row");
         return Err(vec![PetError::new(Fault::Missing, folder.join(FRAMES), "there is no such folder", remedy)]);
     }
     let mut problems = Vec::new();

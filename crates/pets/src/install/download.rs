@@ -1,4 +1,4 @@
-//! Fetches a zip over HTTPS into a file that has no name, so nothing of it outlives the process.
+//! Fetches a zip or a sheet over HTTPS into a file that has no name, so nothing of it outlives the process.
 
 use std::fmt::Display;
 use std::fs::File;

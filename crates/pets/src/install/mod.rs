@@ -7,13 +7,15 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use crate::advice;
+use crate::base_sheet::idle_image;
 use crate::error::{Fault, PetError};
 use crate::image_file::ImageFile;
-use crate::library::{Library, Origin, unknown_pet_error};
+use crate::library::{Library, LibraryEntry, Origin, unknown_pet_error};
 use crate::limits::{self, in_mib};
 use crate::manifest::Manifest;
-use crate::package::{Archive, MANIFEST_NAMES, Package, file_name};
-use crate::pet::{self, Pet};
+use crate::package::{MANIFEST_NAMES, Package, SingleFile, file_name, locate};
+use crate::pet::Pet;
 pub use download::Progress;
 use staging::Staging;
 pub(crate) use staging::recover;
@@ -35,33 +37,31 @@ pub struct Removed {
 }
 
 impl Library {
-    /// From a folder, a manifest or a zip.
+    /// From a folder, a manifest, a zip or a lone sheet.
     pub fn add(&self, source: &Path) -> Result<Installed, PetError> {
-        let (package, manifest_name) = pet::locate(source)?;
+        let (package, manifest_name) = locate(&folder_of_sheet(source).unwrap_or_else(|| source.to_owned()))?;
         self.install(package, &manifest_name)
     }
 
-    /// From a zip behind an HTTPS URL.
+    /// From a zip or a lone sheet behind an HTTPS URL.
     pub fn add_url(&self, url: &str, progress: impl FnMut(Progress)) -> Result<Installed, PetError> {
         let (file, label) = download::fetch(url, progress)?;
-        let package = Package::Zip(Archive::open(file, &label)?);
-        let manifest_name = package.manifest_name()?;
+        let (package, manifest_name) = Package::in_file(SingleFile::downloaded(file, label))?.with_manifest_name()?;
         self.install(package, &manifest_name)
     }
 
     /// Moves a pet of ours to the backups.
     pub fn remove(&self, id: &str) -> Result<Removed, PetError> {
         let found = self.find(id).ok_or_else(|| unknown_pet_error(id))?;
-        match (found.origin, found.folder) {
-            (Origin::Ours, Some(folder)) => {
-                Ok(Removed { id: found.id, backup: staging::back_up(&self.ours, &folder)? })
-            }
+        match (found.origin, found.path) {
+            (Origin::Ours, Some(path)) => Ok(Removed { id: found.id, backup: staging::back_up(&self.ours, &path)? }),
             (origin, Some(folder)) => {
                 let cause = format!("it belongs to {origin}, whose folder this program never changes");
                 Err(PetError::new(Fault::Protected, folder, cause, "remove it with that app"))
             }
             (_, None) => {
-                Err(PetError::new(Fault::Protected, id, "it is the bundled pet", "choose another with `pet use`"))
+                let remedy = format!("choose another of those that {} shows", advice::command(&["pet", "list"]));
+                Err(PetError::new(Fault::Protected, id, "it is the bundled pet", remedy))
             }
         }
     }
@@ -74,7 +74,7 @@ impl Library {
         let source = Pet::new(package, manifest);
         let NeededFiles { files, warnings } = NeededFiles::of(&source)?;
 
-        let target = self.folder_for(source.id());
+        let target = self.folder_for(&source);
         let staging = Staging::new(&self.ours, &file_name(&target))?;
         for (name, bytes) in files {
             staging.write(&name, &bytes)?;
@@ -82,17 +82,49 @@ impl Library {
         // The source may have changed since it was checked.
         Pet::open(&staging.folder())?.check()?;
         let backup = staging.commit()?;
-        Ok(Installed { pet: Pet::open(&target)?, backup, warnings })
+        // Its id depends on its neighbours.
+        let installed = self.our_folders().into_iter().find(|found| found.path.as_ref() == Some(&target));
+        Ok(Installed { pet: installed.map_or_else(|| Pet::open(&target), |found| found.pet)?, backup, warnings })
     }
 
-    /// The folder that has this id already, or else a free one.
-    fn folder_for(&self, id: &str) -> PathBuf {
-        let existing = self.scan().into_iter().find(|found| found.origin == Origin::Ours && found.id == id);
-        existing.and_then(|found| found.folder).unwrap_or_else(|| {
-            let stem = if is_reserved_on_windows(id) { format!("{id}-pet") } else { id.to_owned() };
+    /// The folder of the pet that this one replaces, or else a free one.
+    fn folder_for(&self, pet: &Pet) -> PathBuf {
+        let ours = self.our_folders();
+        let with_its_id = ours.iter().find(|found| found.id == pet.id);
+        let replaced = with_its_id.into_iter().chain(&ours).find(|found| is_replaced_by(found, pet));
+        replaced.and_then(|found| found.path.clone()).unwrap_or_else(|| {
+            let id = if with_its_id.is_some() { &pet.full_id } else { &pet.id };
+            let stem = if is_reserved_on_windows(id) { format!("{id}-pet") } else { id.clone() };
             staging::free_name(&self.ours, &stem)
         })
     }
+
+    /// Without dropped files, which an install never moves.
+    fn our_folders(&self) -> Vec<LibraryEntry> {
+        recover(&self.ours);
+        let mut ours = LibraryEntry::all_in(Origin::Ours, &self.ours);
+        ours.retain(|found| !found.is_file);
+        ours
+    }
+}
+
+/// An id that leaves letters out may be shared by two pets, and one pet may have either of its ids.
+fn is_replaced_by(installed: &LibraryEntry, new: &Pet) -> bool {
+    let Ok(old) = &installed.pet else { return installed.id == new.id };
+    let is_same_pet = old.full_id == new.full_id;
+    if installed.id == new.id {
+        is_same_pet || (old.full_id.is_ascii() && new.full_id.is_ascii())
+    } else {
+        is_same_pet && (installed.id == old.full_id || new.id == new.full_id)
+    }
+}
+
+/// A sheet that the manifest beside it names is not alone: the whole pet is meant.
+fn folder_of_sheet(path: &Path) -> Option<PathBuf> {
+    let folder = path.is_file().then(|| path.with_file_name("."))?;
+    let (package, manifest_name) = Package::folder(&folder).with_manifest_name().ok()?;
+    let (sheet, _) = idle_image(&package, &Manifest::read(&package, &manifest_name).ok()?).ok()?;
+    (sheet == file_name(path)).then_some(folder)
 }
 
 /// The files that a pet needs and that load, by name.

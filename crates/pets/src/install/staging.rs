@@ -16,6 +16,8 @@ use crate::package::file_name;
 
 const PREFIX: &str = ".staging-";
 const BACKUPS: &str = ".backups";
+/// In bytes. With the time after it, it is still a name that any file system takes.
+const LONGEST_BACKUP_NAME: usize = 200;
 /// Held for as long as the process that owns a staging folder lives.
 const LOCK: &str = "lock";
 const NEW: &str = "new";
@@ -102,19 +104,35 @@ fn swap(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-pub fn back_up(pets: &Path, folder: &Path) -> Result<PathBuf, PetError> {
-    move_to_backups(pets, folder).map_err(|error| PetError::writing(folder, error))
+/// Returns where the folder or the file now is.
+pub fn back_up(pets: &Path, path: &Path) -> Result<PathBuf, PetError> {
+    let moved = if path.is_dir() { move_to_backups(pets, path) } else { move_file_to_backups(pets, path) };
+    moved.map_err(|error| PetError::writing(path, error))
 }
 
 fn move_to_backups(pets: &Path, folder: &Path) -> io::Result<PathBuf> {
+    create_backup(pets, &file_name(folder), |backup| rename(folder, backup))
+}
+
+/// Into a new folder: it keeps the name that may give its id, and a rename there can overwrite nothing.
+fn move_file_to_backups(pets: &Path, file: &Path) -> io::Result<PathBuf> {
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let folder = create_backup(pets, &stem, |backup| fs::create_dir(backup))?;
+    let backup = folder.join(file.file_name().unwrap_or_default());
+    rename(file, &backup).inspect_err(|_| _ = fs::remove_dir(&folder))?;
+    Ok(backup)
+}
+
+fn create_backup(pets: &Path, name: &str, create: impl Fn(&Path) -> io::Result<()>) -> io::Result<PathBuf> {
     let backups = pets.join(BACKUPS);
     create_private_folder(&backups)?;
-    let stem = format!("{}-{}", file_name(folder), jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ"));
+    let name = &name[..name.floor_char_boundary(LONGEST_BACKUP_NAME)];
+    let stem = format!("{name}-{}", jiff::Timestamp::now().strftime("%Y%m%dT%H%M%SZ"));
     loop {
         let backup = free_name(&backups, &stem);
-        match rename(folder, &backup) {
+        match create(&backup) {
             Err(_) if backup.exists() => {}
-            moved => return moved.map(|()| backup),
+            created => return created.map(|()| backup),
         }
     }
 }

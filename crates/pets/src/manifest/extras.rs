@@ -9,11 +9,11 @@ use codogotchi_core::gate::{Gate, SoaOrder};
 use codogotchi_core::geometry::{Point, Sheet};
 use codogotchi_core::rows::{Row, Tier};
 use codogotchi_files::json::Object;
-use codogotchi_files::plain_text;
 use serde_json::Value;
 
 use super::keys::{self, same_word};
 use super::row_options::{self, RowOptions};
+use super::shown_text;
 use crate::atlas::Palette;
 use crate::limits;
 use crate::package::inner_path;
@@ -100,7 +100,7 @@ impl Extras {
                 None => {}
                 Some(Value::Object(table)) if table.len() <= limits::EXTRAS => {
                     for (name, value) in table {
-                        let name = plain_text(&name.trim().chars().take(limits::NAME).collect::<String>());
+                        let name = shown_text(name, limits::NAME).unwrap_or_else(|| char::REPLACEMENT_CHARACTER.into());
                         warn_if_failed(&format!("the {kind} \"{name}\""), add(&mut extras, name, value));
                     }
                 }

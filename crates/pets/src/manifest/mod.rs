@@ -8,6 +8,7 @@ pub mod tracks;
 use std::path::{Path, PathBuf};
 
 use codogotchi_core::rows::Tier;
+use codogotchi_core::text::letters;
 use codogotchi_files::json::{JsonError, Object, parse_object};
 use codogotchi_files::plain_text;
 use serde_json::Value;
@@ -68,22 +69,20 @@ impl Manifest {
             keys::text(object, keys).map(inner).transpose()
         };
         let sheet = path(&json, &["spritesheetPath", "spritesheet"])?;
+        let states = keys::get(&json, "sprites");
         let mut sprites: [Option<String>; 5] = Default::default();
-        if let Some(states) = keys::get(&json, "sprites").and_then(Value::as_object) {
+        if let Some(states) = states.and_then(Value::as_object) {
             for (sprite, state) in sprites.iter_mut().zip(Tier::PiSprite.row_names()) {
                 *sprite = path(states, &[state])?;
             }
         }
 
-        let mut warnings = Vec::new();
+        let mut warnings = Vec::from_iter(states.and_then(|states| unused_sprites(&file, states)));
         let mut warn = |cause| warnings.push(unusable(&file, cause));
         let tracks = keys::get(&json, "animations").map(|value| tracks::parse(value, &mut warn));
         let extras = keys::get(&json, OUR_KEY).map(|ours| Extras::parse(ours, &mut warn));
 
-        let shown = |keys: &[&str], most: usize| {
-            let capped: String = keys::text(&json, keys)?.chars().take(most).collect();
-            Some(plain_text(capped.trim_end()))
-        };
+        let shown = |keys: &[&str], most: usize| shown_text(&keys::text(&json, keys)?, most);
         // Where a Codex pet has both, `name` is a slug.
         let names = if sprites[0].is_some() { ["name", "displayName"] } else { ["displayName", "name"] };
         Ok(Self {
@@ -124,6 +123,41 @@ pub fn parse_json(file: &Path, bytes: &[u8]) -> Result<Object, PetError> {
         file_type::known_wrong_type(file, bytes)
             .unwrap_or_else(|| PetError::new(fault, file, error, "correct the JSON"))
     })
+}
+
+/// Someone else's name or text, cut between letters to `most` characters. `None` if nothing of it would show.
+fn shown_text(text: &str, most: usize) -> Option<String> {
+    let plain = plain_text(text);
+    let mut length = 0;
+    let fits = |letter: &&str| {
+        length += letter.chars().count();
+        length <= most
+    };
+    let start: String = letters(plain.trim()).take_while(fits).collect();
+    let shows = |character: char| !character.is_whitespace() && character != char::REPLACEMENT_CHARACTER;
+    start.contains(shows).then(|| start.trim_end().to_owned())
+}
+
+/// One warning for all under `sprites` that never plays, such as a misspelt state.
+pub fn unused_sprites(manifest: &Path, sprites: &Value) -> Option<PetError> {
+    let Some(sprites) = sprites.as_object() else {
+        return Some(unusable(manifest, "\"sprites\" is not an object".to_owned()));
+    };
+    let states = Tier::PiSprite.row_names();
+    let is_state = |key: &str| states.iter().any(|state| keys::same_word(state, key));
+    let quoted = |(key, _): (&String, &Value)| format!("\"{key}\"");
+    let unknown: Vec<_> = sprites.iter().filter(|(key, _)| !is_state(key)).map(quoted).collect();
+    let is_no_name = |value: &Value| value.is_array() || value.is_object() || value.is_boolean();
+    let no_names: Vec<_> =
+        sprites.iter().filter(|(key, value)| is_state(key) && is_no_name(value)).map(quoted).collect();
+    let mut causes = Vec::new();
+    if !unknown.is_empty() {
+        causes.push(format!("has {}, but the states are {}", unknown.join(", "), states.join(", ")));
+    }
+    if !no_names.is_empty() {
+        causes.push(format!("needs an image's name for {}", no_names.join(", ")));
+    }
+    (!causes.is_empty()).then(|| unusable(manifest, format!("\"sprites\" {}", causes.join(", and "))))
 }
 
 /// A warning about a key that is passed over.

@@ -1,5 +1,7 @@
 //! Parses a manifest's options for one row: its anchors, its still, and whether it may be mirrored.
 
+use std::collections::BTreeSet;
+
 use codogotchi_core::geometry::{Point, Sheet, point2};
 use codogotchi_files::json::Object;
 use serde_json::Value;
@@ -17,7 +19,7 @@ pub struct RowOptions {
     faces_left: bool,
     head: Vec<Option<Anchor>>,
     eyes: Vec<Option<Anchor>>,
-    live_eyes: Vec<usize>,
+    live_eyes: BTreeSet<usize>,
 }
 
 impl RowOptions {
@@ -30,7 +32,7 @@ impl RowOptions {
         let still =
             keys::get(entry, "still").map(|still| frame(still).ok_or("needs \"still\" to be one of its frames"));
         let live_eyes = match keys::get(entry, "liveEyes") {
-            None | Some(Value::Bool(false)) => Some(Vec::new()),
+            None | Some(Value::Bool(false)) => Some(BTreeSet::new()),
             Some(Value::Bool(true)) => Some((0..frames).collect()),
             Some(list) => list.as_array().and_then(|list| list.iter().map(frame).collect()),
         };

@@ -1,78 +1,62 @@
 //! Reads a pet from a zip. The whole directory is checked on opening, and only what is asked for is inflated.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
 use zip::ZipArchive;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
-use super::{MANIFEST_NAMES, file_name, inner_path};
+use super::{MANIFEST_NAMES, SingleFile, file_name, inner_path, is_left_by_file_manager};
 use crate::error::{Fault, PetError};
+use crate::id::folded;
 use crate::image_file::file_type;
 use crate::limits::{self, in_mib};
 
+type Zip = ZipArchive<BufReader<File>>;
+
 #[derive(Debug)]
 pub struct Archive {
-    /// The zip's path or URL.
-    label: PathBuf,
+    pub file: SingleFile,
     /// The folder that holds the manifest, ending in `/`, or nothing.
     root: String,
     /// The files below `root`.
     files: BTreeMap<String, Entry>,
-    zip: Mutex<ZipArchive<BufReader<File>>>,
+    /// Their names, by the form in which spellings are equal.
+    names: HashMap<String, String>,
 }
 
 #[derive(Debug)]
 struct Entry {
     index: usize,
     size: u64,
+    checksum: u32,
 }
 
 impl Archive {
-    pub fn open(mut file: File, label: &Path) -> Result<Self, PetError> {
-        let mut start = Vec::new();
-        let read = file.rewind().and_then(|()| (&file).take(512).read_to_end(&mut start)).and_then(|_| file.metadata());
-        if read.map_err(|error| PetError::reading(label, &error))?.len() > limits::TOTAL_BYTES {
-            return Err(PetError::too_large(label, limits::TOTAL_BYTES));
-        }
-        if !file_type::is_zip(&start) {
-            return Err(file_type::wrong_type(label, &start, "a zip"));
-        }
-        let mut file = BufReader::new(file);
-        // Counted apart, because `ZipArchive` holds every entry in memory.
-        let counted = ZipIterable::try_new(&mut file, Default::default()).map(|entries| entries.len());
-        let count = counted.map_err(|error| match error {
-            ZipError::InvalidArchive(_) => file_type::cut_off(label, "zip"),
-            error => damaged(label, error),
-        })?;
-        if count > limits::ENTRIES {
-            let cause = format!("it has {count} entries, and the limit is {}", limits::ENTRIES);
-            return Err(PetError::new(Fault::Limit, label, cause, "zip only the manifest and the images"));
-        }
-        let zip = ZipArchive::new(file).map_err(|error| damaged(label, error))?;
-        let all = list(&zip, label)?;
-        let root = find_root(&all, label)?;
+    pub fn open(file: SingleFile) -> Result<Self, PetError> {
+        let all = list(&read_directory(&file)?, &file.label)?;
+        let root = find_root(&all, &file.label)?;
         let below_root = |(name, entry): (String, Entry)| Some((name.strip_prefix(&root)?.to_owned(), entry));
-        let files = all.into_iter().filter_map(below_root).collect();
-        Ok(Self { label: label.to_owned(), root, files, zip: Mutex::new(zip) })
+        let files: BTreeMap<_, _> = all.into_iter().filter_map(below_root).collect();
+        let names = files.keys().map(|name| (folded(name), name.clone())).collect();
+        Ok(Self { file, root, files, names })
     }
 
     pub fn path_of(&self, name: &str) -> PathBuf {
-        self.label.join(format!("{}{name}", self.root))
+        self.file.label.join(format!("{}{name}", self.root))
     }
 
     /// The folder inside the zip, or else the zip's own name.
     pub fn name(&self) -> String {
-        if !self.root.is_empty() {
-            return self.root.trim_end_matches('/').to_owned();
+        if let Some(folder) = self.root.rsplit('/').nth(1) {
+            return folder.to_owned();
         }
         // Galleries serve a pet at `<id>/download`.
-        let names = self.label.ancestors().map(file_name).find(|name| name != "download");
+        let names = self.file.label.ancestors().map(file_name).find(|name| name != "download");
         names.unwrap_or_default().split('.').next().unwrap_or_default().to_owned()
     }
 
@@ -81,7 +65,7 @@ impl Archive {
     }
 
     pub fn find(&self, name: &str) -> Option<String> {
-        self.files.keys().find(|other| other.eq_ignore_ascii_case(name)).cloned()
+        if self.files.contains_key(name) { Some(name.to_owned()) } else { self.names.get(&folded(name)).cloned() }
     }
 
     pub fn read(&self, name: &str, limit: u64) -> Result<Vec<u8>, PetError> {
@@ -90,8 +74,11 @@ impl Archive {
         if entry.size > limit {
             return Err(PetError::too_large(&path, limit));
         }
-        let mut zip = self.zip.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut zip = read_directory(&self.file)?;
         let file = zip.by_index(entry.index).map_err(|error| damaged(&path, error))?;
+        if file.crc32() != entry.checksum {
+            return Err(PetError::new(Fault::Damaged, path, "the zip changed while it was being read", "try again"));
+        }
         let mut bytes = Vec::with_capacity(entry.size as usize + 1);
         file.take(entry.size + 1).read_to_end(&mut bytes).map_err(|error| damaged(&path, error))?;
         if bytes.len() as u64 != entry.size {
@@ -101,8 +88,23 @@ impl Archive {
     }
 }
 
+fn read_directory(file: &SingleFile) -> Result<Zip, PetError> {
+    let (label, mut reader) = (&file.label, BufReader::new(file.open(limits::TOTAL_BYTES)?));
+    // Counted apart, because `ZipArchive` holds every entry in memory.
+    let counted = ZipIterable::try_new(&mut reader, Default::default()).map(|entries| entries.len());
+    let count = counted.map_err(|error| match error {
+        ZipError::InvalidArchive(_) => file_type::cut_off(label, "zip"),
+        error => damaged(label, error),
+    })?;
+    if count > limits::ENTRIES {
+        let cause = format!("it has {count} entries, and the limit is {}", limits::ENTRIES);
+        return Err(PetError::new(Fault::Limit, label, cause, "zip only the manifest and the images"));
+    }
+    ZipArchive::new(reader).map_err(|error| damaged(label, error))
+}
+
 /// Every file but those that file managers leave. One unsafe entry, needed or not, refuses the zip.
-fn list(zip: &ZipArchive<BufReader<File>>, label: &Path) -> Result<BTreeMap<String, Entry>, PetError> {
+fn list(zip: &Zip, label: &Path) -> Result<BTreeMap<String, Entry>, PetError> {
     let refuse = |fault, cause: String| PetError::new(fault, label, cause, "ask the pet's author for a sound zip");
     if zip.has_duplicate_names() {
         return Err(refuse(Fault::Duplicate, "it has duplicate entries: one name is in it twice".to_owned()));
@@ -133,28 +135,29 @@ fn list(zip: &ZipArchive<BufReader<File>>, label: &Path) -> Result<BTreeMap<Stri
         if !seen.insert(name.to_lowercase()) {
             return Err(refuse(Fault::Duplicate, format!("it has duplicate entries for {name}")));
         }
-        files.insert(name, Entry { index, size: entry.size() });
+        files.insert(name, Entry { index, size: entry.size(), checksum: entry.crc32() });
     }
     Ok(files)
 }
 
-fn is_left_by_file_manager(name: &str) -> bool {
-    name.starts_with("._") || matches!(name, "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini")
-}
-
+/// The folder of the only pet at the least depth.
 fn find_root(files: &BTreeMap<String, Entry>, label: &Path) -> Result<String, PetError> {
     let holds_manifest = |path: &String| {
-        let (folder, name) = path.split_at(path.find('/').map_or(0, |slash| slash + 1));
-        MANIFEST_NAMES.iter().any(|manifest| manifest.eq_ignore_ascii_case(name)).then(|| folder.to_owned())
+        let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let is_manifest = MANIFEST_NAMES.iter().any(|manifest| manifest.eq_ignore_ascii_case(name));
+        is_manifest.then(|| (folder.matches('/').count(), folder.to_owned()))
     };
-    let mut roots: Vec<_> = files.keys().filter_map(holds_manifest).collect();
+    let mut roots: Vec<_> = files.keys().filter_map(holds_manifest).filter(|root| root.0 <= limits::DEPTH).collect();
     roots.sort();
     roots.dedup();
-    let remedy = "unzip it, and name the folder of the pet that you want";
-    match &roots[..] {
-        [] => Err(PetError::new(Fault::Missing, label, "it has no pet.json at its root or one folder down", remedy)),
-        [root, others @ ..] if root.is_empty() || others.is_empty() => Ok(root.clone()),
-        _ => Err(PetError::new(Fault::FileType, label, format!("it holds {} pets", roots.len()), remedy)),
+    let remedy = "unzip it, and name the folder or the sheet of the pet that you want";
+    match roots.chunk_by(|one, other| one.0 == other.0).next() {
+        Some([(_, root)]) => Ok(root.clone()),
+        Some(several) => Err(PetError::new(Fault::FileType, label, format!("it holds {} pets", several.len()), remedy)),
+        None => {
+            let cause = format!("it has no pet.json at its root or up to {} folders down", limits::DEPTH);
+            Err(PetError::new(Fault::Missing, label, cause, remedy))
+        }
     }
 }
 

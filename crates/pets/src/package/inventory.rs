@@ -20,6 +20,7 @@ impl Package {
         match self {
             Self::Folder(folder) => walk(folder),
             Self::Zip(archive) => Ok(archive.sizes().map(|(name, size)| file(name, size)).collect()),
+            Self::Sheet(sheet) => Ok(sheet.sizes().map(|(name, size)| file(name, size)).into()),
             Self::Bundled => Ok(BUNDLED.iter().map(|(name, bytes)| file(name, bytes.len() as u64)).collect()),
         }
     }

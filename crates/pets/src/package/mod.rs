@@ -1,17 +1,27 @@
-//! Where a pet's files come from: a folder, a zip or the program itself.
+//! Where a pet's files come from: a folder, a zip, a lone sheet or the program itself.
 
 mod archive;
 mod inventory;
+mod lone_sheet;
+mod search;
+mod single_file;
 
 use std::borrow::Cow;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use codogotchi_files::read_bounded;
 
+use crate::advice;
 use crate::error::{Fault, PetError};
-pub use archive::Archive;
+use crate::id::folded;
+use crate::image_file::file_type;
+use crate::sheets::SheetKind;
+use archive::Archive;
 pub use inventory::Item;
+use lone_sheet::LoneSheet;
+pub use search::locate;
+pub use single_file::SingleFile;
 
 /// In the order in which they are tried.
 pub const MANIFEST_NAMES: [&str; 2] = ["pet.json", "avatar.json"];
@@ -23,17 +33,35 @@ const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs
 pub enum Package {
     Folder(PathBuf),
     Zip(Archive),
+    Sheet(LoneSheet),
     Bundled,
 }
 
 impl Package {
     pub fn folder(path: &Path) -> Self {
-        Self::Folder(std::path::absolute(path).map_or_else(|_| path.to_owned(), |path| path.components().collect()))
+        Self::Folder(absolute(path))
     }
 
-    pub fn zip(path: &Path) -> Result<Self, PetError> {
-        let file = File::open(path).map_err(|error| PetError::reading(path, &error))?;
-        Archive::open(file, path).map(Self::Zip)
+    /// Its bytes decide what it is, not its name.
+    pub fn in_file(file: SingleFile) -> Result<Self, PetError> {
+        let start = file.start()?;
+        if file_type::is_zip(&start) {
+            Archive::open(file).map(Self::Zip)
+        } else if image::guess_format(&start).is_ok() {
+            LoneSheet::open(file).map(Self::Sheet)
+        } else {
+            Err(file_type::wrong_type(&file.label, &start, "a zip or a sheet"))
+        }
+    }
+
+    /// Of the folder or the file, and absolute.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::Folder(folder) => Some(folder),
+            Self::Zip(archive) => archive.file.path(),
+            Self::Sheet(sheet) => sheet.file.path(),
+            Self::Bundled => None,
+        }
     }
 
     /// The path that messages show for a file.
@@ -41,6 +69,7 @@ impl Package {
         match self {
             Self::Folder(folder) => name.split('/').fold(folder.clone(), |path, part| path.join(part)),
             Self::Zip(archive) => archive.path_of(name),
+            Self::Sheet(sheet) => sheet.path_of(name),
             Self::Bundled => Path::new("the bundled pet").join(name),
         }
     }
@@ -53,11 +82,13 @@ impl Package {
                 None => file_name(&folder.canonicalize().unwrap_or_default()),
             },
             Self::Zip(archive) => archive.name(),
+            Self::Sheet(sheet) => sheet.name.clone(),
             Self::Bundled => String::new(),
         }
     }
 
-    /// The name under which a file is stored. Pets made on macOS and Windows get the case wrong unnoticed.
+    /// The name under which a file is stored. Pets made on macOS and Windows get the case wrong unnoticed, and
+    /// macOS stores an accent apart from its letter.
     pub fn find(&self, name: &str) -> Option<String> {
         match self {
             Self::Folder(_) if self.path_of(name).symlink_metadata().is_ok() => Some(name.to_owned()),
@@ -66,11 +97,13 @@ impl Package {
                 for part in name.split('/') {
                     let entries = fs::read_dir(folder.join(found.join("/"))).ok()?.flatten();
                     let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
-                    found.push(names.filter(|other| other.eq_ignore_ascii_case(part)).min()?);
+                    let wanted = folded(part);
+                    found.push(names.filter(|other| folded(other) == wanted).min()?);
                 }
                 Some(found.join("/"))
             }
             Self::Zip(archive) => archive.find(name),
+            Self::Sheet(sheet) => sheet.sizes().iter().any(|(other, _)| *other == name).then(|| name.to_owned()),
             Self::Bundled => BUNDLED.iter().any(|(other, _)| *other == name).then(|| name.to_owned()),
         }
     }
@@ -79,6 +112,7 @@ impl Package {
         match self {
             Self::Folder(_) => Ok(read_bounded(&self.path_of(name), limit)?.into()),
             Self::Zip(archive) => archive.read(name, limit).map(Cow::Owned),
+            Self::Sheet(sheet) => sheet.read(name, limit).map(Cow::Owned),
             Self::Bundled => match BUNDLED.iter().find(|(other, _)| *other == name) {
                 Some((_, bytes)) => Ok(Cow::Borrowed(bytes)),
                 None => Err(PetError::missing(&self.path_of(name))),
@@ -86,12 +120,27 @@ impl Package {
         }
     }
 
-    pub fn manifest_name(&self) -> Result<String, PetError> {
-        MANIFEST_NAMES.iter().find_map(|name| self.find(name)).ok_or_else(|| {
-            let remedy = "a pet is a folder with a pet.json and its images";
-            PetError::new(Fault::Missing, self.path_of(MANIFEST_NAMES[0]), "there is no such file", remedy)
-        })
+    pub fn with_manifest_name(self) -> Result<(Self, String), PetError> {
+        if let Some(name) = MANIFEST_NAMES.iter().find_map(|name| self.find(name)) {
+            return Ok((self, name));
+        }
+        let remedy = match SheetKind::Codex.find(&self) {
+            Some(sheet) => {
+                let add = advice::command(&["pet", "add", &advice::argument(&self.path_of(&sheet))]);
+                format!("write one, or install the sheet alone with {add}")
+            }
+            None => "a pet is a folder with a pet.json and its images".to_owned(),
+        };
+        Err(PetError::new(Fault::Missing, self.path_of(MANIFEST_NAMES[0]), "there is no such file", remedy))
     }
+}
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).map_or_else(|_| path.to_owned(), |path| path.components().collect())
+}
+
+fn is_left_by_file_manager(name: &str) -> bool {
+    name.starts_with("._") || matches!(name, "__MACOSX" | ".DS_Store" | "Thumbs.db" | "desktop.ini")
 }
 
 pub fn file_name(path: &Path) -> String {

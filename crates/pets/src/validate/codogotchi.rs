@@ -8,6 +8,7 @@ use super::report::{Report, Rule};
 use crate::atlas::pixels::is_blank;
 use crate::error::Fault;
 use crate::grid::{COLUMNS, Grid, same_shape, size_text};
+use crate::id;
 use crate::sheets::{OptionalSheet, SheetKind, row_name};
 
 const ID: Rule = Rule::new("id");
@@ -76,7 +77,8 @@ fn check_manifest(input: &Input, manifest: &RawManifest, base: Option<&str>, rep
         None => manifest.report_missing("id", REQUIRED_KEY, report),
         Some(id) if id.bytes().all(is_in_slug) => {}
         Some(_) => {
-            let remedy = format!("use only a-z, 0-9 and dashes, as in \"{}\"", input.pet.id());
+            let example = id::ascii_slug(input.pet.id()).unwrap_or_else(|| "my-pet".to_owned());
+            let remedy = format!("use only a-z, 0-9 and dashes, as in \"{example}\"");
             report.add(ID, &manifest.file, "\"id\" is not a lower-case slug", remedy);
         }
     }

@@ -77,7 +77,7 @@ pub fn hidden_colour(Decoded { image_file, image }: &Decoded, grid: Grid, rule: 
         let pixels: usize = cells.iter().map(|(.., count)| count).sum();
         let message =
             format!("colour is hidden under clear pixels (pixels: {pixels}, cells: {}, from this one on)", cells.len());
-        let remedy = "make clear pixels black and save losslessly (`cwebp -lossless -exact`); `pet build` does both";
+        let remedy = "make clear pixels black and save losslessly; cwebp needs its options -lossless and -exact";
         report.add(rule, &image_file.path, message, remedy).at(row, column);
     }
 }

@@ -10,11 +10,12 @@ use image::{ImageFormat, RgbaImage};
 
 use super::report::{Layer, Profile, Report, Rule, Severity};
 use crate::base_sheet::idle_image;
+use crate::error::Fault;
 use crate::image_file::{ImageFile, file_type};
 use crate::limits;
 use crate::manifest::{Manifest, parse_json};
-use crate::package::{MANIFEST_NAMES, Package, file_name};
-use crate::pet::{self, Pet};
+use crate::package::{MANIFEST_NAMES, Package, file_name, locate};
+use crate::pet::Pet;
 use crate::sheets::{OptionalSheet, SheetKind};
 
 const EXTENSION: Rule = Rule::new("extension").warning().layer(Layer::Bytes).source(super::Source::Ours);
@@ -45,8 +46,10 @@ impl Input {
         if is_lone_image(path) {
             return Some(Self::of_image(path, report.profile));
         }
-        let (package, name) = match pet::locate(path) {
-            Err(_) if path.is_dir() => (Package::folder(path), MANIFEST_NAMES[0].to_owned()),
+        let (package, name) = match locate(path) {
+            Err(error) if path.is_dir() && error.fault == Fault::Missing => {
+                (Package::folder(path), MANIFEST_NAMES[0].to_owned())
+            }
             located => report.require(located)?,
         };
         let file = package.path_of(&name);
@@ -66,8 +69,7 @@ impl Input {
 
     fn of_image(path: &Path, profile: Profile) -> Self {
         let name = file_name(path);
-        let has_name = |kind: &SheetKind| Path::new(kind.file_name()).file_stem() == path.file_stem();
-        let kind = SheetKind::ALL.iter().copied().find(has_name).unwrap_or(SheetKind::Codex);
+        let kind = SheetKind::of_file(path).unwrap_or(SheetKind::Codex);
         let mut manifest = Manifest { sheet: Some(name.clone()), ..Manifest::default() };
         if profile == Profile::PiSprite {
             manifest.sprites[0] = Some(name.clone());

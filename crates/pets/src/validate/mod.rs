@@ -10,6 +10,7 @@ mod report;
 
 use std::path::Path;
 
+use crate::advice;
 use crate::atlas::Alpha;
 use crate::sheets::SheetKind;
 use input::Input;
@@ -38,7 +39,14 @@ pub fn validate(path: &Path, profile: Profile) -> Report {
     if input.lone_image.is_some() && profile != Profile::WebUpload {
         report.add(NO_MANIFEST, path, "only this image was checked", "name the pet's folder to check the rest");
     }
-    report.add(MEANING, path, "whether each row shows the right action", "look at it with `pet preview`");
+    let remedy = match input.lone_image {
+        Some(_) => "look at the image".to_owned(),
+        None => {
+            let preview = advice::command(&["pet", "preview", &advice::argument(path), "-o", "preview"]);
+            format!("look at it with {preview}")
+        }
+    };
+    report.add(MEANING, path, "whether each row shows the right action", remedy);
     report.findings.sort_by_key(|finding| (finding.severity, finding.layer));
     report
 }

@@ -7,12 +7,13 @@ use serde_json::Value;
 
 use super::common::{self, REQUIRED_KEY};
 use super::input::{Input, RawManifest};
-use super::report::{Layer, Report, Rule};
+use super::report::{Layer, Report, Rule, Severity};
 use crate::error::Fault;
 use crate::grid::Grid;
-use crate::id;
 use crate::limits::{MIB, in_mib};
+use crate::manifest::unused_sprites;
 use crate::package::{Item, MANIFEST_NAMES, inner_path};
+use crate::{advice, id};
 
 const ID: Rule = Rule::new("id");
 const MANIFEST_NAME: Rule = Rule::new("manifest-name");
@@ -63,7 +64,7 @@ fn check_manifest(manifest: &RawManifest, report: &mut Report) -> Vec<String> {
     if !file.ends_with(MANIFEST_NAMES[0]) {
         report.add(MANIFEST_NAME, file, "pi-sprite reads only pet.json", "rename it");
     }
-    match manifest.text("id").map(id::normalise) {
+    match manifest.text("id").map(id::ascii_slug) {
         None => manifest.report_missing("id", REQUIRED_KEY, report),
         Some(None) => _ = report.add(ID, file, "\"id\" has no letter a-z or digit", "give it some"),
         Some(Some(_)) => {}
@@ -77,6 +78,9 @@ fn check_manifest(manifest: &RawManifest, report: &mut Report) -> Vec<String> {
         report.add(PERSONALITY, file, message, "shorten it");
     }
 
+    if let Some(unused) = manifest.json.get("sprites").and_then(|sprites| unused_sprites(file, sprites)) {
+        report.add_fault(Severity::Warning, &unused);
+    }
     let sprite = |state: &&str| manifest.json.get("sprites")?.get(state).and_then(Value::as_str);
     let mut paths: Vec<_> = Tier::PiSprite.row_names().iter().map(sprite).collect();
     paths[0] = manifest.text("spritesheetPath").or(paths[0]);
@@ -121,7 +125,10 @@ fn check_files(input: &Input, items: &[Item], images: &[String], report: &mut Re
             check_file_size(&file, item.size, report);
         }
     }
-    let (folder, remedy) = (package.path_of(""), "keep only what the pet needs, as `pet pack` does");
+    let folder = package.path_of("");
+    let pack =
+        advice::command(&["pet", "pack", &advice::argument(package.path().unwrap_or(&folder)), "-o", "packed.zip"]);
+    let remedy = &format!("keep only what the pet needs, as {pack} does");
     if items.len() > MOST_FILES {
         report.add(FILE_COUNT, &folder, format!("it has {} files, and may have {MOST_FILES}", items.len()), remedy);
     }

@@ -7,7 +7,7 @@ use codogotchi_core::named_enum;
 use codogotchi_files::plain_text;
 use serde::{Serialize, Serializer};
 
-use crate::error::{Fault, PetError};
+use crate::error::{Fault, PetError, plain_cause};
 
 named_enum! {
     #[derive(Default)]
@@ -133,7 +133,7 @@ impl Report {
             file: file.to_owned(),
             row: None,
             column: None,
-            message: plain_text(&message.to_string()),
+            message: plain_cause(&message.to_string()),
             remedy: plain_text(&remedy.to_string()),
         })
     }

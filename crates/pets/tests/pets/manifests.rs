@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use codogotchi_core::rows::Tier;
+use codogotchi_pets::validate::{Profile, Severity, validate};
 use codogotchi_pets::{Atlas, Fault};
 use image::codecs::gif::GifEncoder;
 use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage};
@@ -181,4 +182,32 @@ fn animated_webp(frames: &[(RgbaImage, u16)]) -> Vec<u8> {
         body.extend(chunk(b"ANMF", &[&[0; 6][..], &size, &ms.to_le_bytes(), &without_blending, &still[12..]].concat()));
     }
     chunk(b"RIFF", &body)
+}
+
+#[test]
+fn what_never_plays_under_sprites_is_one_warning() {
+    let sprites =
+        json!({"Idle": "a.png", "wokring": "a.png", "sleep": "../a.png", "error": ["a.png"], "success": null});
+    let folder = Folder::new(json!({"id": "a", "name": "A", "sprites": sprites}));
+    folder.save("a.png", &cell(SMALL, 0, 0));
+    let cause = r#""sprites" has "wokring", "sleep", but the states are idle, thinking, working, success, error, and needs an image's name for "error""#;
+    assert_eq!(open(&folder).warnings().iter().map(|warning| &warning.cause).collect::<Vec<_>>(), [cause]);
+    let report = validate(&folder.path(), Profile::Default);
+    assert!(report.ok && report.findings[0].severity == Severity::Warning && report.findings[0].message == cause);
+}
+
+#[test]
+fn a_name_is_made_plain_before_it_is_cut_and_one_that_shows_nothing_is_the_id() {
+    let name_of = |name: String| open(&Folder::new(json!({"id": "cat", "displayName": name}))).name().to_owned();
+    assert_eq!(name_of(format!("T{}om", "\u{301}".repeat(5000))), "T\u{301}om");
+    assert_eq!(name_of("\u{3164}\u{200B} \u{202E}".to_owned()), "cat");
+    let family = "👨\u{200D}👩\u{200D}👧";
+    assert_eq!(name_of(format!("a{}", family.repeat(30))), format!("a{}", family.repeat(19)));
+}
+
+#[test]
+fn a_huge_name_in_a_warning_leaves_its_reason_in_sight() {
+    let folder = Folder::new(json!({"animations": {"x".repeat(500_000): 1}}));
+    let cause = &open(&folder).warnings()[0].cause;
+    assert!(cause.len() < 1000 && cause.ends_with("is not an object"), "{cause}");
 }

@@ -91,7 +91,7 @@ impl Handler {
 
 pub struct Watcher {
     home: Home,
-    pet: Option<PathBuf>,
+    pet_paths: Vec<PathBuf>,
     handler: Handler,
     backend: Option<Box<dyn notify::Watcher + Send>>,
     polling: bool,
@@ -105,13 +105,19 @@ impl Watcher {
     pub fn start(home: Home, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
         let handler = Handler { pending: Arc::default(), wake };
         let polling = std::env::var_os("CODOGOTCHI_POLL").is_some_and(|value| !value.is_empty() && value != "0");
-        let mut watcher = Self { home, pet: None, handler, backend: None, polling, watched: BTreeSet::new() };
+        let mut watcher =
+            Self { home, pet_paths: Vec::new(), handler, backend: None, polling, watched: BTreeSet::new() };
         watcher.follow_plan();
         watcher
     }
 
     pub fn watch_pet(&mut self, folder: Option<&Path>) {
-        self.pet = folder.and_then(|folder| std::path::absolute(folder).ok());
+        self.watch_pet_paths(folder.map(Path::to_owned).as_slice());
+    }
+
+    /// The folders and files in which a change is [`Change::Pet`]. They need not exist.
+    pub fn watch_pet_paths(&mut self, paths: &[PathBuf]) {
+        self.pet_paths = paths.iter().filter_map(|path| std::path::absolute(path).ok()).collect();
         self.follow_plan();
     }
 
@@ -139,7 +145,7 @@ impl Watcher {
 
     fn follow_plan(&mut self) {
         for attempt in 0..MOST_REPLANS {
-            let plan = Plan::new(&self.home, self.pet.as_deref());
+            let plan = Plan::new(&self.home, &self.pet_paths);
             let folders = plan.folders();
             let previous = mem::replace(&mut self.handler.pending().plan, plan.clone());
             if previous == plan && attempt > 0 && self.backend.is_some() {

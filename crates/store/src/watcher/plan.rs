@@ -13,7 +13,7 @@ use crate::home::{self, Home};
 
 const MOST_SYMLINKS: usize = 8;
 const MOST_PET_SUBFOLDERS: usize = 8;
-const PET_EXTENSIONS: [&str; 7] = ["json", "webp", "png", "apng", "gif", "jpg", "jpeg"];
+const PET_EXTENSIONS: [&str; 8] = ["json", "zip", "webp", "png", "apng", "gif", "jpg", "jpeg"];
 
 /// Paths are canonical, as some systems report them so.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -33,7 +33,7 @@ enum Rule {
 pub(super) struct Plan(Vec<Rule>);
 
 impl Plan {
-    pub fn new(home: &Home, pet: Option<&Path>) -> Self {
+    pub fn new(home: &Home, pet_paths: &[PathBuf]) -> Self {
         let mut rules = Vec::new();
         let mut folder = |path: &Path, changes: &[Change]| {
             rules.extend(path_steps(path).into_iter().map(|step| Rule::PathStep(step, changes.to_vec())));
@@ -43,12 +43,16 @@ impl Plan {
         let sessions = folder(&home.join(home::SESSIONS), &[Change::Everything]);
         let requests = folder(&home.join(home::REQUESTS), &[Change::Everything]);
         let mirrors = folder(&home.join(home::MIRRORS), &[Change::Everything]);
-        let pet = pet.and_then(|pet| folder(pet, &[Change::Everything, Change::Pet]));
+        let pets: Vec<_> = pet_paths.iter().filter_map(|pet| folder(pet, &[Change::Everything, Change::Pet])).collect();
 
         rules.extend(sessions.map(|sessions| Rule::Sessions(sessions, home.join(home::SESSIONS))));
         rules.extend(requests.map(Rule::Requests));
         rules.extend(mirrors.map(Rule::Mirrors));
-        if let Some(pet) = pet {
+        for pet in pets {
+            if !pet.is_dir() {
+                rules.push(Rule::File(pet, Change::Pet));
+                continue;
+            }
             let inside = fs::read_dir(&pet).into_iter().flatten().flatten().map(|entry| entry.path());
             let subfolders: BTreeSet<_> = inside.filter(|path| !is_hidden(path) && path.is_dir()).collect();
             let subfolders = subfolders.into_iter().take(MOST_PET_SUBFOLDERS).flat_map(|path| path.canonicalize());
@@ -138,5 +142,5 @@ fn is_hidden(path: &Path) -> bool {
 fn is_pet_part(path: &Path) -> bool {
     let is_known =
         |extension: &std::ffi::OsStr| PET_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    !is_hidden(path) && path.extension().map_or_else(|| path.is_dir(), is_known)
+    !is_hidden(path) && (path.extension().is_some_and(is_known) || path.is_dir())
 }

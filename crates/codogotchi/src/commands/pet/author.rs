@@ -6,22 +6,20 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use codogotchi::advice;
-use codogotchi_agents::quote;
 use codogotchi_pets::Library;
 use codogotchi_pets::author::{self, BuildOptions, Extra};
 use codogotchi_pets::validate::{Profile, Severity};
 use codogotchi_store::Home;
 
 use super::validate::{write_finding, write_verdict};
-use super::{shown, warn};
+use super::{as_argument, shown, warn};
 
 pub fn new(folder: &Path, name: Option<&str>, extras: &[Extra]) -> anyhow::Result<ExitCode> {
     let pet = author::start(folder, name, extras)?;
     let mut out = io::stdout().lock();
     writeln!(out, "Started {} ({}) in {}", pet.name(), pet.id(), shown(folder))?;
     writeln!(out, "Draw over the images in {}, then compose the sheets:", shown(&folder.join("frames")))?;
-    let quote = if cfg!(windows) { quote::powershell } else { quote::posix };
-    writeln!(out, "{}", advice::command(&format!("pet build {}", quote(&shown(folder)))))?;
+    writeln!(out, "{}", advice::command_of(&["pet", "build", &as_argument(folder)]))?;
     Ok(ExitCode::SUCCESS)
 }
 

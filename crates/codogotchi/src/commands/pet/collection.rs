@@ -13,7 +13,7 @@ use codogotchi_store::{Config, Home};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use super::{shown, warn};
+use super::{as_argument, shown, warn};
 use crate::commands::perform;
 
 pub fn choose(selector: &str) -> anyhow::Result<ExitCode> {
@@ -24,12 +24,11 @@ pub fn choose(selector: &str) -> anyhow::Result<ExitCode> {
     let stored = if library.knows(selector) {
         pet.id()
     } else {
-        let folder = pet
-            .folder()
-            .with_context(|| format!("{} is a zip; install it with `pet add` first", shown(selector.as_ref())))?;
-        folder
-            .to_str()
-            .with_context(|| format!("{} is not a Unicode path; install it with `pet add`", shown(folder)))?
+        let path = pet.path().unwrap_or(Path::new(selector));
+        let add = || advice::command_of(&["pet", "add", &as_argument(selector.as_ref())]);
+        let install = || format!("install it with `{}`", add());
+        let folder = pet.folder().with_context(|| format!("{} is not a folder; {}", shown(path), install()))?;
+        folder.to_str().with_context(|| format!("{} is not a Unicode path; {}", shown(path), install()))?
     };
     perform(&home, Action::Set(Key::Pet, stored.into()))?;
     warn(&[pet.warnings(), atlas.warnings].concat())?;
@@ -49,7 +48,7 @@ pub fn add(source: &Path) -> anyhow::Result<ExitCode> {
     if let Some(backup) = backup {
         writeln!(out, "The pet that it replaces is in {}", shown(&backup))?;
     }
-    writeln!(out, "To use it: {}", advice::command(&format!("pet use {}", pet.id())))?;
+    writeln!(out, "To use it: {}", advice::command_of(&["pet", "use", pet.id()]))?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -3,26 +3,28 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use codogotchi_files::plain_json;
 use codogotchi_pets::{Library, Listed, Pet};
 use codogotchi_store::{Config, Home};
 use serde_json::{Value, json};
-use unicode_width::UnicodeWidthStr;
 
 use super::shown;
+use crate::commands::table;
 
 pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
     let home = Home::locate()?;
     let library = Library::new(home.pets());
     let chosen =
         Config::load(&home).0.pet.and_then(|selector| library.open(&selector).ok()).unwrap_or_else(Pet::bundled);
-    let is_chosen = |listed: &Listed| listed.pet.as_ref().is_some_and(|pet| pet.folder() == chosen.folder());
+    let is_chosen = |listed: &Listed| listed.pet.as_ref().is_some_and(|pet| pet.path() == chosen.path());
     let mut pets = library.list();
     if !pets.iter().any(is_chosen) {
         pets.push(Listed::apart(chosen.clone()));
     }
     let mut out = io::stdout().lock();
     if as_json {
-        writeln!(out, "{:#}", Value::from_iter(pets.iter().map(|listed| to_json(listed, is_chosen(listed)))))?;
+        let pets = Value::from_iter(pets.iter().map(|listed| to_json(listed, is_chosen(listed))));
+        writeln!(out, "{}", plain_json(&format!("{pets:#}")))?;
         return Ok(ExitCode::SUCCESS);
     }
 
@@ -37,12 +39,9 @@ pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
             origins.join(", "),
         ]
     };
-    let rows: Vec<_> =
-        [["  ID", "NAME", "TIERS", "FROM"].map(str::to_owned)].into_iter().chain(pets.iter().map(cells)).collect();
-    let widths = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    for (row, listed) in rows.iter().zip([None].into_iter().chain(pets.iter().map(Some))) {
-        let padded = row.iter().zip(widths).map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.width()));
-        writeln!(out, "{}", padded.collect::<String>().trim_end())?;
+    let rows = [["  ID", "NAME", "TIERS", "FROM"].map(str::to_owned)].into_iter().chain(pets.iter().map(cells));
+    for (row, listed) in table::aligned(rows).iter().zip([None].into_iter().chain(pets.iter().map(Some))) {
+        writeln!(out, "{row}")?;
         listed.iter().try_for_each(|listed| write_problems(&mut out, listed, "      "))?;
     }
     writeln!(out, "\nPets are looked for in:")?;

@@ -40,8 +40,8 @@ pub enum Command {
     },
     /// Install a pet; one with the same id moves to a backup
     Add {
-        /// A folder, a zip, or the HTTPS address of a zip
-        #[arg(value_name = "FOLDER|ZIP|URL")]
+        /// A folder, a zip, a lone sheet, or the HTTPS address of a zip or a sheet
+        #[arg(value_name = "FOLDER|ZIP|SHEET|URL")]
         source: PathBuf,
     },
     /// Move an installed pet to the backups
@@ -137,6 +137,12 @@ where
 /// A path that cannot steer a terminal.
 fn shown(path: &Path) -> String {
     plain_text(&path.to_string_lossy())
+}
+
+/// A path that is not taken for an option.
+fn as_argument(path: &Path) -> String {
+    let text = shown(path);
+    if text.starts_with('-') { format!("./{text}") } else { text }
 }
 
 fn warn(warnings: &[PetError]) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
+use codogotchi_files::plain_json;
 use codogotchi_pets::validate::{Finding, Profile, Report, Severity, Source, validate};
 
 use super::shown;
@@ -12,7 +13,7 @@ pub fn run(path: &Path, profile: Profile, as_json: bool) -> anyhow::Result<ExitC
     let report = validate(path, profile);
     let mut out = io::stdout().lock();
     let printed = if as_json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&report)?)
+        writeln!(out, "{}", plain_json(&serde_json::to_string_pretty(&report)?))
     } else {
         report
             .findings

@@ -10,6 +10,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result};
 use codogotchi_engine::{Engine, EngineThread};
+use codogotchi_files::plain_json;
 use codogotchi_link::Runner;
 use codogotchi_store::Home;
 use codogotchi_system::SystemActions;
@@ -41,7 +42,7 @@ pub fn once(home: Home, format: Format) -> Result<ExitCode> {
             log::warn!("the pet runs, but cannot write which pet it shows: is {} full?", home.path().display());
         }
         let report = StatusReport::new(&state, &ShownPet::open(&home, &state));
-        print_line(if format.json { report.json().to_string() } else { report.in_full(now) })?;
+        print_line(if format.json { plain_json(&report.json().to_string()) } else { report.in_full(now) })?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -79,13 +80,13 @@ pub fn watch(home: Home, format: Format) -> Result<ExitCode> {
             bar.line(&state.overview())
         } else {
             let pet = shown.get_or_insert_with(|| {
+                engine.handle().watch_pet_paths(ShownPet::paths_to_watch(&home, state));
                 let pet = ShownPet::open(&home, state);
-                engine.handle().watch_pet(pet.folder.clone());
                 pet.decode_every_sheet();
                 pet
             });
             let report = StatusReport::new(state, pet);
-            if format.json { report.json().to_string() } else { report.line() }
+            if format.json { plain_json(&report.json().to_string()) } else { report.line() }
         };
         if printed.as_ref() != Some(&line) {
             print_line(printed.insert(line))?;

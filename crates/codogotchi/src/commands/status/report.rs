@@ -12,6 +12,7 @@ use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
 use super::shown_pet::ShownPet;
+use crate::commands::table;
 
 pub struct StatusReport<'a> {
     state: &'a EngineState,
@@ -82,12 +83,8 @@ impl<'a> StatusReport<'a> {
         lines.extend(overview.link_lines(now).iter().map(|link| format!("Link:      {link}")));
         let count = if sessions.is_empty() { "none".to_owned() } else { sessions.len().to_string() };
         lines.push(format!("Sessions:  {count}"));
-        let rows: Vec<_> = overview.sessions().iter().map(|session| session.status_cells(now)).collect();
-        let width = |column: usize| rows.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-        let widths = [0, 1, 2, 3, 4].map(width);
-        for cells in &rows {
-            lines.push(cells.iter().zip(widths).map(|(cell, width)| format!("  {cell:width$}")).collect());
-        }
+        let rows = overview.sessions().iter().map(|session| session.status_cells(now));
+        lines.extend(table::aligned(rows).iter().map(|row| format!("  {row}")));
         lines.iter().map(|line| plain_text(line.trim_end())).collect::<Vec<_>>().join("\n")
     }
 

@@ -1,6 +1,6 @@
 //! The pet that the window shows or would show, and which rows it has.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::rows::{AvailableRows, Row, Tier};
@@ -10,8 +10,6 @@ use codogotchi_store::Home;
 
 pub struct ShownPet {
     selector: Option<String>,
-    /// Of the pet asked for, even if it does not load, since it may be mended.
-    pub folder: Option<PathBuf>,
     pub id: String,
     rows: LazyRows,
     soa_order: SoaOrder,
@@ -20,18 +18,21 @@ pub struct ShownPet {
 impl ShownPet {
     pub fn open(home: &Home, state: &EngineState) -> Self {
         let selector = selector(state);
-        let (mut folder, mut usable) = (None, None);
+        let mut usable = None;
         if let Some(selector) = selector {
-            let opened = Library::new(home.pets()).open(selector);
-            folder = opened.as_ref().ok().and_then(Pet::folder).map(Path::to_owned);
-            match opened.and_then(with_rows) {
+            match Library::new(home.pets()).open(selector).and_then(with_rows) {
                 Ok(found) => usable = Some(found),
                 Err(error) => log::warn!("{error}; the bundled pet stands in"),
             }
         }
         let (pet, rows) = usable.unwrap_or_else(|| (Pet::bundled(), Pet::bundled().available_rows()));
-        let soa_order = state.config.soa_order.get(pet.id()).copied().unwrap_or(pet.soa_order());
-        Self { selector: selector.map(str::to_owned), folder, id: pet.id().to_owned(), rows, soa_order }
+        let soa_order = pet.soa_order_in(&state.config.soa_order);
+        Self { selector: selector.map(str::to_owned), id: pet.id().to_owned(), rows, soa_order }
+    }
+
+    /// Of the pet asked for, even if it does not load, since it may be mended.
+    pub fn paths_to_watch(home: &Home, state: &EngineState) -> Vec<PathBuf> {
+        selector(state).map(|selector| Library::new(home.pets()).paths_to_watch(selector)).unwrap_or_default()
     }
 
     pub fn is_still_chosen(&self, state: &EngineState) -> bool {

@@ -55,6 +55,49 @@ fn zips_install_as_galleries_finder_and_explorer_make_them() {
 }
 
 #[test]
+fn a_pet_some_folders_down_is_found_in_a_zip_a_folder_and_the_library() {
+    let sandbox = sandbox!();
+    let unnamed = with(pet("", 1), "pet.json", "{}");
+    sandbox.write("one.zip", zip("shared-main/cat/", &unnamed, empty_file("shared-main/cat/sample/pet.json")));
+    write_files(&sandbox, "two/shared-main/dog", &unnamed);
+    write_files(&sandbox, "two/__MACOSX/dog", &unnamed);
+    for (source, id) in [("one.zip", "cat"), ("two", "dog")] {
+        sandbox.ok(&["pet", "validate", source]);
+        sandbox.ok(&["pet", "add", source]);
+        assert!(installed(&sandbox, id) == unnamed, "{source}");
+    }
+    write_files(&sandbox, ".codogotchi/pets/unzipped/fox", &pet("fox", 1));
+    assert_eq!(listed_ids(&sandbox), ["cat", "dog", "fox", "mikan"]);
+    sandbox.ok(&["pet", "remove", "fox"]);
+    assert_eq!(listed_ids(&sandbox), ["cat", "dog", "mikan"]);
+}
+
+#[test]
+fn a_deflate64_zip_installs() {
+    let sandbox = sandbox!();
+    // From `7zz a -tzip -mm=Deflate64`.
+    sandbox.write("cat.zip", include_bytes!("deflate64.zip"));
+    assert!(sandbox.ok(&["pet", "add", "cat.zip"]).contains("Installed Cat (cat)"));
+}
+
+#[test]
+fn a_files_name_may_spell_its_accents_and_capitals_another_way() {
+    let (composed, decomposed) = ("d\u{E9}j\u{E0}/\u{AC00}.webp", "de\u{301}ja\u{300}/\u{1100}\u{1161}.webp");
+    for (named, stored) in [(composed, decomposed), (decomposed, composed), (composed, "DÉJÀ/\u{AC00}.WEBP")] {
+        let sandbox = sandbox!();
+        let manifest = json!({"id": "cat", "spritesheetPath": named}).to_string();
+        let files = with(with(Files::new(), "pet.json", manifest), stored, sheet(9, 1));
+        write_files(&sandbox, "cat", &files);
+        sandbox.write("cat.zip", zip("", &files, |_| {}));
+        for source in ["cat", "cat.zip"] {
+            let outcome = sandbox.run(&["pet", "add", source]);
+            assert!(outcome.code == Some(0) && outcome.stderr.is_empty(), "{outcome:?}");
+            sandbox.ok(&["pet", "use", "cat"]);
+        }
+    }
+}
+
+#[test]
 fn the_pet_that_is_replaced_becomes_a_backup_that_is_not_listed() {
     let sandbox = sandbox!();
     for version in 1..=3 {
@@ -96,7 +139,7 @@ fn an_unsound_zip_is_refused_with_its_reason_and_leaves_nothing() {
         (zip("", &cat, many), "the limit is 2000"),
         // Only the size that it declares is large, so inflating first would call it damaged.
         (replaced(zip("", &cat, zeros), &[5, 6, 7, 0, 5, 6, 7, 0], &[5, 6, 7, 0, 5, 6, 7, 99]), "128 MiB"),
-        (zip("a/b/", &cat, |_| {}), "no pet.json"),
+        (zip("a/b/c/d/e/", &cat, |_| {}), "no pet.json"),
         (zip("a/", &cat, empty_file("b/pet.json")), "2 pets"),
         (whole[..whole.len() / 2].to_vec(), "cut off"),
         (b"<!DOCTYPE html>".to_vec(), "web page"),

@@ -65,6 +65,14 @@ fn a_download_follows_redirects_and_needs_no_length() {
 }
 
 #[test]
+fn a_lone_sheet_downloads_and_goes_by_its_address() {
+    let (address, certificate) = serve(|_| answer("200 OK", "Server: test", &sheet(9, 1)));
+    let sandbox = trusting(&certificate);
+    sandbox.ok(&["pet", "add", &format!("{address}/pets/fern/spritesheet.webp?v=2")]);
+    assert!(installed(&sandbox, "fern")[SHEET] == sheet(9, 1));
+}
+
+#[test]
 fn a_download_that_is_unsafe_or_unsound_is_refused_and_leaves_nothing() {
     let plain = TcpListener::bind("127.0.0.1:0").unwrap();
     let plain_address = format!("http://{}/cat.zip", plain.local_addr().unwrap());

@@ -80,6 +80,10 @@ pub fn listed(sandbox: &Sandbox) -> Vec<Value> {
     serde_json::from_str(&sandbox.ok(&["pet", "list", "--json"])).unwrap()
 }
 
+pub fn listed_ids(sandbox: &Sandbox) -> Vec<String> {
+    listed(sandbox).iter().map(|pet| pet["id"].as_str().unwrap().to_owned()).collect()
+}
+
 /// `pet add` must fail with these words, and change nothing in the home folder.
 #[track_caller]
 pub fn assert_refused(sandbox: &Sandbox, source: &str, words: &str) {

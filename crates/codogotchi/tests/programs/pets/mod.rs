@@ -5,5 +5,9 @@ mod adding;
 mod collection;
 mod download;
 mod fixtures;
+mod ids;
 mod manual;
+#[cfg(unix)]
+mod remedies;
 mod render;
+mod single_files;

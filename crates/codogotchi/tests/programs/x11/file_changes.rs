@@ -4,7 +4,7 @@ use std::fs;
 
 use codogotchi_core::gate::Gate;
 use codogotchi_core::rows::Tier::{Basic, Codex, Enhanced, Soa};
-use codogotchi_testkit::{probe, wait_for, wait_until};
+use codogotchi_testkit::{Desk, probe, sandbox, wait_for, wait_until};
 use serde_json::json;
 
 use crate::support::desk_with_pet::{DeskWithPet, in_seconds};
@@ -91,6 +91,46 @@ fn a_saved_sheet_shows_and_a_broken_one_leaves_the_old_pet() {
     desk.write_session("reading");
     probe::write_sheet(&desk.probe_folder(), Basic, Basic);
     desk.wait_for_row(Basic.row(3));
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_pet_that_is_broken_or_absent_at_launch_is_worn_once_it_is_mended() {
+    let desk = Desk::new(sandbox!());
+    // Nothing but its manifest says which pet it is.
+    let folder = probe::write(desk.home().join(".codex/pets/unzipped/here"), &[Codex]);
+    fs::write(folder.join("pet.json"), r#"{"id": "lost""#).unwrap();
+    desk.write(".codogotchi/config.json", r#"{"pet": "lost"}"#);
+    let desk = DeskWithPet::adopt(desk.launch(&["--scale", "1"]), desk);
+    desk.wait_for_output("stands in");
+    fs::write(folder.join("pet.json"), r#"{"id": "lost"}"#).unwrap();
+    desk.wait_for_row(Codex.row(0));
+
+    fs::remove_dir_all(desk.home().join(".codex")).unwrap();
+    desk.wait_for_output("stays");
+    let folder = probe::write(desk.home().join("elsewhere"), &[Codex]);
+    probe::write_sheet(&folder, Codex, Soa);
+    fs::write(folder.join("pet.json"), r#"{"id": "lost"}"#).unwrap();
+    fs::create_dir_all(desk.home().join(".petdex/pets")).unwrap();
+    fs::rename(folder, desk.home().join(".petdex/pets/found")).unwrap();
+    desk.wait_for_row(Soa.row(0));
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_dropped_zip_is_worn_and_reloads_when_it_is_written_over() {
+    let desk = DeskWithPet::new(&[Codex]);
+    let folder = probe::write(desk.home().join("source"), &[Codex]);
+    fs::write(folder.join("pet.json"), r#"{"id": "zipped"}"#).unwrap();
+    desk.write(".codogotchi/config.json", r#"{"pet": "zipped"}"#);
+    desk.wait_for_output("stays");
+    for tier in [Soa, Basic] {
+        probe::write_sheet(&folder, Codex, tier);
+        desk.ok(&["pet", "pack", "source", "-o", "source.zip"]);
+        desk.write(".codogotchi/pets/a download.zip", fs::read(desk.home().join("source.zip")).unwrap());
+        desk.wait_for_row(tier.row(0));
+    }
+    wait_until("status to follow", || desk.status()["pet"] == "zipped");
 }
 
 #[test]

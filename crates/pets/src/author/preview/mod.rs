@@ -41,7 +41,8 @@ pub fn preview(pet: &Pet, folder: &Path) -> Result<Previewed, PetError> {
     let (mut sprite_layers, mut warnings) = pet.load_layers()?;
     let maker = SequenceMaker { pet, sprite_layers: &sprite_layers };
     let (sequences, cell_width) = (maker.sequences(), maker.cell().width);
-    let title = if pet.name().is_ascii() { pet.name() } else { pet.id() };
+    // The font has only ASCII.
+    let title = &if pet.name().is_ascii() { pet.name().to_owned() } else { pet.id().escape_default().to_string() };
     let sheet = |path: PathBuf, sequences: &[Sequence]| {
         encode(&contact_sheet(title, sequences, cell_width), ImageFormat::Png, &path).map(|bytes| (path, bytes))
     };
@@ -93,7 +94,7 @@ pub fn preview(pet: &Pet, folder: &Path) -> Result<Previewed, PetError> {
 
 /// A name from a manifest must not choose where a file goes.
 fn file_stem(name: &str) -> String {
-    id::choose(Some(name), "")
+    id::full(Some(name), "")
 }
 
 impl Sequence {

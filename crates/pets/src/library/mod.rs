@@ -1,14 +1,16 @@
 //! Finds the pets on this machine: ours, those of other apps, and the bundled one.
 
-use std::collections::HashSet;
+mod entry;
+mod watching;
+
+use std::env;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use crate::error::{Fault, PetError};
-use crate::package::{Package, file_name};
 use crate::pet::Pet;
-use crate::{id, install};
+use crate::{advice, id, install};
+pub(crate) use entry::LibraryEntry;
 
 codogotchi_core::named_enum! {
     /// Whose folder a pet is in. Of two pets with one id, the earlier is used.
@@ -26,14 +28,6 @@ pub struct Library {
     pub(crate) ours: PathBuf,
     /// Only ever read.
     others: Vec<(Origin, PathBuf)>,
-}
-
-/// One folder of a library.
-pub(crate) struct LibraryEntry {
-    pub id: String,
-    pub origin: Origin,
-    pub folder: Option<PathBuf>,
-    pub pet: Result<Pet, PetError>,
 }
 
 impl Library {
@@ -63,7 +57,7 @@ impl Library {
         self.find(selector).is_some()
     }
 
-    /// By id, or by the path of a folder. Reads the manifest and decodes nothing.
+    /// By id, or by the path of a folder, a zip or a sheet. Reads the manifest and decodes nothing.
     pub fn open(&self, selector: &str) -> Result<Pet, PetError> {
         let path = Path::new(selector);
         match self.find(selector) {
@@ -83,13 +77,15 @@ impl Library {
             return direct;
         }
         let mut all = self.scan();
-        let normalised = id::normalise(selector);
+        let slug = id::slug(selector);
         // The closest kind of match wins.
-        let matchers: [&dyn Fn(&LibraryEntry) -> bool; 4] = [
+        let matchers: [&dyn Fn(&LibraryEntry) -> bool; 6] = [
             &|found| found.id == selector,
-            &|found| found.folder.as_deref().is_some_and(|folder| file_name(folder) == selector),
+            &|found| found.name() == selector,
             &|found| found.pet.as_ref().is_ok_and(|pet| pet.manifest.id.as_deref() == Some(selector)),
-            &|found| normalised.as_ref() == Some(&found.id),
+            &|found| slug.as_ref() == Some(&found.id),
+            &|found| found.pet.as_ref().is_ok_and(|pet| slug.as_ref() == Some(&pet.full_id)),
+            &|found| found.earlier_id() == selector,
         ];
         matchers.iter().find_map(|matches| all.iter().position(matches)).map(|index| all.swap_remove(index))
     }
@@ -97,42 +93,8 @@ impl Library {
     /// In the order of precedence.
     pub(crate) fn scan(&self) -> Vec<LibraryEntry> {
         install::recover(&self.ours);
-        let mut all = Vec::new();
-        for (origin, root) in self.folders() {
-            let folders = fs::read_dir(root).into_iter().flatten().flatten().map(|entry| entry.path());
-            let mut found: Vec<_> = folders.filter_map(|folder| LibraryEntry::at(origin, folder)).collect();
-            found.sort_by_cached_key(|found| (found.folder_id() != found.id, found.folder.clone()));
-            // A copied folder keeps the id of the original, and is another pet all the same.
-            let mut taken = HashSet::new();
-            for found in &mut found {
-                if !taken.insert(found.id.clone()) {
-                    found.id = found.folder_id();
-                    if let Ok(pet) = &mut found.pet {
-                        pet.id.clone_from(&found.id);
-                    }
-                }
-            }
-            all.extend(found);
-        }
-        let bundled = Pet::bundled();
-        all.push(LibraryEntry { id: bundled.id.clone(), origin: Origin::Bundled, folder: None, pet: Ok(bundled) });
-        all
-    }
-}
-
-impl LibraryEntry {
-    fn at(origin: Origin, folder: PathBuf) -> Option<Self> {
-        let name = file_name(&folder);
-        if name.starts_with('.') || !folder.is_dir() {
-            return None;
-        }
-        let pet = Pet::open(&folder);
-        let id = pet.as_ref().map_or_else(|_| id::choose(None, &name), |pet| pet.id.clone());
-        Some(Self { id, origin, folder: Some(folder), pet })
-    }
-
-    fn folder_id(&self) -> String {
-        id::choose(None, &self.folder.as_deref().map(|folder| Package::folder(folder).name()).unwrap_or_default())
+        let installed = self.folders().flat_map(|(origin, root)| LibraryEntry::all_in(origin, root));
+        installed.chain([LibraryEntry::bundled()]).collect()
     }
 }
 
@@ -153,5 +115,6 @@ fn is_path(selector: &str) -> bool {
 }
 
 pub(crate) fn unknown_pet_error(selector: &str) -> PetError {
-    PetError::new(Fault::Missing, selector, "there is no such pet or folder", "`pet list` shows the pets that you have")
+    let remedy = format!("{} shows the pets that you have", advice::command(&["pet", "list"]));
+    PetError::new(Fault::Missing, selector, "there is no such pet or folder", remedy)
 }

@@ -1,0 +1,91 @@
+//! Makes a pet of a base sheet that came with no manifest, by writing one for it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use codogotchi_core::geometry::STANDARD_CELL;
+use serde_json::json;
+
+use super::{MANIFEST_NAMES, SingleFile, file_name};
+use crate::error::{Fault, PetError};
+use crate::grid::{Grid, same_shape, size_text};
+use crate::image_file::ImageFile;
+use crate::sheets::SheetKind;
+use crate::{id, limits};
+
+#[derive(Debug)]
+pub struct LoneSheet {
+    pub file: SingleFile,
+    /// The pet's.
+    pub name: String,
+    /// What the manifest calls the sheet.
+    sheet: String,
+    size: u64,
+    manifest: Vec<u8>,
+}
+
+impl LoneSheet {
+    pub fn open(file: SingleFile) -> Result<Self, PetError> {
+        let kind = SheetKind::of_file(&file.label);
+        if kind.is_some_and(|kind| kind != SheetKind::Codex) {
+            let remedy = "put it in the folder of the pet that it belongs to";
+            return Err(PetError::new(Fault::FileType, &file.label, "it is one of a pet's optional sheets", remedy));
+        }
+        let image_file = ImageFile::new(file.label.clone(), file.read(limits::FILE_BYTES)?.into())?;
+        let grid = base_grid(&image_file)?;
+        let name = match kind {
+            Some(_) => name_by_place(&image_file),
+            None => file.label.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
+        };
+        let sheet = format!("spritesheet.{}", image_file.format.extensions_str()[0]);
+        let manifest = json!({
+            "id": id::full(None, &name),
+            "displayName": name,
+            "description": format!("From {}.", file_name(&file.label)),
+            "spriteVersionNumber": if grid.is_v2() { 2 } else { 1 },
+            "spritesheetPath": sheet,
+        });
+        let (size, manifest) = (image_file.bytes.len() as u64, format!("{manifest:#}\n").into_bytes());
+        Ok(Self { file, name, sheet, size, manifest })
+    }
+
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        if name == self.sheet { self.file.label.clone() } else { self.file.label.join(name) }
+    }
+
+    pub fn sizes(&self) -> [(&str, u64); 2] {
+        [(MANIFEST_NAMES[0], self.manifest.len() as u64), (&self.sheet, self.size)]
+    }
+
+    pub fn read(&self, name: &str, limit: u64) -> Result<Vec<u8>, PetError> {
+        match name {
+            _ if name == self.sheet => self.file.read(limit),
+            _ if name == MANIFEST_NAMES[0] => Ok(self.manifest.clone()),
+            _ => Err(PetError::missing(&self.path_of(name))),
+        }
+    }
+}
+
+/// A photo or a screenshot may divide evenly too. It has neither a sheet's shape nor its transparency.
+fn base_grid(image_file: &ImageFile) -> Result<Grid, PetError> {
+    let has_clear_pixel = || image_file.decode().is_ok_and(|image| image.pixels().any(|pixel| pixel[3] == 0));
+    let grid = Grid::codex(image_file.size, None);
+    grid.filter(|grid| same_shape(grid.cell, STANDARD_CELL) || has_clear_pixel()).ok_or_else(|| {
+        let cause = format!("it is {}, and no sheet of 8 columns and 9 or 11 rows", size_text(image_file.size));
+        let remedy = "use a sheet of 1536x1872 or 1536x2288, or name it under \"sprites\" in a pet.json";
+        PetError::new(Fault::Grid, &image_file.path, cause, remedy)
+    })
+}
+
+/// Every pet's sheet is called `spritesheet`. A folder of its own names it; among other files, such as downloads, its
+/// bytes do, so that the next one does not replace it.
+fn name_by_place(image_file: &ImageFile) -> String {
+    let path = super::absolute(&image_file.path);
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut visible = entries.filter(|entry| !file_name(&entry.path()).starts_with('.'));
+    match visible.nth(1) {
+        None => file_name(folder),
+        Some(_) => format!("Sheet {:08x}", crc32fast::hash(&image_file.bytes)),
+    }
+}
