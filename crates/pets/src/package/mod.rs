@@ -67,7 +67,11 @@ impl Package {
     /// The path that messages show for a file.
     pub fn path_of(&self, name: &str) -> PathBuf {
         match self {
-            Self::Folder(folder) => name.split('/').fold(folder.clone(), |path, part| path.join(part)),
+            Self::Folder(folder) => {
+                let mut path = folder.clone();
+                path.extend(name.split('/'));
+                path
+            }
             Self::Zip(archive) => archive.path_of(name),
             Self::Sheet(sheet) => sheet.path_of(name),
             Self::Bundled => Path::new("the bundled pet").join(name),

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use codogotchi_core::rows::Tier;
 use codogotchi_pets::validate::{Profile, Severity, validate};
-use codogotchi_pets::{Atlas, Fault};
+use codogotchi_pets::{Alpha, Atlas, Fault};
 use image::codecs::gif::GifEncoder;
 use image::{Delay, Frame, ImageFormat, Rgba, RgbaImage};
 use serde_json::{Value, json};
@@ -203,6 +203,12 @@ fn a_name_is_made_plain_before_it_is_cut_and_one_that_shows_nothing_is_the_id() 
     assert_eq!(name_of("\u{3164}\u{200B} \u{202E}".to_owned()), "cat");
     let family = "👨\u{200D}👩\u{200D}👧";
     assert_eq!(name_of(format!("a{}", family.repeat(30))), format!("a{}", family.repeat(19)));
+}
+
+#[test]
+fn an_image_half_a_million_folders_down_is_simply_missing() {
+    let folder = Folder::new(json!({"spritesheetPath": "a/".repeat(500_000)}));
+    assert_eq!(open(&folder).load_base(Alpha::Straight).unwrap_err().fault, Fault::Missing);
 }
 
 #[test]
