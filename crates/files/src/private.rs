@@ -8,6 +8,7 @@ use crate::owner::Owner;
 
 /// Creates a folder and its parents, readable by the user alone.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
+    #[cfg_attr(not(unix), expect(unused_mut, reason = "only Unix has a mode to set"))]
     let mut builder = DirBuilder::new();
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
