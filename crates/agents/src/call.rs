@@ -1,7 +1,7 @@
 //! One hook call, turned into events by the spec of the agent that made it.
 
 use codogotchi_core::activity::Activity;
-use codogotchi_core::event::{Event, EventKind, Question, Tool};
+use codogotchi_core::event::{Event, EventDetails, EventKind, Question, Tool};
 use codogotchi_specs::Agent;
 use codogotchi_specs::spec::{EventRule, Meaning, Payload, ToolFields};
 
@@ -9,10 +9,10 @@ use crate::fields::Fields;
 use crate::json::Json;
 use crate::sender::Sender;
 use crate::shell::ShellRule;
-use crate::tools;
+use crate::{details, tools};
 
 /// Longer ids and folders than this are no agent's, and are not worth storing.
-const LONGEST_ID: usize = 4096;
+pub(crate) const LONGEST_ID: usize = 4096;
 /// Where most agents name the event. These are read before the agent is known.
 const EVENT_FIELDS: &[&str] = &["hook_event_name", "hookEventName", "hookName"];
 
@@ -29,6 +29,8 @@ pub struct Call<'a> {
 pub enum NoEvent {
     #[error("it came through another agent's hook, and this agent's own reports it too")]
     Duplicate,
+    #[error("a program that we do not know is running this agent's hook")]
+    UnknownSender,
     #[error("the payload names no session")]
     NoSession,
     #[error("an id or a folder in the payload is too long")]
@@ -88,6 +90,9 @@ impl<'a> Call<'a> {
 
     /// As [`Self::events`], but says why there are none.
     pub fn try_events(&self, is_connected: impl Fn(Agent) -> bool) -> Result<Vec<Event>, NoEvent> {
+        if self.sender.is_unknown {
+            return Err(NoEvent::UnknownSender);
+        }
         let agent = self.agent();
         if let Some(borrowing) = self.sender.borrowing
             && !borrowing.is_extra(&self.fields.sent_event)
@@ -110,6 +115,12 @@ impl<'a> Call<'a> {
             kind: self.event_kind(meaning, rule),
         };
         Ok(rule.means.iter().map(event).collect())
+    }
+
+    /// What the payload says beside its events.
+    pub fn details(&self) -> EventDetails {
+        let meanings = self.rule().map_or(&[][..], |rule| &rule.means[..]);
+        details::read(self.format(), &self.fields, meanings, self.rules)
     }
 
     fn format(&self) -> &'static Payload {
@@ -153,7 +164,7 @@ impl<'a> Call<'a> {
         let tool = || self.tool(rule.tool.as_ref().unwrap_or(&self.format().tool));
         let tool_of_question = || rule.tool.as_ref().map(|fields| self.tool(fields));
         match meaning {
-            Meaning::Opened => EventKind::Opened,
+            Meaning::Began | Meaning::Opened => EventKind::Opened,
             Meaning::Prompt => EventKind::Prompt,
             Meaning::Working => EventKind::Working,
             Meaning::ToolStarted => EventKind::ToolStarted(tool()),
@@ -169,18 +180,16 @@ impl<'a> Call<'a> {
             Meaning::Answered => EventKind::Answered,
             Meaning::Interrupted => EventKind::Interrupted,
             Meaning::TurnEnded => EventKind::TurnEnded,
-            Meaning::TurnFailed => EventKind::TurnFailed,
+            Meaning::TurnFailed | Meaning::MayRetry => EventKind::TurnFailed,
             Meaning::Settled => EventKind::Settled,
             Meaning::SubagentStarted => EventKind::SubagentStarted,
             Meaning::SubagentStopped => EventKind::SubagentStopped,
-            Meaning::Alive => EventKind::Alive,
+            Meaning::Alive | Meaning::IdleReminder => EventKind::Alive,
             Meaning::Closed => EventKind::Closed,
         }
     }
 
     fn tool(&self, fields: &ToolFields) -> Tool {
-        let name = self.fields.string(&fields.name).unwrap_or_default();
-        let call_id = self.fields.string(&fields.id).filter(|id| id.len() <= LONGEST_ID);
-        tools::describe(&name, &self.fields.value(&fields.input), call_id, self.rules)
+        tools::from_fields(&self.fields, fields, self.rules)
     }
 }

@@ -16,7 +16,7 @@ pub(crate) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    /// For a settings file, which comes with no event.
+    /// For a settings file or a part of a payload, which comes with no event.
     pub fn of_document(source: &'a str) -> Self {
         Self { json: Json::new(source), sent_event: String::new(), event_argument: String::new() }
     }
@@ -63,7 +63,7 @@ impl<'a> Fields<'a> {
             Test::Exists => fields.iter().any(|field| self.get(field).exists()),
             Test::IsSet => value().is_set(),
             Test::IsText => value().string().is_some(),
-            Test::IsTrue => value().source() == "true",
+            Test::IsTrue => value().is_true(),
             Test::IsFalse => value().source() == "false",
             Test::IsNonzero => value().is_nonzero(),
             Test::StartsLowercase => value().string().is_some_and(|text| text.starts_with(char::is_lowercase)),

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
+use jiff::Timestamp;
 use serde_json::value::RawValue;
 
 /// A JSON value. One that is missing or malformed answers every question with nothing.
@@ -48,6 +49,18 @@ impl<'a> Json<'a> {
     /// Whether it is a number other than zero.
     pub fn is_nonzero(&self) -> bool {
         self.source.parse::<i64>().is_ok_and(|number| number != 0)
+    }
+
+    pub fn is_true(&self) -> bool {
+        self.source == "true"
+    }
+
+    /// A time in RFC 3339, or in Unix milliseconds.
+    pub fn time(&self) -> Option<Timestamp> {
+        match self.source.parse::<f64>() {
+            Ok(milliseconds) => Timestamp::from_millisecond(milliseconds as i64).ok(),
+            Err(_) => self.string()?.parse().ok(),
+        }
     }
 
     /// The value at a path such as `event.type`.

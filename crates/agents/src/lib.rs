@@ -1,13 +1,15 @@
-//! Reads agents' payloads and edits their settings, as their specs say, and classifies their tools and commands.
+//! Reads agents' payloads and records, edits their settings, and classifies their tools and commands.
 
 mod call;
 mod computed;
 mod deprecated;
+mod details;
 mod fields;
 mod input;
 mod json;
 mod program;
 pub mod quote;
+pub mod records;
 mod sender;
 mod setup;
 mod shell;
@@ -21,7 +23,7 @@ pub use input::read_payload;
 pub use program::find_program;
 #[cfg(feature = "fuzzing")]
 pub use setup::install_then_uninstall;
-pub use setup::{HookCheck, HookState, SettingsEdit, Setup, SetupError};
+pub use setup::{AgentFolders, HookCheck, HookState, SettingsEdit, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};
 
 /// Property tests try the same cases on every run.

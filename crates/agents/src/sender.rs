@@ -9,17 +9,22 @@ pub(crate) struct Sender {
     pub agent: Agent,
     /// Set if the call came through another agent's file, so that the sender's own may report it too.
     pub borrowing: Option<&'static Borrowing>,
+    /// It is a program that has no spec, and so `agent` did not make the call.
+    pub is_unknown: bool,
 }
 
 impl Sender {
     /// `named` is the agent that the call says the hook is for.
     pub fn recognise(named: Option<Agent>, fields: &Fields) -> Self {
         let installed_for = named.unwrap_or_else(|| by_shape(fields));
-        let Some((agent, borrowing)) = borrower(installed_for, fields) else {
-            return Self { agent: installed_for, borrowing: None };
+        let lenders = Agent::ALL.iter().filter(|&&agent| named.is_none_or(|named| named == agent));
+        let mut signs = lenders.flat_map(|agent| agent.spec().unknown_borrowers.iter());
+        let is_unknown = signs.any(|sign| fields.all_hold(&sign.when));
+        let Some((agent, borrowing)) = borrower(installed_for, fields).filter(|_| !is_unknown) else {
+            return Self { agent: installed_for, borrowing: None, is_unknown };
         };
         let is_anothers_file = named.is_some() && agent.hooks_owner() != installed_for;
-        Self { agent, borrowing: is_anothers_file.then_some(borrowing) }
+        Self { agent, borrowing: is_anothers_file.then_some(borrowing), is_unknown }
     }
 }
 

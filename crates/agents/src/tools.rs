@@ -2,7 +2,10 @@
 
 use codogotchi_core::activity::Activity::{self, *};
 use codogotchi_core::event::Tool;
+use codogotchi_specs::spec::ToolFields;
 
+use crate::call::LONGEST_ID;
+use crate::fields::Fields;
 use crate::json::Json;
 use crate::shell::{self, Dialect, ShellRule};
 use crate::word_lists::{listed, lookup, words_of};
@@ -31,7 +34,8 @@ const TOOLS: &[(Activity, &str)] = &[
     (
         WaitingForInput,
         "askquestion askquestions askuser askuserquestion exitplanmode planexit question requestuserinput
-         vscodeaskquestions",
+         vscodeaskquestions vscodegetconfirmation vscodegetconfirmationwithoptions vscodegetterminalconfirmation
+         vscodereviewplan",
     ),
     (Thinking, "readagent readbash readpowershell searchtool toolsearch writebash writepowershell"),
 ];
@@ -53,6 +57,13 @@ const NAME_WORDS: &[(Activity, &str)] = &[
 
 /// A search by one of these servers is a search of the web.
 const SEARCH_ENGINES: &str = "bing brave duckduckgo exa google kagi perplexity searxng tavily web";
+
+/// The tool that these fields of a payload name.
+pub(crate) fn from_fields(payload: &Fields, fields: &ToolFields, rules: &dyn Fn() -> Vec<ShellRule>) -> Tool {
+    let name = payload.string(&fields.name).unwrap_or_default();
+    let call_id = payload.string(&fields.id).filter(|id| id.len() <= LONGEST_ID);
+    describe(&name, &payload.value(&fields.input), call_id, rules)
+}
 
 /// `rules` is asked only for a shell command.
 pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules: &dyn Fn() -> Vec<ShellRule>) -> Tool {
@@ -117,7 +128,8 @@ mod tests {
             (Searching, "Grep Glob SemanticSearch find_by_name mcp__serena__find_symbol"),
             (WebSearch, "WebFetch google_web_search read_url_content browser_click mcp__tavily__search"),
             (Testing, "runTests mcp__xcode__run_tests"),
-            (WaitingForInput, "AskUserQuestion ExitPlanMode ask_user question"),
+            (WaitingForInput, "AskUserQuestion ExitPlanMode ask_user question vscode_reviewPlan"),
+            (WaitingForInput, "vscode_get_confirmation_with_options vscode_get_terminal_confirmation"),
             (Thinking, "Agent Skill ToolSearch TodoWrite write_todos mcp__search__get_issue mcp__db__query latest"),
         ] {
             for name in names.split(' ') {

@@ -2,6 +2,8 @@
 //!
 //! It has no field for a prompt, a command, a file's text or an error, so none can be stored.
 
+use jiff::Timestamp;
+
 use crate::activity::Activity;
 use crate::agent::Agent;
 
@@ -57,4 +59,28 @@ crate::named_enum! {
         Approval = "approval",
         Answer = "answer",
     }
+}
+
+/// What some agents say beside an event. Most of it tells a late or doubled event from a new one.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EventDetails {
+    /// A hash of the agent's id for the turn.
+    pub turn: Option<u64>,
+    /// A hash of the agent's id for the request that is asked or answered.
+    pub request: Option<u64>,
+    /// By the agent's clock.
+    pub sent_at: Option<Timestamp>,
+    /// The file in which the agent records the session.
+    pub transcript: Option<String>,
+    /// Every subagent that still runs, if the event lists them all.
+    pub running_subagents: Option<Vec<String>>,
+    /// Calls that are over, whether or not that was reported of each.
+    pub ended_calls: Vec<Tool>,
+    /// An `Opened` that comes before all else in its session, unlike that of a resumed one.
+    pub is_first: bool,
+    /// A `TurnFailed` after which the agent may try again. It is a failure only once the agent has `Settled`.
+    pub may_be_retried: bool,
+    /// The agent says that it has been waiting for a prompt for some time.
+    pub is_idle_reminder: bool,
 }

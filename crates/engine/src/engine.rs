@@ -6,9 +6,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
+use codogotchi_agent_files::Follower;
+use codogotchi_agents::AgentFolders;
 use codogotchi_core::health_record::HealthRecord;
+use codogotchi_core::overview::Remark;
 use codogotchi_core::placement::Places;
-use codogotchi_core::session::SessionKey;
+use codogotchi_core::session::{SessionKey, is_background};
 use codogotchi_core::situation::Situation;
 use codogotchi_core::time::later;
 use codogotchi_process::{ProcessEvent, ProcessWatcher};
@@ -21,11 +24,12 @@ use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::action;
+use crate::active_minutes::ActiveMinutes;
 use crate::links::Links;
 use crate::observer::{ApprovalObserver, Finding, KnownSessions, Observer, Wake};
 use crate::read_errors::ReadErrors;
 use crate::session_table::SessionTable;
-use crate::sessions::SessionStatus;
+use crate::sessions::{Listed, SessionStatus};
 use crate::snapshot::{EngineState, Snapshot};
 
 const PLACES_FILE: &str = "place.json";
@@ -50,6 +54,9 @@ pub struct Engine {
     health: HealthRecord,
     gates: BTreeMap<PathBuf, GateNotice>,
     sessions: SessionTable,
+    /// Reads the agents' own files.
+    follower: Option<Follower>,
+    active_minutes: ActiveMinutes,
     observers: Vec<Box<dyn Observer>>,
     links: Links,
     read_errors: ReadErrors,
@@ -69,6 +76,8 @@ impl Engine {
     pub fn open(home: Home) -> Self {
         let mut engine = Self {
             sessions: SessionTable::new(home.clone()),
+            follower: home.is_users().then(AgentFolders::of_user).flatten().map(Follower::new),
+            active_minutes: ActiveMinutes::default(),
             observers: vec![Box::<ApprovalObserver>::default()],
             // This stands if the file does not parse.
             config: Arc::new(Config::load(&home).0),
@@ -103,6 +112,16 @@ impl Engine {
         self.observers.push(Box::new(observer));
     }
 
+    /// Follows the agents in these folders, in place of the user's own. Call it before the first update.
+    pub fn follow_agents_in(&mut self, folders: AgentFolders) {
+        self.follower = Some(Follower::new(folders));
+    }
+
+    /// What the agents' own files have shown, unless it is not known where they are.
+    pub fn follower(&self) -> Option<&Follower> {
+        self.follower.as_ref()
+    }
+
     /// From now on an update reads only what has changed, and removes the files of sessions that are over.
     ///
     /// `wake` is called from another thread, and only when an update has something to do.
@@ -114,6 +133,9 @@ impl Engine {
         }
         for observer in &mut self.observers {
             observer.watch(Arc::clone(&wake));
+        }
+        if let Some(follower) = &mut self.follower {
+            follower.watch(Arc::clone(&wake));
         }
         let (sender, process_events) = mpsc::channel();
         let tell = move |event| {
@@ -213,6 +235,9 @@ impl Engine {
         for event in self.process_events.iter().flat_map(Receiver::try_iter) {
             if let ProcessEvent::Ended(process) = event {
                 self.sessions.process_ended(&process);
+                if let Some(follower) = &mut self.follower {
+                    follower.process_ended(&process);
+                }
                 if self.window.is_some() {
                     changed.insert(Change::Window);
                 }
@@ -226,6 +251,12 @@ impl Engine {
         for change in &changed {
             self.read(change, now, &mut changes);
         }
+        let followed_work = self.follow_agent_files(changed.contains(&Change::Config), now);
+        let remote_work = changed.contains(&Change::Links).then(|| self.links.worked_at(now)).flatten();
+        if let Some(worked_at) = followed_work.max(remote_work).filter(|_| self.watcher.is_some()) {
+            self.active_minutes.count(&self.home, worked_at, now);
+        }
+        self.sessions.set_background_rules(&self.config.background_rules);
         self.refresh_sessions(now);
         // Their files stay, so a gate that was kept would come back if the clock were set back.
         self.gates.retain(|_, gate| gate.expires_at > now);
@@ -243,7 +274,11 @@ impl Engine {
     pub fn snapshot(&self, now: Timestamp) -> Snapshot {
         let mut sessions = self.sessions.shown(now);
         for remote in self.links.sessions(&self.sessions.acknowledgements, now) {
-            sessions.replace(None, Some(remote).filter(|remote| !self.sessions.is_dismissed(remote)));
+            let folder = remote.project_folder.as_deref();
+            let remark =
+                is_background(&remote.key, folder, &self.config.background_rules).then_some(Remark::Background);
+            let listed = (!self.sessions.is_dismissed(&remote)).then(|| Listed::new(remote, remark));
+            sessions.replace(None, listed);
         }
         let health = self.health.vitals(now, &self.config.health, &TimeZone::system);
         let gates = self.gates.values().cloned().chain(self.links.gates(now));
@@ -252,6 +287,7 @@ impl Engine {
             self.must_read_all.then_some(now),
             self.sessions.next_change(),
             self.observers.iter().filter_map(|observer| observer.next_look()).min(),
+            self.follower.as_ref().and_then(Follower::next_look),
             self.links.next_change(now),
             self.read_errors.next_due(),
             self.pet_settles_at,
@@ -282,6 +318,21 @@ impl Engine {
     /// Leaves these sessions out until they move on, across restarts. It shows after the next update.
     pub fn dismiss<'a>(&self, sessions: impl IntoIterator<Item = &'a SessionStatus>) -> Result<(), StoreError> {
         action::dismiss(&self.home, sessions)
+    }
+
+    /// Returns when an agent last worked, if that has just been read and no hook has reported it.
+    fn follow_agent_files(&mut self, has_read_config: bool, now: Timestamp) -> Option<Timestamp> {
+        let config = &self.config;
+        let configure =
+            |follower: &mut Follower| follower.configure(|agent| config.follows(agent), &config.shell_rules);
+        let has_new_agent = has_read_config && self.follower.as_mut().is_some_and(configure);
+        let hook_changes = self.sessions.take_hook_changes(has_new_agent);
+        let follower = self.follower.as_mut()?;
+        for (key, hooked) in hook_changes {
+            follower.set_hooked(&key, hooked);
+        }
+        let changes = follower.update(now).into_iter();
+        changes.filter_map(|(key, followed)| self.sessions.set_followed(key, followed, now)).max()
     }
 
     /// Works out the sessions from their files, and then again where an observer adds to that.

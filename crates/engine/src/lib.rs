@@ -4,12 +4,14 @@
 //! A command that looks once updates it by hand; the window and `watch` leave that to an [`EngineThread`].
 
 mod action;
+mod active_minutes;
 mod deprecated;
 mod engine;
 mod links;
 mod observer;
 mod process_table;
 mod read_errors;
+mod session_entry;
 mod session_table;
 mod sessions;
 mod snapshot;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use codogotchi_core::activity::Activity;
 use codogotchi_core::link_status::{LinkState, LinkStatus};
 use codogotchi_core::remote::{RemoteGate, lost_view};
 use codogotchi_core::session::Terminal;
@@ -59,6 +60,13 @@ impl Links {
             }));
         }
         sessions
+    }
+
+    /// When a session on the far side of a link that is up last showed work.
+    pub fn worked_at(&self, now: Timestamp) -> Option<Timestamp> {
+        let up = self.mirrors.values().filter(|mirror| state(mirror, now) == LinkState::Up);
+        let sessions = up.flat_map(|mirror| &mirror.sessions).map(|mirrored| &mirrored.session);
+        sessions.filter(|session| session.activity != Activity::Idle).map(|session| session.updated_at).max()
     }
 
     pub fn gates(&self, now: Timestamp) -> impl Iterator<Item = GateNotice> {

@@ -1,48 +1,26 @@
 //! Every session of this machine, kept so that an update touches only those that changed or are due.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::mem;
 use std::path::{Path, PathBuf};
 
-use codogotchi_core::overview::order::UrgencyRank;
-use codogotchi_core::session::{Evidence, SessionKey, View};
+use codogotchi_agent_files::{FollowedSession, HookedSession};
+use codogotchi_core::session::{BackgroundRules, Evidence, SessionKey, View};
 use codogotchi_core::time::later;
 use codogotchi_process::ProcessId;
 use codogotchi_recorder::prune_file;
-use codogotchi_store::Home;
 use codogotchi_store::acknowledgements::Acknowledgements;
 use codogotchi_store::sessions::SessionFile;
+use codogotchi_store::{Home, sessions};
 use jiff::{SignedDuration, Timestamp};
 
 use crate::observer::KnownSession;
 use crate::process_table::ProcessTable;
-use crate::sessions::{SessionStatus, Sessions};
+use crate::session_entry::Entry;
+use crate::sessions::{Listed, SessionStatus, Sessions};
 
-/// Our hook and the macOS app's report one event within this of each other.
-const SAME_EVENT: SignedDuration = SignedDuration::from_secs(5);
-
-#[derive(Default)]
-struct Entry {
-    /// More than one when the macOS app's hook reports the session too.
-    files: BTreeMap<PathBuf, SessionFile>,
-    /// How far the session's times lie ahead of ours, because the clock was set back.
-    clock_lead: SignedDuration,
-    last_event: Option<Timestamp>,
-    /// When the approval was asked for that an observer has seen granted.
-    approved: Option<Timestamp>,
-    process: Option<ProcessId>,
-    /// `None` once the session is over.
-    rank: Option<UrgencyRank>,
-    due: Option<Timestamp>,
-}
-
-impl Entry {
-    /// Our hook's file, which has more detail, unless the macOS app's is clearly newer.
-    fn file(&self) -> Option<&SessionFile> {
-        let head_start = |file: &SessionFile| if file.is_ours { SAME_EVENT } else { SignedDuration::ZERO };
-        self.files.values().max_by_key(|file| later(file.session.updated_at(), head_start(file)))
-    }
-}
+/// An agent's own files still show a session for a moment after its hook has said that it closes.
+const CLOSING_TIME: SignedDuration = SignedDuration::from_secs(1);
 
 pub struct SessionTable {
     home: Home,
@@ -53,6 +31,9 @@ pub struct SessionTable {
     pub processes: ProcessTable,
     pub acknowledgements: Acknowledgements,
     dismissals: Acknowledgements,
+    background_rules: BackgroundRules,
+    /// Those whose files have changed since this was last taken.
+    hook_changes: BTreeSet<SessionKey>,
     shown: Sessions,
 }
 
@@ -67,6 +48,8 @@ impl SessionTable {
             processes: ProcessTable::default(),
             acknowledgements: Acknowledgements::new(),
             dismissals: Acknowledgements::new(),
+            background_rules: BackgroundRules::new(),
+            hook_changes: BTreeSet::new(),
             shown: Sessions::default(),
         }
     }
@@ -84,12 +67,62 @@ impl SessionTable {
             if let Some(entry) = self.entries.get_mut(&key) {
                 entry.files.remove(path);
             }
+            self.hook_changes.insert(key.clone());
             self.stale.insert(key);
         }
         if let Some(file) = file {
+            self.hook_changes.insert(file.key.clone());
             self.keys.insert(path.to_owned(), file.key.clone());
             self.stale.insert(file.key.clone());
             self.entries.entry(file.key.clone()).or_default().files.insert(path.to_owned(), file);
+        }
+    }
+
+    /// What the hooks now say of each session whose file has changed, or with `all` of every one.
+    pub fn take_hook_changes(&mut self, all: bool) -> Vec<(SessionKey, Option<HookedSession>)> {
+        let mut keys = mem::take(&mut self.hook_changes);
+        if all {
+            keys.extend(self.keys.values().cloned());
+        }
+        let with_hooked = |key: SessionKey| {
+            let hooked = self.entries.get(&key).and_then(Entry::hooked);
+            (key, hooked)
+        };
+        keys.into_iter().map(with_hooked).collect()
+    }
+
+    /// Returns when the agent last worked, if no hook reports the session and so counts that for health.
+    pub fn set_followed(
+        &mut self,
+        key: SessionKey,
+        mut followed: Option<FollowedSession>,
+        now: Timestamp,
+    ) -> Option<Timestamp> {
+        let entry = self.entries.entry(key.clone()).or_default();
+        let is_hooked = entry.file().is_some_and(|file| !file.session.is_closed());
+        if let Some(FollowedSession { evidence, daemon, .. }) = &mut followed {
+            if !is_hooked && evidence.closed_at.is_none() {
+                let last_sign = evidence.worked_at().max(evidence.opened_at);
+                let known = entry.followed.as_ref().and_then(|followed| followed.evidence.closed_at);
+                let closed_at = sessions::closed_at(&self.home, &key, now).or(known);
+                evidence.closed_at = closed_at.filter(|&at| last_sign <= Some(later(at, CLOSING_TIME)));
+            } else if is_hooked && (daemon.is_none() || entry.updated_at() > evidence.closed_at) {
+                // Its own process says more surely when it is over.
+                evidence.closed_at = None;
+            }
+        }
+        let worked_at = followed.as_ref().and_then(|followed| followed.evidence.worked_at());
+        let is_unhooked =
+            worked_at > entry.file().map(|file| later(file.session.updated_at(), SignedDuration::from_mins(1)));
+        entry.followed = followed;
+        self.stale.insert(key);
+        worked_at.filter(|_| is_unhooked)
+    }
+
+    pub fn set_background_rules(&mut self, rules: &BackgroundRules) {
+        if *rules != self.background_rules {
+            self.background_rules.clone_from(rules);
+            self.stale.extend(self.entries.keys().cloned());
         }
     }
 
@@ -150,8 +183,9 @@ impl SessionTable {
     /// Those that are neither over nor dismissed, as they stand at `now`.
     pub fn shown(&self, now: Timestamp) -> Sessions {
         let mut sessions = self.shown.clone();
-        for entry in self.due(now).filter_map(|key| self.entries.get(key)) {
-            sessions.replace(entry.rank.as_ref(), self.status(entry, now).filter(|status| !self.is_dismissed(status)));
+        for (key, entry) in self.due(now).filter_map(|key| self.entries.get_key_value(key)) {
+            let listed = self.listed(key, entry, now).filter(|listed| !self.is_dismissed(&listed.status));
+            sessions.replace(entry.rank.as_ref(), listed);
         }
         sessions
     }
@@ -159,10 +193,11 @@ impl SessionTable {
     pub fn known(&self, key: &SessionKey, now: Timestamp) -> Option<KnownSession<'_>> {
         let entry = self.entries.get(key)?;
         Some(KnownSession {
-            session: &entry.file()?.session,
-            view: self.view(entry, now),
-            process: entry.process.as_ref(),
-            liveness: self.processes.liveness(entry.process.as_ref()),
+            session: entry.merged.as_ref().or_else(|| Some(&entry.file()?.session))?,
+            view: self.view(key, entry, now),
+            process: entry.process(),
+            daemon: entry.daemon(),
+            liveness: self.processes.liveness(entry.process()),
             now: later(now, entry.clock_lead),
         })
     }
@@ -177,75 +212,71 @@ impl SessionTable {
 
     fn refresh_one(&mut self, key: &SessionKey, now: Timestamp) {
         let Some(mut entry) = self.entries.remove(key) else { return };
-        self.follow_process(&mut entry, key);
-        let updated_at = entry.file().map(|file| file.session.updated_at());
+        self.follow_processes(&mut entry, key);
+        let updated_at = entry.updated_at();
         let has_new_event = mem::replace(&mut entry.last_event, updated_at) != updated_at;
         let known_lead = if has_new_event { SignedDuration::ZERO } else { entry.clock_lead };
         entry.clock_lead = known_lead.max(updated_at.unwrap_or(now).duration_since(now));
+        entry.merged =
+            entry.followed.as_ref().and_then(|_| entry.session(now)).map(|(session, _)| session.into_owned());
 
-        let status = self.status(&entry, now);
+        let listed = self.listed(key, &entry, now);
         if let Some(due) = entry.due {
             self.deadlines.remove(&(due, key.clone()));
         }
-        entry.due = status.as_ref().and_then(|status| status.view.next_change);
+        entry.due = listed.as_ref().and_then(|listed| listed.status.view.next_change);
         if let Some(due) = entry.due {
             self.deadlines.insert((due, key.clone()));
         }
-        let old_rank = mem::replace(&mut entry.rank, status.as_ref().map(SessionStatus::rank));
-        let shown = status.filter(|status| !self.is_dismissed(status));
+        let old_rank = mem::replace(&mut entry.rank, listed.as_ref().map(|listed| listed.status.rank()));
+        let shown = listed.filter(|listed| !self.is_dismissed(&listed.status));
         self.shown.replace(old_rank.as_ref(), shown);
 
         if entry.rank.is_none() && self.processes.is_watched() {
-            for path in entry.files.keys() {
-                prune_file(&self.home, path, now);
-            }
+            self.remove_files(&entry, now);
         }
-        if !entry.files.is_empty() {
+        if entry.files.is_empty() && entry.rank.is_none() {
+            entry.followed = None;
+            self.follow_processes(&mut entry, key);
+        } else {
             self.entries.insert(key.clone(), entry);
         }
     }
 
-    fn follow_process(&mut self, entry: &mut Entry, key: &SessionKey) {
-        let process = entry.file().and_then(|file| file.process.clone());
-        if process == entry.process {
+    fn remove_files(&self, entry: &Entry, now: Timestamp) {
+        // Only an engine that has watched the daemon let go of a session knows that it is over.
+        let closed_at = entry.followed.as_ref().and_then(|followed| followed.evidence.closed_at);
+        for path in entry.files.keys() {
+            prune_file(&self.home, path, now);
+            if closed_at.is_some() && entry.daemon().is_some() {
+                sessions::remove_if(&self.home, path, |file| {
+                    file.is_ours && Some(file.session.updated_at()) <= closed_at
+                });
+            }
+        }
+    }
+
+    fn follow_processes(&mut self, entry: &mut Entry, key: &SessionKey) {
+        let current = || entry.process().into_iter().chain(entry.daemon());
+        if current().eq(&entry.processes) {
             return;
         }
-        if let Some(previous) = mem::replace(&mut entry.process, process.clone()) {
+        let current: Vec<_> = current().cloned().collect();
+        for previous in mem::replace(&mut entry.processes, current.clone()) {
             self.processes.remove_session(previous, key);
         }
-        if let Some(process) = process {
+        for process in current {
             self.processes.add_session(process, key);
         }
     }
 
-    fn status(&self, entry: &Entry, now: Timestamp) -> Option<SessionStatus> {
-        let (file, view) = (entry.file()?, self.view(entry, now)?);
-        Some(SessionStatus {
-            key: file.key.clone(),
-            project_folder: file.project_folder.clone(),
-            process: file.process.clone(),
-            terminal: file.terminal.clone(),
-            view,
-            link_lost: false,
-        })
+    fn listed(&self, key: &SessionKey, entry: &Entry, now: Timestamp) -> Option<Listed> {
+        Some(entry.listed(key, self.view(key, entry, now)?, &self.background_rules))
     }
 
-    fn view(&self, entry: &Entry, now: Timestamp) -> Option<View> {
-        let (file, lead) = (entry.file()?, entry.clock_lead);
-        let evidence = Evidence {
-            liveness: self.processes.liveness(entry.process.as_ref()),
-            approved: entry.approved.is_some() && entry.approved == file.session.sole_approval(),
-            acknowledged: self.acknowledgements.get(&file.key).copied(),
-        };
-        let view = file.session.view(file.key.source(), evidence, later(now, lead))?;
-        // A file written during an update is slightly ahead of `now` although the clock was not set back. Its times
-        // are left alone, so that they read the same to every engine.
-        let by_our_clock = |moment| if lead > SAME_EVENT { later(moment, -lead) } else { moment };
-        Some(View {
-            updated_at: by_our_clock(view.updated_at),
-            turn_started_at: view.turn_started_at.map(by_our_clock),
-            next_change: view.next_change.map(|at| later(at, -lead)),
-            ..view
-        })
+    fn view(&self, key: &SessionKey, entry: &Entry, now: Timestamp) -> Option<View> {
+        let acknowledged = self.acknowledgements.get(key).copied();
+        let evidence = Evidence { liveness: self.processes.liveness(entry.process()), approved: false, acknowledged };
+        entry.view(key, evidence, now)
     }
 }

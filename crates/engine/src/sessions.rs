@@ -2,7 +2,7 @@
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::overview::order::{self, UrgencyRank};
-use codogotchi_core::overview::{SessionFacts, SessionState, project_name};
+use codogotchi_core::overview::{Remark, SessionFacts, SessionState, project_name};
 use codogotchi_core::session::{SessionKey, Terminal, Urgency, View};
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
@@ -35,11 +35,6 @@ impl SessionStatus {
         SessionState::of(&self.view, self.link_lost)
     }
 
-    pub(crate) fn facts(&self) -> SessionFacts<'_> {
-        let project_folder = self.project_folder.as_deref();
-        SessionFacts { key: &self.key, project_folder, view: &self.view, link_lost: self.link_lost }
-    }
-
     /// Identifies its present state, so that a dismissal ends with it. A repeated alert is no new state.
     pub(crate) fn state_began(&self) -> Timestamp {
         self.view.alert.unwrap_or(self.view.updated_at)
@@ -50,14 +45,48 @@ impl SessionStatus {
     }
 }
 
+/// A session's status, with the reason if it never calls the user.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Listed {
+    pub status: SessionStatus,
+    remark: Option<Remark>,
+}
+
+impl Listed {
+    pub fn new(status: SessionStatus, remark: Option<Remark>) -> Self {
+        let view = if remark.is_some() { status.view.silenced() } else { status.view };
+        Self { status: SessionStatus { view, ..status }, remark }
+    }
+
+    fn facts(&self) -> SessionFacts<'_> {
+        let SessionStatus { key, project_folder, view, link_lost, .. } = &self.status;
+        SessionFacts {
+            key,
+            project_folder: project_folder.as_deref(),
+            view,
+            link_lost: *link_lost,
+            remark: self.remark,
+        }
+    }
+}
+
 /// Copies share all that they have in common, so neither taking a snapshot nor changing a session while another
 /// thread holds one costs more as sessions grow in number.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sessions(RedBlackTreeMapSync<UrgencyRank, SessionStatus>);
+pub struct Sessions(RedBlackTreeMapSync<UrgencyRank, Listed>);
 
 impl Sessions {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &SessionStatus> {
-        self.0.values()
+        self.0.values().map(|listed| &listed.status)
+    }
+
+    /// Why this one of them never calls the user, if it does not.
+    pub fn remark(&self, session: &SessionStatus) -> Option<Remark> {
+        self.0.get(&session.rank())?.remark
+    }
+
+    pub(crate) fn facts(&self) -> Vec<SessionFacts<'_>> {
+        self.0.values().map(Listed::facts).collect()
     }
 
     pub fn first(&self) -> Option<&SessionStatus> {
@@ -86,15 +115,15 @@ impl Sessions {
             .map_or(Activity::Idle, |session| session.view.activity)
     }
 
-    pub(crate) fn replace(&mut self, old: Option<&UrgencyRank>, new: Option<SessionStatus>) {
+    pub(crate) fn replace(&mut self, old: Option<&UrgencyRank>, new: Option<Listed>) {
         if old.and_then(|rank| self.0.get(rank)) == new.as_ref() {
             return;
         }
         if let Some(rank) = old {
             self.0.remove_mut(rank);
         }
-        if let Some(session) = new {
-            self.0.insert_mut(session.rank(), session);
+        if let Some(listed) = new {
+            self.0.insert_mut(listed.status.rank(), listed);
         }
     }
 }

@@ -10,7 +10,7 @@ use codogotchi_store::gates::GateNotice;
 use codogotchi_store::{Config, Window};
 use jiff::Timestamp;
 
-use crate::sessions::{SessionStatus, Sessions};
+use crate::sessions::Sessions;
 
 /// Sessions, the gate, health and links, with every name in them.
 #[derive(Debug, Clone, PartialEq)]
@@ -39,7 +39,7 @@ impl Snapshot {
     fn facts(&self) -> Facts<'_> {
         Facts {
             situation: self.situation,
-            sessions: self.sessions.iter().map(SessionStatus::facts).collect(),
+            sessions: self.sessions.facts(),
             ticket: self.gate.as_ref().and_then(|gate| gate.ticket.as_deref()),
             links: &self.links,
         }

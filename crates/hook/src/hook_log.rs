@@ -86,6 +86,10 @@ pub(crate) fn no_payload() {
     write(Level::Info, || "the input held no whole JSON object, or too large a one".to_owned());
 }
 
+pub(crate) fn unknown_agent() {
+    write(Level::Info, || "nothing recorded: --agent or CODOGOTCHI_ORIGIN names no agent that we know".to_owned());
+}
+
 pub(crate) fn no_event(call: &Call, reason: NoEvent) {
     write(Level::Info, || format!("{}: nothing recorded: {reason}", describe_call(call)));
 }

@@ -13,9 +13,9 @@ use std::process::ExitCode;
 use std::{env, panic};
 
 use codogotchi_agents::{Call, HookState, Setup, read_payload, reply};
-use codogotchi_core::event::{Event, EventKind};
-use codogotchi_core::session::{Session, SessionKey};
-use codogotchi_store::{Config, Home, sessions};
+use codogotchi_core::event::{Event, EventDetails, EventKind};
+use codogotchi_recorder::Recorded;
+use codogotchi_store::{Config, Home};
 use jiff::Timestamp;
 use options::Options;
 
@@ -61,6 +61,9 @@ fn run(options: &Options) {
     let payload = read_payload(io::stdin().lock(), watchdog::input_arrived);
     watchdog::input_ended();
 
+    if options.is_for_unknown_agent {
+        return hook_log::unknown_agent();
+    }
     let rules = || home.as_ref().map(|home| Config::load(home).0.shell_rules).unwrap_or_default();
     let call = Call::new(options.agent, options.event.as_deref(), &payload, &rules);
     if early_reply.is_empty() {
@@ -81,30 +84,23 @@ fn record_call(home: &Home, call: &Call) {
         Ok(events) => events,
         Err(reason) => return hook_log::no_event(call, reason),
     };
-    let record = |event: &Event| {
+    let record = |event: &Event, details: &EventDetails| {
         let process = codogotchi_process::find_agent(event.agent);
         let pid = process.as_ref().map(|process| process.pid());
-        let is_skipped = hook_log::is_on() && is_for_unknown_session(home, event);
-        match codogotchi_recorder::record(home, event, process, Timestamp::now()) {
-            Ok(()) if is_skipped => hook_log::unknown_session(call),
-            Ok(()) => hook_log::recorded(call, event, pid),
+        match codogotchi_recorder::record_with_details(home, event, details, process, Timestamp::now()) {
+            Ok(Recorded::Applied) => hook_log::recorded(call, event, pid),
+            Ok(Recorded::NoSession) => hook_log::unknown_session(call),
             Err(error) => hook_log::store_failed(call, event, &error),
         }
     };
+    let details = call.details();
     for event in events {
-        record(&event);
+        record(&event, &details);
         // Otherwise a tool that was interrupted would seem to run for as long as its agent lives.
         if event.kind == EventKind::Prompt && setup().is_ok_and(|setup| setup.lacks_interrupt_hook(event.agent)) {
-            record(&Event { kind: EventKind::InterruptUnheard, ..event });
+            record(&Event { kind: EventKind::InterruptUnheard, ..event }, &EventDetails::default());
         }
     }
-}
-
-/// Whether the event begins no session, and surely belongs to none that we know.
-fn is_for_unknown_session(home: &Home, event: &Event) -> bool {
-    !Session::begins_with(&event.kind)
-        && !event.agent.spec().capabilities.events_name_no_parent
-        && !sessions::exists(home, &SessionKey::new(event.agent.name(), &event.session))
 }
 
 fn print_line(line: &str) {

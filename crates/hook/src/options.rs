@@ -9,6 +9,8 @@ use codogotchi_core::agent::Agent;
 #[derive(Default)]
 pub(crate) struct Options {
     pub agent: Option<Agent>,
+    /// The call names an agent that has no spec, and so is none of those that do.
+    pub is_for_unknown_agent: bool,
     pub event: Option<String>,
     pub home: Option<PathBuf>,
 }
@@ -17,6 +19,7 @@ impl Options {
     /// Ignores what it does not know, which a later version's settings may hold.
     pub fn parse(arguments: &[OsString]) -> Self {
         let mut options = Self::default();
+        let mut agent = env::var("CODOGOTCHI_ORIGIN").unwrap_or_default();
         for (index, argument) in arguments.iter().enumerate() {
             let argument = argument.to_string_lossy();
             let next = arguments.get(index + 1).map(|value| value.to_string_lossy());
@@ -26,13 +29,14 @@ impl Options {
                 (None, None) => continue,
             };
             match name {
-                "--agent" => options.agent = value.parse().ok(),
+                "--agent" => agent = value.to_owned(),
                 "--event" => options.event = Some(value.to_owned()),
                 "--home" => options.home = Some(value.into()),
                 _ => {}
             }
         }
-        options.agent = options.agent.or_else(|| env::var("CODOGOTCHI_ORIGIN").ok()?.parse().ok());
+        options.agent = agent.parse().ok();
+        options.is_for_unknown_agent = options.agent.is_none() && !agent.is_empty();
         options
     }
 }

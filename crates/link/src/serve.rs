@@ -5,6 +5,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use codogotchi_core::overview::order;
 use codogotchi_core::remote::{RemoteGate, RemoteSession};
 use codogotchi_engine::{Engine, SessionStatus, Snapshot};
 use codogotchi_store::Home;
@@ -66,13 +67,15 @@ pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl
     }
 }
 
-/// If there are too many, a session that needs you is never the one left out.
+/// If there are too many, a session that is blocked or needs you is never the one left out.
 fn state_of(snapshot: Snapshot, now: Timestamp) -> (State, Option<Timestamp>) {
     let session = |SessionStatus { key, project_folder, view, .. }: &SessionStatus| {
         RemoteSession::new(key.origin(), key.id(), project_folder.as_deref(), view)
     };
-    let others = snapshot.sessions.iter().filter(|session| !session.view.needs_you);
-    let sessions = snapshot.sessions.needing_you().into_iter().chain(others).take(MOST_SESSIONS).map(session).collect();
+    let (mut first, others): (Vec<_>, Vec<_>) =
+        snapshot.sessions.iter().partition(|it| it.view.is_blocked_or_needs_you());
+    first.sort_by_key(|session| order::by_turn(&session.view));
+    let sessions = first.into_iter().chain(others).take(MOST_SESSIONS).map(session).collect();
     let gate = |GateNotice { gate, since, expires_at, ticket }| RemoteGate { gate, since, expires_at, ticket };
     (State { now, sessions, gate: snapshot.gate.map(gate) }.bounded(), snapshot.next_change)
 }

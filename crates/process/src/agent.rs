@@ -28,9 +28,7 @@ pub fn find_agent(agent: Agent) -> Option<ProcessId> {
         let facts = os::facts(pid).ok()??;
         let arguments = os::arguments(pid);
         if is_program(&facts.name, &arguments, signature) {
-            // A daemon serves many sessions and outlives them.
-            let is_daemon = signature.daemon_arguments.iter().any(|mark| arguments.iter().any(|word| word == mark.0));
-            return if is_daemon { None } else { ProcessId::from_facts(pid, &facts) };
+            return if is_daemon(&arguments, signature) { None } else { ProcessId::from_facts(pid, &facts) };
         }
         let name = stem(&facts.name);
         if !SHELLS.contains(&name.as_str()) && !OTHER_WRAPPERS.contains(&name.as_str()) {
@@ -45,16 +43,35 @@ pub fn find_agent(agent: Agent) -> Option<ProcessId> {
 ///
 /// No agent reports that an approval was given, but none starts the command before then.
 pub fn runs_command_begun_within(agent: &ProcessId, asked_ago: Duration) -> bool {
-    let ages = SHORTEST_COMMAND..asked_ago.saturating_sub(HOOKS_BEGIN_WITHIN);
-    !ages.is_empty()
-        && os::children(agent.pid).into_iter().any(|(pid, facts)| {
-            os::age(facts.started).is_some_and(|age| ages.contains(&age))
-                && !SLEEP_INHIBITORS.contains(&facts.name.as_str())
-                && !os::reads_from_parent(pid)
-        })
+    !commands_begun_within(agent, asked_ago).is_empty()
 }
 
-fn is_program(name: &str, arguments: &[String], signature: &ProcessSignature) -> bool {
+/// The process number of each such command.
+pub fn commands_begun_within(agent: &ProcessId, asked_ago: Duration) -> Vec<u32> {
+    let ages = SHORTEST_COMMAND..asked_ago.saturating_sub(HOOKS_BEGIN_WITHIN);
+    if ages.is_empty() {
+        return Vec::new();
+    }
+    let is_command = |(pid, facts): &(u32, os::Facts)| {
+        os::age(facts.started).is_some_and(|age| ages.contains(&age))
+            && !SLEEP_INHIBITORS.contains(&facts.name.as_str())
+            && !os::reads_from_parent(*pid)
+    };
+    os::children(agent.pid).into_iter().filter(is_command).map(|(pid, _)| pid).collect()
+}
+
+/// A daemon serves many sessions and outlives them.
+pub(crate) fn is_daemon(arguments: &[String], signature: &ProcessSignature) -> bool {
+    signature.daemon_arguments.iter().any(|mark| arguments.iter().any(|word| word == mark.0))
+}
+
+/// Whether a process of this name is worth reading the arguments of.
+pub(crate) fn may_be_program(name: &str, signature: &ProcessSignature) -> bool {
+    let name = stem(name);
+    signature.names.iter().map(|name| name.0).chain(INTERPRETERS.iter().copied()).any(|known| name.starts_with(known))
+}
+
+pub(crate) fn is_program(name: &str, arguments: &[String], signature: &ProcessSignature) -> bool {
     let has_name = |path: &str| {
         let stem = stem(path);
         signature.names.iter().any(|name| name.0 == stem)

@@ -8,12 +8,13 @@ mod deprecated;
 mod detach;
 mod helper;
 mod os;
+mod survey;
 mod watcher;
 
 use codogotchi_core::session::Liveness;
 use serde::{Deserialize, Serialize};
 
-pub use agent::{find_agent, runs_command_begun_within};
+pub use agent::{commands_begun_within, find_agent, runs_command_begun_within};
 pub use ancestry::{children, environment, lineage};
 pub use closed_output::exit_with_reader;
 pub use command::{Ending, run_in_foreground};
@@ -21,6 +22,7 @@ pub use command::{Ending, run_in_foreground};
 pub use deprecated::{Monitor, Notice};
 pub use detach::detach;
 pub use helper::Helper;
+pub use survey::{AgentProcess, FileLocks, Lock, running_pids};
 pub use watcher::{ProcessEvent, ProcessWatcher};
 
 /// One process, never to be confused with a later one that gets its number.

@@ -18,6 +18,12 @@ pub fn resume(home: &Home, now: Timestamp) -> Result<(), StoreError> {
     update(home, |health| health.resume(now))
 }
 
+/// Counts this minute as active, for work that no hook here reports.
+pub fn count_minute(home: &Home, now: Timestamp) -> Result<(), StoreError> {
+    // A folder that the user removed stays removed.
+    if home.path().is_dir() { count_activity(home, None, now) } else { Ok(()) }
+}
+
 /// `macos_app_file` is where the macOS app's hook would report the active session.
 pub(super) fn count_activity(home: &Home, macos_app_file: Option<&Path>, now: Timestamp) -> Result<(), StoreError> {
     // All but one call a minute end here.

@@ -8,4 +8,4 @@ mod prune;
 mod sessions;
 
 pub use prune::prune_file;
-pub use sessions::{CommandSession, close, emit, record};
+pub use sessions::{CommandSession, Recorded, close, emit, record, record_with_details};

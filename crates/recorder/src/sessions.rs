@@ -3,7 +3,7 @@
 use std::env;
 
 use codogotchi_core::activity::Activity;
-use codogotchi_core::event::{Event, EventKind, Tool};
+use codogotchi_core::event::{Event, EventDetails, EventKind, Tool};
 use codogotchi_core::session::{Session, SessionKey, Source, Terminal, bounded_id};
 use codogotchi_process::ProcessId;
 use codogotchi_store::sessions::{self, LockedSession, SessionFile, macos_app_path};
@@ -14,28 +14,51 @@ use super::{health, prune};
 
 const LONGEST_FOLDER: usize = 4096;
 
+/// What became of an event.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Recorded {
+    Applied,
+    /// Its session is not known or has closed, and it begins none.
+    NoSession,
+}
+
 /// Stores all that one hook call has to say: the session's change, and a minute of health.
 pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Timestamp) -> Result<(), StoreError> {
+    record_with_details(home, event, &EventDetails::default(), process, now).map(drop)
+}
+
+pub fn record_with_details(
+    home: &Home,
+    event: &Event,
+    details: &EventDetails,
+    process: Option<ProcessId>,
+    now: Timestamp,
+) -> Result<Recorded, StoreError> {
     let capabilities = event.agent.spec().capabilities;
     let mut key = SessionKey::new(event.agent.name(), &event.session);
     let mut subagent = event.subagent.as_deref().map(bounded_id);
     let kind = with_bounded_call_id(event.kind.clone());
-    if capabilities.events_name_no_parent {
-        if kind == EventKind::Closed && event.session.is_empty() {
-            return close_sessions_of_process(home, key.source(), process.as_ref(), now);
-        }
-        if kind != EventKind::Opened
-            && !sessions::exists(home, &key)
-            && let Some(parent) = files_of(home, key.source()).find(|file| file.session.has_subagent(key.id()))
-        {
-            subagent = subagent.or_else(|| Some(key.id().to_owned()));
-            key = parent.key;
-        }
+    if capabilities.events_name_no_parent && kind == EventKind::Closed && event.session.is_empty() {
+        return close_sessions_of_process(home, key.source(), process.as_ref(), now).map(|()| Recorded::Applied);
+    }
+    if let Some(parent) = unnamed_parent(home, &key, &kind, process.as_ref()) {
+        subagent = subagent.or_else(|| Some(key.id().to_owned()));
+        key = parent;
+    }
+    if kind == EventKind::Closed && subagent.is_none() {
+        sessions::note_closed(home, &key, now);
     }
 
-    let if_missing = if Session::begins_with(&kind) { IfMissing::Begin } else { IfMissing::Skip };
-    let saved = update(home, &key, if_missing, now, |file, is_new| {
-        file.session.apply(key.source(), subagent.as_deref(), &kind, now);
+    let may_begin = || match sessions::closed_at(home, &key, now) {
+        Some(closed_at) => subagent.is_none() && Session::reopens_with(&kind, details, closed_at, now),
+        None => Session::begins_with(&kind),
+    };
+    let saved = update(home, &key, may_begin, now, |file, is_new| {
+        let is_other_process = process.is_some() && file.process.is_some() && process != file.process;
+        if kind == EventKind::Opened && is_other_process && subagent.is_none() {
+            file.session = Session::new(now);
+        }
+        file.session.apply_with_details(key.source(), subagent.as_deref(), &kind, details, now);
         if file.project_folder.is_none() || kind == EventKind::Opened && event.project_folder.is_some() {
             file.project_folder = event.project_folder.clone().filter(|folder| folder.len() <= LONGEST_FOLDER);
         }
@@ -51,15 +74,36 @@ pub fn record(home: &Home, event: &Event, process: Option<ProcessId>, now: Times
         return saved;
     }
     let counted = health::count_activity(home, macos_app_path(home, &key).as_deref(), now);
-    saved.and(counted)
+    saved.and_then(|recorded| counted.map(|()| recorded))
+}
+
+/// The session whose subagent this is, for agents whose events do not say.
+fn unnamed_parent(home: &Home, key: &SessionKey, kind: &EventKind, process: Option<&ProcessId>) -> Option<SessionKey> {
+    let capabilities = key.source().capabilities();
+    let by_id = capabilities.events_name_no_parent && *kind != EventKind::Opened;
+    let by_process = capabilities.subagents_look_like_sessions && process.is_some();
+    if !by_id && !by_process || sessions::exists(home, key) {
+        return None;
+    }
+    let is_parent = |file: &SessionFile| {
+        file.session.has_subagent(key.id())
+            || by_process && file.process.as_ref() == process && file.session.is_in_turn()
+    };
+    files_of(home, key.source()).find(is_parent).map(|file| file.key)
 }
 
 /// Sets the activity of a script's session.
 pub fn emit(home: &Home, id: &str, activity: Activity, now: Timestamp) -> Result<(), StoreError> {
-    update(home, &SessionKey::new(SessionKey::MANUAL, id), IfMissing::Begin, now, |file, _| {
-        file.session.state(activity, now);
-        set_own_folder_and_terminal(file);
-    })?;
+    update(
+        home,
+        &SessionKey::new(SessionKey::MANUAL, id),
+        || true,
+        now,
+        |file, _| {
+            file.session.state(activity, now);
+            set_own_folder_and_terminal(file);
+        },
+    )?;
     if activity == Activity::Idle { Ok(()) } else { health::count_activity(home, None, now) }
 }
 
@@ -77,22 +121,34 @@ pub struct CommandSession {
 impl CommandSession {
     pub fn begin(home: &Home, activity: Activity, now: Timestamp) -> Result<Self, StoreError> {
         let key = SessionKey::new(SessionKey::EXEC, &format!("{}-{}", std::process::id(), now.as_second()));
-        update(home, &key, IfMissing::Begin, now, |file, _| {
-            let tool = Tool { call_id: None, fingerprint: 0, activity };
-            file.session.apply(Source::Command, None, &EventKind::ToolStarted(tool), now);
-            file.process = ProcessId::current();
-            set_own_folder_and_terminal(file);
-        })?;
+        update(
+            home,
+            &key,
+            || true,
+            now,
+            |file, _| {
+                let tool = Tool { call_id: None, fingerprint: 0, activity };
+                file.session.apply(Source::Command, None, &EventKind::ToolStarted(tool), now);
+                file.process = ProcessId::current();
+                set_own_folder_and_terminal(file);
+            },
+        )?;
         health::count_activity(home, None, now)?;
         Ok(Self { home: home.clone(), key })
     }
 
     /// `ending` is the end of a turn, its failure or an interrupt.
     pub fn end(self, ending: &EventKind, now: Timestamp) -> Result<(), StoreError> {
-        update(&self.home, &self.key, IfMissing::Begin, now, |file, _| {
-            file.session.apply(Source::Command, None, ending, now);
-            file.session.apply(Source::Command, None, &EventKind::Closed, now);
-        })?;
+        update(
+            &self.home,
+            &self.key,
+            || true,
+            now,
+            |file, _| {
+                file.session.apply(Source::Command, None, ending, now);
+                file.session.apply(Source::Command, None, &EventKind::Closed, now);
+            },
+        )?;
         health::count_activity(&self.home, None, now)
     }
 }
@@ -111,6 +167,7 @@ fn close_sessions_of_process(
 ) -> Result<(), StoreError> {
     for file in files_of(home, source) {
         if file.process.as_ref() == process {
+            sessions::note_closed(home, &file.key, now);
             close_key(home, &file.key, now)?;
         }
     }
@@ -118,31 +175,25 @@ fn close_sessions_of_process(
 }
 
 fn close_key(home: &Home, key: &SessionKey, now: Timestamp) -> Result<(), StoreError> {
-    update(home, key, IfMissing::Skip, now, |file, _| file.session.apply(key.source(), None, &EventKind::Closed, now))
+    let close = |file: &mut SessionFile, _| file.session.apply(key.source(), None, &EventKind::Closed, now);
+    update(home, key, || false, now, close).map(drop)
 }
 
-/// What to do about a session that has no file.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum IfMissing {
-    Begin,
-    Skip,
-}
-
-/// Rewrites one session under its lock. `edit` is told whether the session is new.
+/// Rewrites one session under its lock. `may_begin` is asked if it has no file, and `edit` is told so.
 fn update(
     home: &Home,
     key: &SessionKey,
-    if_missing: IfMissing,
+    may_begin: impl Fn() -> bool,
     now: Timestamp,
     edit: impl FnOnce(&mut SessionFile, bool),
-) -> Result<(), StoreError> {
-    if if_missing == IfMissing::Skip && !sessions::exists(home, key) {
-        return Ok(());
+) -> Result<Recorded, StoreError> {
+    if !sessions::exists(home, key) && !may_begin() {
+        return Ok(Recorded::NoSession);
     }
     let mut locked = LockedSession::open(home, key, now)?;
     let is_new = locked.is_new();
-    if is_new && if_missing == IfMissing::Skip {
-        return Ok(());
+    if is_new && !may_begin() {
+        return Ok(Recorded::NoSession);
     }
     let was_busy = locked.file.session.last_activity().is_busy();
     edit(&mut locked.file, is_new);
@@ -156,7 +207,7 @@ fn update(
     if is_new || is_over || has_stopped_working {
         prune::prune_all_if_due(home, now);
     }
-    Ok(())
+    Ok(Recorded::Applied)
 }
 
 fn set_own_folder_and_terminal(file: &mut SessionFile) {

@@ -105,7 +105,10 @@ fn event_rules(spec: &Spec) -> Result<(), String> {
             return Err(format!("the unnamed event `{}` has no meaning in payload.events", unnamed.event));
         }
     }
-    if spec.shapes.iter().any(|shape| shape.when.is_empty()) || spec.borrows.iter().any(|sign| sign.when.is_empty()) {
+    if spec.shapes.iter().any(|shape| shape.when.is_empty())
+        || spec.borrows.iter().any(|sign| sign.when.is_empty())
+        || spec.unknown_borrowers.iter().any(|sign| sign.when.is_empty())
+    {
         return Err("a shape or a borrowing with no condition would claim other agents' payloads".to_owned());
     }
     Ok(())

@@ -15,6 +15,7 @@ mod generated {
     use crate::spec::Base::*;
     use crate::spec::ComputedField::*;
     use crate::spec::Field::*;
+    use crate::spec::FileFormat::*;
     use crate::spec::HandlerValue::*;
     use crate::spec::Meaning::*;
     use crate::spec::Quoting::*;

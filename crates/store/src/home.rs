@@ -18,9 +18,16 @@ pub(crate) const WINDOW: &str = "window.json";
 pub(crate) const WINDOW_LOCK: &str = "window.lock";
 
 /// The product's folder. It need not exist.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, Eq)]
 pub struct Home {
     path: PathBuf,
+    is_users: bool,
+}
+
+impl PartialEq for Home {
+    fn eq(&self, other: &Self) -> bool {
+        self.path == other.path
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -33,15 +40,21 @@ impl Home {
         let chosen = env::var_os("CODOGOTCHI_HOME").filter(|path| !path.is_empty());
         let path = PathBuf::from(chosen.unwrap_or_else(|| "~/.codogotchi".into()));
         // An agent's settings can set the variable with no shell to expand it.
-        match path.strip_prefix("~") {
-            Ok(rest) => Ok(Self::at(env::home_dir().or_else(dirs::home_dir).ok_or(NoHome)?.join(rest))),
-            Err(_) => Ok(Self::at(path)),
-        }
+        let home = match path.strip_prefix("~") {
+            Ok(rest) => Self::at(env::home_dir().or_else(dirs::home_dir).ok_or(NoHome)?.join(rest)),
+            Err(_) => Self::at(path),
+        };
+        Ok(Self { is_users: true, ..home })
     }
 
     pub fn at(path: impl AsRef<Path>) -> Self {
         let path = path.as_ref();
-        Self { path: std::path::absolute(path).as_deref().unwrap_or(path).components().collect() }
+        Self { path: std::path::absolute(path).as_deref().unwrap_or(path).components().collect(), is_users: false }
+    }
+
+    /// Whether it came from [`Self::locate`]. Only then do the agents' folders of this user go with it.
+    pub const fn is_users(&self) -> bool {
+        self.is_users
     }
 
     pub fn path(&self) -> &Path {

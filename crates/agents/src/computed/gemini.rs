@@ -6,10 +6,13 @@ pub(super) fn command_cancelled(payload: &Json) -> bool {
     shell_result(payload).trim_start_matches("<untrusted_context>\n").starts_with("Command was cancelled by user")
 }
 
-/// A shell's result ends with a few labelled lines, one of them `Exit Code: N` if it failed.
 pub(super) fn command_failed(payload: &Json) -> bool {
+    is_failed_command(&shell_result(payload))
+}
+
+/// A shell's result ends with a few labelled lines, one of them `Exit Code: N` if it failed.
+pub(crate) fn is_failed_command(result: &str) -> bool {
     const LATER_LINES: &[&str] = &["</", "Process Group PGID:", "Background PIDs:", "Signal: (none)"];
-    let result = shell_result(payload);
     let last = result.lines().rev().find(|line| !LATER_LINES.iter().any(|label| line.starts_with(label)));
     let last = last.unwrap_or_default();
     last.starts_with("Signal: ") || last.strip_prefix("Exit Code: ").is_some_and(|code| Json::new(code).is_nonzero())

@@ -2,7 +2,7 @@
 
 mod copilot;
 mod cursor;
-mod gemini;
+pub(crate) mod gemini;
 mod pi;
 
 use codogotchi_specs::spec::ComputedField;

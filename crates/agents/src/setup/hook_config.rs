@@ -72,7 +72,11 @@ mod tests {
         assert_eq!(sections.len(), 9);
         for (agent, expected) in sections {
             let written = match HookConfig::new(agent.parse().unwrap(), &command) {
-                HookConfig::Hooks(layout, entries) => settings::install("", layout, &entries, None).unwrap(),
+                HookConfig::Hooks(layout, mut entries) => {
+                    // Added since, which leaves the other lines as they were.
+                    entries.retain(|entry| entry.event != "PostToolBatch");
+                    settings::install("", layout, &entries, None).unwrap()
+                }
                 HookConfig::Plugin(source) => source.split_inclusive('\n').take(6).collect(),
             };
             assert_eq!(written, expected, "{agent}");

@@ -22,6 +22,10 @@ impl Machine {
         Some(Self { home, variables: env::vars_os().collect(), search_path: env::var_os("PATH").unwrap_or_default() })
     }
 
+    pub fn with_home_only(home: &Path) -> Self {
+        Self { home: home.to_owned(), variables: BTreeMap::new(), search_path: OsString::new() }
+    }
+
     pub fn home(&self) -> &Path {
         &self.home
     }

@@ -1,5 +1,6 @@
 //! Connecting agents to the pet, and disconnecting them.
 
+mod agent_folders;
 mod apply;
 mod backup;
 mod check;
@@ -20,6 +21,7 @@ use std::path::{Path, PathBuf};
 use codogotchi_files::{FileError, decode_text, plain_text, read_bounded};
 use codogotchi_specs::Agent;
 
+pub use agent_folders::AgentFolders;
 use backup::Backup;
 pub use check::HookCheck;
 use command::HookCommand;

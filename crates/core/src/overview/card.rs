@@ -32,7 +32,10 @@ impl ShownSession<'_> {
         if self.project().is_some() {
             detail.push(agent.to_owned());
         }
-        detail.push(self.card_status().to_owned());
+        detail.extend(self.remark.map(|remark| remark.words().to_owned()));
+        if self.remark.is_none() || self.view.activity != Activity::Idle {
+            detail.push(self.card_status().to_owned());
+        }
         if self.view.subagents > 0 {
             detail.push(counted(self.view.subagents, "subagent"));
         }

@@ -62,7 +62,7 @@ impl ShownSession<'_> {
     /// Its origin, id, project, activity and remarks.
     pub fn status_cells(&self, now: Timestamp) -> [String; 5] {
         let view = self.view;
-        let mut remarks = Vec::new();
+        let mut remarks = Vec::from_iter(self.remark.map(|remark| remark.words().to_owned()));
         if view.needs_you {
             remarks.push("needs you".to_owned());
         } else if view.is_blocked() {

@@ -9,6 +9,7 @@ mod card;
 mod command_line;
 mod notification;
 pub mod order;
+mod remark;
 mod screen_reader;
 mod session;
 mod whereabouts;
@@ -17,6 +18,7 @@ pub use self::bar::{BarPart, Tone};
 pub use self::card::{Ages, CardEntry};
 pub use self::command_line::counted;
 pub use self::notification::NotificationText;
+pub use self::remark::Remark;
 pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
 pub use self::whereabouts::Whereabouts;
@@ -77,6 +79,7 @@ impl<'a> Overview<'a> {
             host: redact(facts.key.host()),
             view: facts.view,
             link_lost: facts.link_lost,
+            remark: facts.remark,
         };
         Self {
             situation: facts.situation,

@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::Remark;
 use crate::activity::Activity;
 use crate::session::{SessionKey, Source, View};
 
@@ -12,6 +13,7 @@ pub struct SessionFacts<'a> {
     pub project_folder: Option<&'a str>,
     pub view: &'a View,
     pub link_lost: bool,
+    pub remark: Option<Remark>,
 }
 
 /// A session with only the names that may be shown.
@@ -22,6 +24,7 @@ pub struct ShownSession<'a> {
     pub(super) host: Option<&'a str>,
     pub(super) view: &'a View,
     pub(super) link_lost: bool,
+    pub(super) remark: Option<Remark>,
 }
 
 /// The most urgent first.
@@ -61,7 +64,7 @@ impl<'a> ShownSession<'a> {
     }
 
     pub fn state(&self) -> SessionState {
-        SessionState::of(self.view, self.link_lost)
+        if self.remark.is_some() { SessionState::Resting } else { SessionState::of(self.view, self.link_lost) }
     }
 
     /// When it began to wait, failed or finished.

@@ -2,7 +2,8 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::calls::Wait;
+use super::calls::Call;
+use super::requests::Wait;
 use super::{ENDED_TOOL_SHOWS, Phase, QUIET_AFTER, Session, Source};
 use crate::activity::Activity;
 use crate::event::Question;
@@ -10,6 +11,7 @@ use crate::time::later;
 
 const JUST_FINISHED: SignedDuration = SignedDuration::from_secs(3);
 const OUTCOME_SHOWS: SignedDuration = SignedDuration::from_secs(60);
+const LONGEST_RETRY_PAUSE: SignedDuration = SignedDuration::from_secs(65);
 const WAIT_SHOWS: SignedDuration = SignedDuration::from_mins(30);
 const DROP_AFTER: SignedDuration = SignedDuration::from_hours(2);
 const DROP_IF_NEEDS_YOU_AFTER: SignedDuration = SignedDuration::from_hours(24);
@@ -52,7 +54,7 @@ pub struct View {
     pub needs_you: bool,
     /// Busy, but silent for so long that it may have been interrupted.
     pub quiet: bool,
-    /// When it began to wait, failed or finished. The moment also tells this alert from the next.
+    /// When its newest open request came, or it failed or finished. The moment also tells this alert from the next.
     pub alert: Option<Timestamp>,
     pub question: Option<Question>,
     pub turn_started_at: Option<Timestamp>,
@@ -62,14 +64,26 @@ pub struct View {
     pub next_change: Option<Timestamp>,
 }
 
+impl View {
+    /// The same session as one that is listed, but neither calls the user nor drives the pet.
+    pub fn silenced(self) -> Self {
+        let activity = if self.activity == Activity::WaitingForInput { Activity::Idle } else { self.activity };
+        Self { activity, urgency: Urgency::None, needs_you: false, question: None, ..self }
+    }
+}
+
 /// Answers questions about time, and remembers when the first answer would change.
-struct Deadlines {
-    now: Timestamp,
-    next_change: Option<Timestamp>,
+pub(super) struct Deadlines {
+    pub now: Timestamp,
+    pub next_change: Option<Timestamp>,
 }
 
 impl Deadlines {
-    fn is_within(&mut self, length: SignedDuration, since: Timestamp) -> bool {
+    pub const fn at(now: Timestamp) -> Self {
+        Self { now, next_change: None }
+    }
+
+    pub fn is_within(&mut self, length: SignedDuration, since: Timestamp) -> bool {
         let end = later(since, length);
         if self.now < end {
             self.next_change = Some(self.next_change.map_or(end, |next| next.min(end)));
@@ -82,20 +96,25 @@ impl Session {
     /// `None` once the session is over.
     pub fn view(&self, source: Source, evidence: Evidence, now: Timestamp) -> Option<View> {
         let capabilities = source.capabilities();
-        let deadlines = &mut Deadlines { now, next_change: None };
-        let wait = self.waits().filter(|wait| !evidence.approved || Some(wait.since) != self.sole_approval());
-        let wait = wait.min_by_key(|wait| wait.since);
-        let (activity, alert) = match wait {
+        let deadlines = &mut Deadlines::at(now);
+        let is_granted = evidence.approved && self.sole_approval().is_some();
+        let can_ask = !is_granted && evidence.liveness != Liveness::Gone;
+        let wait = self.waits().filter(|_| can_ask).max_by_key(|wait| wait.since);
+        let (activity, since) = match wait {
             Some(wait) => (Activity::WaitingForInput, Some(wait.since)),
             None => self.activity(deadlines),
         };
-        let needs_you = alert.is_some() && alert != evidence.acknowledged;
+        let alert = since.map(|since| wait.map_or(self.first_since, |wait| wait.first_since).unwrap_or(since));
+        // Acknowledging a request covers those that were open before it, even once it is answered.
+        let is_covered = wait.is_some() && (since..=self.calls.asked_at).contains(&evidence.acknowledged);
+        let needs_you = alert.is_some() && alert != evidence.acknowledged && !is_covered;
 
         let present = match (self.closed_at, evidence.liveness) {
             (None, Liveness::Alive) => true,
-            (None, Liveness::Unknown) => {
-                deadlines.is_within(if needs_you { DROP_IF_NEEDS_YOU_AFTER } else { DROP_AFTER }, self.updated_at)
-            }
+            (None, Liveness::Unknown) => deadlines.is_within(
+                if needs_you || activity == Activity::WaitingForInput { DROP_IF_NEEDS_YOU_AFTER } else { DROP_AFTER },
+                self.updated_at,
+            ),
             (Some(_), _) | (_, Liveness::Gone) => {
                 let has_outcome =
                     self.phase == Phase::Failed || self.phase == Phase::Finished && capabilities.exits_when_done;
@@ -106,14 +125,14 @@ impl Session {
             return None;
         }
 
-        let surely_working = !self.calls.open().is_empty()
+        let surely_working = !self.calls.open.is_empty()
             && evidence.liveness == Liveness::Alive
             && self.interrupts_are_reported(capabilities);
         let quiet = activity.is_busy()
             && !surely_working
             && !evidence.approved
             && !deadlines.is_within(QUIET_AFTER, self.updated_at);
-        let urgency = match (activity, alert) {
+        let urgency = match (activity, since) {
             (_, Some(_)) if !needs_you => Urgency::None,
             (Activity::WaitingForInput, Some(since)) if deadlines.is_within(WAIT_SHOWS, since) => Urgency::Waiting,
             (Activity::Errored, Some(since)) if deadlines.is_within(OUTCOME_SHOWS, since) => Urgency::Errored,
@@ -142,25 +161,38 @@ impl Session {
         match self.closed_at {
             Some(_) if self.phase != Phase::Failed => Activity::Idle,
             _ if self.waits().next().is_some() => Activity::WaitingForInput,
-            _ => self.activity(&mut Deadlines { now: self.updated_at, next_change: None }).0,
+            _ => self.activity(&mut Deadlines::at(self.updated_at)).0,
         }
     }
 
     /// When the approval was asked for, if it is the only open question. A running command could be any of several.
+    ///
+    /// `None` also where the agent's files will show the answer, so that nothing need be guessed.
     pub fn sole_approval(&self) -> Option<Timestamp> {
         let mut waits = self.waits();
-        let wait = waits.next().filter(|wait| wait.question == Question::Approval && self.closed_at.is_none())?;
+        let wait = waits.next().filter(|wait| wait.question == Question::Approval && !self.answers_are_recorded)?;
         waits.next().is_none().then_some(wait.since)
     }
 
+    /// Whether a command that has begun since this moment could be that of a call which waits for nothing.
+    pub fn may_run_other_command(&self, since: Timestamp) -> bool {
+        // Such a tool, which is how a subagent's work shows in its parent, runs none.
+        let may_run_command = |call: &Call| call.wait.is_none() && call.activity != Activity::Thinking;
+        self.calls.open.iter().any(may_run_command) || self.calls.started_at > Some(since)
+    }
+
     fn waits(&self) -> impl Iterator<Item = Wait> {
-        self.calls.open().iter().filter(|_| self.phase != Phase::Failed).filter_map(|call| call.wait)
+        self.calls.waits().filter(|_| self.closed_at.is_none())
     }
 
     /// The activity apart from open questions, and since when it has needed the user.
     fn activity(&self, deadlines: &mut Deadlines) -> (Activity, Option<Timestamp>) {
         let resting = match self.phase {
             Phase::Failed => return (Activity::Errored, Some(self.since)),
+            // Old versions of an agent may never say that they have given up.
+            _ if self.failing_since.is_some_and(|since| !deadlines.is_within(LONGEST_RETRY_PAUSE, since)) => {
+                return (Activity::Errored, self.failing_since.map(|since| later(since, LONGEST_RETRY_PAUSE)));
+            }
             _ if !self.subagents.is_empty() => None,
             Phase::Working => None,
             Phase::Idle | Phase::Interrupted => Some(Activity::Idle),
@@ -173,7 +205,7 @@ impl Session {
         if let Some(activity) = resting {
             return (activity, (!activity.is_busy() && activity != Activity::Idle).then_some(self.since));
         }
-        let newest = self.calls.open().last().map(|call| call.activity);
+        let newest = self.calls.open.last().map(|call| call.activity);
         let ended_tool = self
             .ended_tool
             .filter(|tool| newest.is_none() || tool.activity == Activity::Errored)

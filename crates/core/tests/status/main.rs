@@ -1,10 +1,16 @@
 //! Sessions and health, with a set clock.
 
+mod background;
+mod file_evidence;
 mod health;
 mod health_record;
+mod late_events;
 mod overview;
 mod properties;
+mod requests;
 mod sessions;
+mod simulation;
+mod story;
 
 use jiff::{SignedDuration, Timestamp};
 

@@ -53,6 +53,7 @@ impl Sample {
             project_folder: Some(folder),
             view,
             link_lost: false,
+            remark: None,
         });
         let situation =
             Situation { activity: Activity::WaitingForInput, gate: Some(Gate::OpenPr), ..Situation::default() };

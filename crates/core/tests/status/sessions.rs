@@ -1,94 +1,13 @@
 //! A session's status after given events.
 
-use codogotchi_core::activity::Activity::{self, *};
-use codogotchi_core::agent::Agent::{self, *};
-use codogotchi_core::event::EventKind::{self, *};
+use codogotchi_core::activity::Activity::*;
+use codogotchi_core::agent::Agent::*;
+use codogotchi_core::event::EventKind::*;
 use codogotchi_core::event::{Question, Tool};
-use codogotchi_core::session::{Evidence, Liveness, Session, Source, Terminal, Urgency, View};
+use codogotchi_core::session::{Evidence, Liveness, Session, Source, Terminal, Urgency};
 
+use crate::story::*;
 use crate::{DAY, HOUR, MINUTE, at};
-
-fn tool(id: u64, activity: Activity) -> Tool {
-    Tool { call_id: Some(id.to_string()), fingerprint: id, activity }
-}
-
-fn nameless(fingerprint: u64, activity: Activity) -> Tool {
-    Tool { call_id: None, fingerprint, activity }
-}
-
-fn start(id: u64, activity: Activity) -> EventKind {
-    ToolStarted(tool(id, activity))
-}
-
-fn end(id: u64, activity: Activity) -> EventKind {
-    ToolEnded(tool(id, activity))
-}
-
-/// As Claude Code asks: for a tool, but without its id.
-fn approve(id: u64, activity: Activity) -> EventKind {
-    Asked(Question::Approval, Some(nameless(id, activity)))
-}
-
-struct Story {
-    session: Session,
-    source: Source,
-    evidence: Evidence,
-    seconds: f64,
-}
-
-/// A session that has just had a prompt, and whose process is not known.
-fn turn(agent: Agent) -> Story {
-    let (session, source) = (Session::new(at(0.0)), Source::Agent(agent));
-    Story { session, source, evidence: Evidence::default(), seconds: 0.0 }.on(Prompt, Thinking)
-}
-
-impl Story {
-    fn view(&self) -> Option<View> {
-        self.session.view(self.source, self.evidence, at(self.seconds))
-    }
-
-    #[track_caller]
-    fn shows(self, expected: Activity) -> Self {
-        assert_eq!(self.view().map(|view| view.activity), Some(expected), "at {} s", self.seconds);
-        self
-    }
-
-    fn send(mut self, sender: Option<&str>, kind: EventKind) -> Self {
-        self.session.apply(self.source, sender, &kind, at(self.seconds));
-        self
-    }
-
-    #[track_caller]
-    fn on(self, kind: EventKind, expected: Activity) -> Self {
-        self.send(None, kind).shows(expected)
-    }
-
-    #[track_caller]
-    fn child(self, id: &str, kind: EventKind, expected: Activity) -> Self {
-        self.send(Some(id), kind).shows(expected)
-    }
-
-    fn after(mut self, seconds: f64) -> Self {
-        self.seconds += seconds;
-        self
-    }
-
-    fn process(mut self, liveness: Liveness) -> Self {
-        self.evidence.liveness = liveness;
-        self
-    }
-
-    #[track_caller]
-    fn claims(self, urgency: Urgency, needs_you: bool) -> Self {
-        assert_eq!(self.view().map(|view| (view.urgency, view.needs_you)), Some((urgency, needs_you)));
-        self
-    }
-
-    #[track_caller]
-    fn is_gone(&self) {
-        assert_eq!(self.view(), None, "at {} s", self.seconds);
-    }
-}
 
 #[test]
 fn a_tool_shows_while_it_runs_and_for_three_seconds_after() {
@@ -282,7 +201,7 @@ fn a_session_goes_with_its_process_but_a_failure_stays_a_minute() {
     turn(ClaudeCode).on(TurnFailed, Errored).on(Closed, Errored).after(59.0).shows(Errored).after(1.0).is_gone();
     turn(Pi).on(TurnFailed, Errored).process(Liveness::Gone).after(59.0).shows(Errored).after(1.0).is_gone();
 
-    let command = Story { source: Source::Command, ..turn(Pi) }.on(TurnEnded, Standby).on(Closed, Standby);
+    let command = turn(Pi).run_by(Source::Command).on(TurnEnded, Standby).on(Closed, Standby);
     command.process(Liveness::Gone).after(59.0).shows(Standby).after(1.0).is_gone();
 }
 

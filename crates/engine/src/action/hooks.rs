@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use codogotchi_agents::{Setup, SetupError};
 use codogotchi_core::agent::Agent;
-use codogotchi_store::Home;
+use codogotchi_store::{Config, Home, config};
 
 /// What was done to an agent's settings.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -25,11 +25,28 @@ pub(super) fn edit(home: &Home, agent: Agent, connect: bool) -> Result<HookEdit,
     let setup = Setup::new(home.path(), &home.hook_binary())?;
     let plan = if connect { setup.plan_install(agent) } else { setup.plan_uninstall(agent) }?;
     let backup = setup.apply(&plan)?;
+    let mut notes = plan.notes().to_vec();
+    if let Err(error) = set_followed(home, agent, connect) {
+        log::warn!("{error}");
+        notes.push("Whether its session files are read could not be saved: see `followed_agents` in the settings.");
+    }
     let shares_file = |&other: &Agent| other != agent && setup.file(other) == plan.file() && setup.is_present(other);
     Ok(HookEdit {
         changed: !plan.is_empty(),
         backup,
         shared_with: Agent::ALL.iter().copied().filter(shares_file).collect(),
-        notes: plan.notes().to_vec(),
+        notes,
     })
+}
+
+/// Otherwise the sessions of an agent that is disconnected would still show, through its own files.
+fn set_followed(home: &Home, agent: Agent, is_followed: bool) -> Result<(), config::ConfigError> {
+    let owner = agent.hooks_owner();
+    let name = config::Key::FollowedAgents.setting().name_of(Some(owner.name()));
+    let was_followed = Config::load(home).0.followed_agents.get(owner.name()) != Some(&false);
+    match is_followed {
+        _ if owner.spec().session_files.is_none() || is_followed == was_followed => Ok(()),
+        true => config::unset(home, &name),
+        false => config::set(home, &name, false.into()),
+    }
 }

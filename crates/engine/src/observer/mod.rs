@@ -47,11 +47,13 @@ pub struct KnownSessions<'a> {
 }
 
 pub struct KnownSession<'a> {
-    /// What its events have said.
+    /// What its events, and the agent's own files, have said.
     pub session: &'a Session,
     /// `None` once it is over.
     pub view: Option<View>,
     pub process: Option<&'a ProcessId>,
+    /// The process that runs its commands, if that is another.
+    pub daemon: Option<&'a ProcessId>,
     pub liveness: Liveness,
     /// The present by the session's own times, which lie ahead of ours after the clock was set back.
     pub now: Timestamp,

@@ -102,6 +102,11 @@ pub fn environment(_pid: u32) -> Vec<String> {
 }
 
 pub fn children(parent: u32) -> Vec<(u32, Facts)> {
+    let pids = pids_with_parents().into_iter().filter(|&(_, its_parent)| its_parent == parent);
+    pids.filter_map(|(pid, _)| Some((pid, facts(pid).ok()??))).collect()
+}
+
+pub fn pids_with_parents() -> Vec<(u32, u32)> {
     // SAFETY: the call takes no pointers.
     let handle = unsafe { CreateToolhelp32Snapshot(TH32CS_SNAPPROCESS, 0) };
     if handle == INVALID_HANDLE_VALUE {
@@ -114,13 +119,11 @@ pub fn children(parent: u32) -> Vec<(u32, Facts)> {
     // SAFETY: the snapshot is open, and the entry states its size.
     let mut more = unsafe { Process32FirstW(snapshot.as_raw_handle(), &mut entry) };
     while more != 0 {
-        if entry.th32ParentProcessID == parent {
-            pids.push(entry.th32ProcessID);
-        }
+        pids.push((entry.th32ProcessID, entry.th32ParentProcessID));
         // SAFETY: as above.
         more = unsafe { Process32NextW(snapshot.as_raw_handle(), &mut entry) };
     }
-    pids.into_iter().filter_map(|pid| Some((pid, facts(pid).ok()??))).collect()
+    pids
 }
 
 pub fn age(started: u64) -> Option<Duration> {

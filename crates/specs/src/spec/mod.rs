@@ -10,7 +10,9 @@ mod setup;
 mod values;
 
 pub use condition::{ComputedField, Condition, Field, Test};
-pub use payload::{Borrowing, DefaultSession, EventRule, Meaning, Payload, Reply, Shape, ToolFields, UnnamedEvent};
+pub use payload::{
+    Borrowing, DefaultSession, EventRule, Meaning, Payload, Reply, Shape, ToolFields, UnknownBorrower, UnnamedEvent,
+};
 use serde::Deserialize;
 pub use setup::{
     Base, COMMAND_KEYS, Handler, HandlerValue, Hooks, InstalledEvent, Location, Note, Plugin, Presence, Quoting,
@@ -44,12 +46,27 @@ pub struct Spec {
 
     pub process: Option<ProcessSignature>,
     pub capabilities: Capabilities,
+    /// The format of the files in `folder` in which it records its sessions, if we read them.
+    pub session_files: Option<FileFormat>,
 
     pub payload: Payload,
     #[serde(default)]
     pub shapes: List<Shape>,
     #[serde(default)]
     pub borrows: List<Borrowing>,
+    /// Signs that a program which has no spec is running this agent's hooks.
+    #[serde(default)]
+    pub unknown_borrowers: List<UnknownBorrower>,
+}
+
+/// Each has a reader in `crates/agents/src/records`, and a finder in `crates/agent-files/src/find`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum FileFormat {
+    ClaudeCode,
+    Codex,
+    Copilot,
+    Gemini,
 }
 
 /// How to recognise the agent's process among the hook's ancestors.
@@ -64,6 +81,8 @@ pub struct ProcessSignature {
     /// With one of these the process serves many sessions and outlives them.
     #[serde(default)]
     pub daemon_arguments: List<Text>,
+    /// The variable in which it gives each command the id of its session.
+    pub session_variable: Option<Text>,
 }
 
 /// What can be relied on in the events of whoever reports a session.
@@ -80,6 +99,12 @@ pub struct Capabilities {
     /// A subagent's events may not name its parent, and the exit may name no session.
     #[serde(default)]
     pub events_name_no_parent: bool,
+    /// A subagent reports as a session of its own, and only sharing a working session's process gives it away.
+    #[serde(default)]
+    pub subagents_look_like_sessions: bool,
+    /// A subagent's start is followed by its prompt, which looks like the user's.
+    #[serde(default)]
+    pub subagent_prompts_name_no_subagent: bool,
     /// A hook that cannot find the agent's process runs under a daemon, whose terminal is not the session's.
     #[serde(default)]
     pub terminal_unknown_without_process: bool,

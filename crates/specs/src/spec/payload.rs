@@ -18,6 +18,24 @@ pub struct Payload {
     pub parent_session: List<Field>,
     pub project_folder: List<Field>,
     pub tool: ToolFields,
+    /// The id of the turn.
+    #[serde(default)]
+    pub turn: List<Field>,
+    /// The id of the request that is asked or answered.
+    #[serde(default)]
+    pub request: List<Field>,
+    /// A time in RFC 3339, or Unix milliseconds.
+    #[serde(default)]
+    pub sent_at: List<Field>,
+    /// The path of the file in which the agent records the session.
+    #[serde(default)]
+    pub transcript: List<Field>,
+    /// At a turn's end, a list of all that still runs, each with an `id`, a `type` and a `status`.
+    #[serde(default)]
+    pub background_tasks: List<Field>,
+    /// A list of calls that are over, each with the fields of `tool`.
+    #[serde(default)]
+    pub ended_calls: List<Field>,
     /// Where the event's name is, if not in one of the usual fields or after `--event`.
     #[serde(default)]
     pub event: List<Field>,
@@ -93,6 +111,8 @@ impl EventRule {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Meaning {
+    /// Opened for the first time, and so before any other event.
+    Began,
     Opened,
     Prompt,
     Working,
@@ -107,10 +127,13 @@ pub enum Meaning {
     Interrupted,
     TurnEnded,
     TurnFailed,
+    /// A failure only if `settled` follows, rather than another try.
+    MayRetry,
     Settled,
     SubagentStarted,
     SubagentStopped,
     Alive,
+    IdleReminder,
     Closed,
 }
 
@@ -141,6 +164,12 @@ pub struct Borrowing {
     /// Events that count even while this agent has hooks of its own, since those lack them.
     #[serde(default)]
     pub extra_events: List<Text>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct UnknownBorrower {
+    pub when: List<Condition>,
 }
 
 impl Borrowing {

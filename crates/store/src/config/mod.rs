@@ -11,10 +11,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use codogotchi_core::activity::Activity;
+use codogotchi_core::agent::Agent;
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::health::HealthRules;
 use codogotchi_core::motion::Motion;
 use codogotchi_core::scene::Filter;
+use codogotchi_core::session::BackgroundRules;
 use codogotchi_core::situation::IdleRules;
 use codogotchi_files::json::{Object, parse_object};
 use codogotchi_files::{FileError, plain_text, read_settled};
@@ -50,6 +52,10 @@ pub struct Config {
     pub health: HealthRules,
     /// The first words of a command, and what running it counts as.
     pub shell_rules: Vec<(String, Activity)>,
+    pub follow_agent_files: bool,
+    /// By agent's name. One that is not listed is followed.
+    pub followed_agents: BTreeMap<String, bool>,
+    pub background_rules: BackgroundRules,
 }
 
 impl Default for Config {
@@ -70,6 +76,9 @@ impl Default for Config {
             soa_order: BTreeMap::new(),
             health: HealthRules::default(),
             shell_rules: Vec::new(),
+            follow_agent_files: true,
+            followed_agents: BTreeMap::new(),
+            background_rules: BackgroundRules::new(),
         }
     }
 }
@@ -152,6 +161,12 @@ impl Config {
         // Whoever wrote something else there more likely meant on, and showing names cannot be taken back.
         config.presenting |= problems.iter().any(|problem| problem.key == Key::Presenting.setting().name);
         (config, problems)
+    }
+
+    /// Whether this agent's own session files are read.
+    pub fn follows(&self, agent: Agent) -> bool {
+        let is_left_out = self.followed_agents.get(agent.name()) == Some(&false);
+        self.follow_agent_files && agent.spec().session_files.is_some() && !is_left_out
     }
 
     /// The value in force for a key.

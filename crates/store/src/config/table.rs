@@ -234,4 +234,28 @@ settings! {
         group: Group::Behaviour,
         switch_in_menu: None,
     }
+    FollowAgentFiles => follow_agent_files {
+        name: "follow_agent_files",
+        kind: Kind::Switch,
+        label: "Read agents' session files",
+        help: "Reads agents' own session files, which show what hooks miss and need none",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
+    FollowedAgents => followed_agents {
+        name: "followed_agents",
+        kind: Kind::Table { entry: "AGENT", value: &Kind::Switch },
+        label: "Agents whose files are read",
+        help: "`false` leaves one agent's files unread. Disconnecting it sets that, and connecting it takes that back",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
+    BackgroundRules => background_rules {
+        name: "background_rules",
+        kind: Kind::Table { entry: "FOLDER", value: &Kind::Switch },
+        label: "Background sessions",
+        help: "By `FOLDER` or `AGENT:FOLDER`, whether its sessions are background ones, which never call you",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
 }

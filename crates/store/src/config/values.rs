@@ -164,6 +164,16 @@ impl Field for BTreeMap<String, SoaOrder> {
     }
 }
 
+impl Field for BTreeMap<String, bool> {
+    fn to_json(&self) -> Value {
+        json!(self)
+    }
+
+    fn assign(&mut self, entry: &str, value: &Value) {
+        self.extend(value.as_bool().map(|switch| (entry.to_owned(), switch)));
+    }
+}
+
 impl Field for Vec<(String, Activity)> {
     fn to_json(&self) -> Value {
         self.iter().map(|(command, activity)| (command.clone(), activity.name())).collect()

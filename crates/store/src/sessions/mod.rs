@@ -1,5 +1,6 @@
 //! `state.d/*.json`: one file a session.
 
+mod closed;
 mod file;
 mod last_events;
 mod locked;
@@ -8,6 +9,7 @@ mod removal;
 
 use std::path::{Path, PathBuf};
 
+pub use closed::{closed_at, note_closed};
 pub use codogotchi_core::session::SessionKey;
 pub use file::SessionFile;
 pub use last_events::last_events;

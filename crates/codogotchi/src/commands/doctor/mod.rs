@@ -1,5 +1,6 @@
 //! `doctor`: what works on this machine, what does not, and what to do about it.
 
+mod agent_files;
 mod checks;
 
 use std::io::{self, Write};
@@ -67,6 +68,7 @@ impl Doctor {
             Section { title: "Files", findings: checks::files(home) },
             Section { title: "Pets", findings: checks::pets(home) },
             Section { title: "Agents", findings: checks::agents(home) },
+            Section { title: "Agents' session files", findings: agent_files::check(home) },
         ];
         let mut out = io::stdout().lock();
         if self.json {

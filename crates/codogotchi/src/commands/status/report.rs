@@ -2,7 +2,7 @@
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::health::{FULL_HALF_HEARTS, Vitals};
-use codogotchi_core::overview::counted;
+use codogotchi_core::overview::{Remark, counted};
 use codogotchi_core::rows::{self, Choice, Rule, Tier};
 use codogotchi_core::situation::Mood;
 use codogotchi_engine::{EngineState, LinkState, LinkStatus, SessionStatus, Snapshot};
@@ -50,7 +50,7 @@ impl<'a> StatusReport<'a> {
                 "paused": health.paused_until.is_some(),
                 "paused_until": time(health.paused_until.filter(|&until| until < Timestamp::MAX)),
             },
-            "sessions": sessions.iter().map(session_json).collect::<Value>(),
+            "sessions": sessions.iter().map(|session| session_json(session, sessions.remark(session))).collect::<Value>(),
             "links": self.state.snapshot.links.iter().map(link_json).collect::<Value>(),
         })
     }
@@ -139,7 +139,7 @@ fn link_json(link: &LinkStatus) -> Value {
     json!({ "name": link.name, "state": state, "since": time(since), "reason": reason })
 }
 
-fn session_json(session: &SessionStatus) -> Value {
+fn session_json(session: &SessionStatus, remark: Option<Remark>) -> Value {
     let view = &session.view;
     json!({
         "agent": session.key.origin(),
@@ -149,6 +149,9 @@ fn session_json(session: &SessionStatus) -> Value {
         "project": session.project(),
         "activity": view.activity,
         "needs_you": view.needs_you,
+        "blocked": view.is_blocked(),
+        "background": remark == Some(Remark::Background),
+        "terminal_closed": remark == Some(Remark::TerminalClosed),
         "quiet": view.quiet,
         "waiting_for": view.question,
         "since": time(view.alert),

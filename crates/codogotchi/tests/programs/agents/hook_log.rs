@@ -50,7 +50,7 @@ fn it_says_what_was_recorded_or_why_nothing_was() {
     let sandbox = logging("debug");
     sandbox.ok(&["hooks", "install", "--platform", "copilot"]);
     let long = json!({"session_id": "s".repeat(5000)}).to_string();
-    let tool = r#"{"session_id": "s", "tool_name": "Bash", "tool_input": {"command": "cargo test"}}"#;
+    let tool = r#"{"session_id": "t", "tool_name": "Bash", "tool_input": {"command": "cargo test"}}"#;
     for (agent, event, payload, expected) in [
         ("codex", "SessionEnd", SESSION, "codex SessionEnd: nothing recorded: the session is not known"),
         ("codex", "pre_tool_use", tool, "called as --agent codex --event PreToolUse"),

@@ -9,3 +9,4 @@ mod plugins;
 mod recordings;
 #[cfg(unix)]
 mod shared_settings;
+mod true_status;

@@ -63,7 +63,7 @@ const EXPECTED: &[(&str, &str)] = &[
         "- idle thinking*4 implementing*2 waiting_for_input! implementing*7 standby!*2
          thinking*3 idle*5 -",
     ),
-    ("pi-apierror", "idle*2 thinking errored!*3"),
+    ("pi-apierror", "idle*2 thinking*2 errored!*2"),
     ("pi-basic", "idle*2 thinking reading*2 editing*2 implementing*2 reading errored reading errored standby!*2 -"),
     ("pi-tui", "idle*2 thinking implementing errored idle*2 -"),
 ];
@@ -102,9 +102,10 @@ fn replay(name: &str) -> Vec<String> {
         let borrowed = event.strip_prefix("CLAUDE-PROJECT:").map(|event| (Agent::ClaudeCode, event));
         let (agent, event) = borrowed.unwrap_or((recorded, event));
         let payload = line["payload"].to_string();
-        for event in Call::new(Some(agent), Some(event), &payload, &Vec::new).events(|_| false) {
+        let call = Call::new(Some(agent), Some(event), &payload, &Vec::new);
+        for event in call.events(|_| false) {
             assert_eq!(event.agent, recorded);
-            codogotchi_recorder::record(&home, &event, None, now).unwrap();
+            codogotchi_recorder::record_with_details(&home, &event, &call.details(), None, now).unwrap();
         }
         let mut engine = Engine::open(home.clone());
         engine.update(now);

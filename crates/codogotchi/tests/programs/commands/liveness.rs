@@ -1,9 +1,6 @@
 //! Sessions and their agents' processes.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Stdio};
 
 use codogotchi_agents::quote::posix;
 use codogotchi_engine::Engine;
@@ -11,37 +8,8 @@ use codogotchi_store::Home;
 use codogotchi_testkit::{Sandbox, sandbox, wait_until};
 use jiff::{SignedDuration, Timestamp};
 
-use super::{Watch, activities, payload, signal};
-
-/// A script that runs each line it is given. Its file's name decides whether it passes for an agent.
-struct MockAgent(Child);
-
-impl MockAgent {
-    fn start(sandbox: &Sandbox, name: &str) -> Self {
-        let script = sandbox.write(name, "while read -r line; do eval \"$line\"; echo; done\n");
-        let mut command = sandbox.command("sh");
-        command.arg(script).env("HOOK", sandbox.hook_program()).process_group(0);
-        Self(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap())
-    }
-
-    fn run(&mut self, line: &str) {
-        writeln!(self.0.stdin.as_mut().unwrap(), "{line}").unwrap();
-        BufReader::new(self.0.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
-    }
-
-    /// From a new shell each time, as agents do it.
-    fn hook(&mut self, session: &str, event: &str) {
-        let payload = posix(&payload(session, event, "pytest"));
-        self.run(&format!(r#"echo {payload} | sh -c '"$HOOK" --agent claude_code || true'"#));
-    }
-}
-
-impl Drop for MockAgent {
-    fn drop(&mut self) {
-        signal("KILL", format!("-{}", self.0.id()));
-        let _ = self.0.wait();
-    }
-}
+use super::mock_agent::MockAgent;
+use super::{Watch, activities, payload};
 
 fn session_files(sandbox: &Sandbox) -> usize {
     fs::read_dir(sandbox.data().join("state.d")).unwrap().count()
@@ -120,4 +88,19 @@ fn a_command_that_begins_after_the_question_shows_that_it_was_approved() {
     assert_eq!(activities(&sandbox.status()), "waiting_for_input");
     agent.run("sleep 600 < /dev/null &");
     assert_eq!(watch.wait_for_activities("testing")["sessions"][0]["needs_you"], false);
+}
+
+#[test]
+fn a_siblings_command_does_not_show_that() {
+    let sandbox = sandbox!();
+    let mut agent = MockAgent::start(&sandbox, "claude");
+    let from = |subagent: &str, event, command| {
+        payload("s", event, command).replacen('{', &format!(r#"{{"agent_id": "{subagent}", "#), 1)
+    };
+    agent.send(&from("a", "PreToolUse", "git push"));
+    agent.send(&from("a", "PermissionRequest", "git push"));
+    agent.run("sleep 0.5 <&0");
+    agent.send(&from("b", "PreToolUse", "cargo test"));
+    agent.run("sleep 600 < /dev/null & sleep 1.2 <&0");
+    assert_eq!(activities(&sandbox.status()), "waiting_for_input");
 }

@@ -1,5 +1,7 @@
 //! The commands that need no window.
 
+#[cfg(target_os = "linux")]
+mod agent_files;
 mod architecture;
 mod docs;
 #[cfg(unix)]
@@ -9,6 +11,8 @@ mod faults;
 #[cfg(unix)]
 mod liveness;
 mod many_hooks;
+#[cfg(unix)]
+mod mock_agent;
 mod own_files;
 #[cfg(unix)]
 mod samples;

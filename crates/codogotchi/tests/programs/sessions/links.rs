@@ -182,7 +182,7 @@ fn files_below(folder: &Path) -> BTreeSet<PathBuf> {
 }
 
 #[test]
-fn a_hostile_far_side_writes_only_its_mirror_and_runs_nothing() {
+fn a_hostile_far_side_writes_only_its_mirror_and_health_and_runs_nothing() {
     let (near, now) = (machine(), "2027-01-01T00:00:00Z");
     for program in ["tmux", "kitty", "wezterm"] {
         install(&near, program, "touch \"$HOME/ran\"");
@@ -223,7 +223,13 @@ fn a_hostile_far_side_writes_only_its_mirror_and_runs_nothing() {
         printed += &said;
     }
     assert!(!printed.contains(['\u{1b}', '\u{7}']), "{printed:?}");
-    let allowed = ["watched", ".codogotchi/links/from-", ".codogotchi/locks/", ".codogotchi/jumped.json"];
+    let allowed = [
+        "watched",
+        ".codogotchi/links/from-",
+        ".codogotchi/locks/",
+        ".codogotchi/jumped.json",
+        ".codogotchi/rpg-state.json",
+    ];
     for path in files_below(near.home()).difference(&before) {
         let name = path.strip_prefix(near.home()).unwrap().to_str().unwrap();
         assert!(allowed.iter().any(|start| name.starts_with(start)), "{name}");

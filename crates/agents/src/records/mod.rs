@@ -1,0 +1,107 @@
+//! Reads the lines of the files in which agents record their sessions, with one file for each format.
+//!
+//! The formats are private and may change, so a line that is not understood is passed over. No text is kept.
+
+mod claude_code;
+mod claude_registry;
+mod codex;
+mod copilot;
+mod gemini;
+
+pub use claude_registry::{RegistryEntry, RegistryError};
+use codogotchi_core::activity::Activity;
+use codogotchi_core::event::{EventKind, Tool};
+use codogotchi_core::session::{Record, bounded_id};
+use codogotchi_specs::spec::FileFormat;
+use jiff::Timestamp;
+
+use crate::call::LONGEST_ID;
+use crate::json::Json;
+use crate::shell::ShellRule;
+use crate::tools;
+
+/// What a line that is understood says, which is often nothing.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Line {
+    pub at: Option<Timestamp>,
+    pub records: Vec<Record>,
+}
+
+/// What a transcript's first line says of its session.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Header {
+    pub id: Option<String>,
+    pub project_folder: Option<String>,
+    /// The session whose subagent it is.
+    pub parent: Option<String>,
+    /// The agent runs it for a purpose of its own, or for a parent.
+    pub is_subagent: bool,
+    /// It was begun in a terminal, rather than in an app or an editor.
+    pub is_from_terminal: bool,
+}
+
+impl Header {
+    pub fn read(format: FileFormat, line: &str) -> Self {
+        let line = Json::new(line);
+        match format {
+            FileFormat::ClaudeCode => Self::default(),
+            FileFormat::Codex => codex::header(&line),
+            FileFormat::Copilot => copilot::header(&line),
+            FileFormat::Gemini => gemini::header(&line),
+        }
+    }
+}
+
+/// Takes the lines of one transcript in order, from any line on.
+pub struct LineReader {
+    format: FileFormat,
+    copilot: copilot::Replies,
+    gemini: gemini::Seen,
+}
+
+impl LineReader {
+    pub fn new(format: FileFormat) -> Self {
+        Self { format, copilot: copilot::Replies::default(), gemini: gemini::Seen::default() }
+    }
+
+    /// `None` for a line that is not understood.
+    pub fn read(&mut self, line: &str, rules: &[ShellRule]) -> Option<Line> {
+        let (line, tools) = (&Json::new(line), &Tools { rules });
+        let records = match self.format {
+            FileFormat::ClaudeCode => claude_code::records(line, tools),
+            FileFormat::Codex => codex::records(line, tools),
+            FileFormat::Copilot => copilot::records(line, tools, &mut self.copilot),
+            FileFormat::Gemini => return gemini::line(line, tools, &mut self.gemini),
+        }?;
+        Some(Line { at: line.get("timestamp").time(), records })
+    }
+}
+
+/// Describes tools as the hook does, so that both give a call the same fingerprint.
+struct Tools<'a> {
+    rules: &'a [ShellRule],
+}
+
+impl Tools<'_> {
+    fn describe(&self, name: &str, input: &Json, call_id: &Json) -> Tool {
+        tools::describe(name, input, id(call_id), &|| self.rules.to_vec())
+    }
+}
+
+fn id(value: &Json) -> Option<String> {
+    value.string().as_deref().map(bounded_id)
+}
+
+fn folder(value: &Json) -> Option<String> {
+    value.string().filter(|folder| folder.len() <= LONGEST_ID)
+}
+
+/// A result names its call by the id alone.
+fn call_end(call_id: &Json, has_failed: bool) -> Option<EventKind> {
+    let tool = Tool { call_id: Some(id(call_id)?), fingerprint: 0, activity: Activity::Thinking };
+    Some(if has_failed { EventKind::ToolFailed(tool) } else { EventKind::ToolEnded(tool) })
+}
+
+fn events(kinds: impl IntoIterator<Item = EventKind>) -> Vec<Record> {
+    kinds.into_iter().map(Record::event).collect()
+}
