@@ -19,7 +19,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             assert!(["", "{}", r#"{"continue":true}"#].contains(&call.reply()));
             for event in call.events(|_| false) {
                 let source = Source::Agent(event.agent);
-                session.apply(source, event.subagent.as_deref(), &event.kind, now);
+                session.apply_with_details(source, event.subagent.as_deref(), &event.kind, &call.details(), now);
                 let next_change = session.view(source, Evidence::default(), now).and_then(|view| view.next_change);
                 assert!(next_change.is_none_or(|next| next > now));
             }

@@ -12,6 +12,7 @@ const STORED_FILES: &str = "crates/codogotchi/tests/stored";
 
 /// Each with the folder whose files it starts from.
 const TARGETS: &[(&str, &str)] = &[
+    ("agent_records", "crates/agent-files/tests/recordings"),
     ("config_edits", STORED_FILES),
     ("hook_payloads", "crates/codogotchi/tests/recordings"),
     ("link_stream", "fuzz/seeds/link_stream"),

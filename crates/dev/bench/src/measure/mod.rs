@@ -1,5 +1,6 @@
 //! The list of benchmarks, their report, and the helpers that they share.
 
+mod agent_files;
 mod events;
 mod idle_cost;
 mod painted_pet;
@@ -22,6 +23,7 @@ const BENCHMARKS: &[Part] = &[
     ("hook", events::hook),
     ("crowd", events::many_sessions),
     ("quiet", idle_cost::wake_ups),
+    ("agent-files", agent_files::much_on_disk),
     ("pointer", idle_cost::pointer),
     ("loading", window::loading),
 ];
