@@ -100,6 +100,8 @@ fn modified_at(path: &Path) -> Option<Timestamp> {
     path.symlink_metadata().ok().as_ref().map(crate::tail::modified_at)
 }
 
+/// To a tenth of a second, so that every engine comes to the same time, by which a session may be dismissed.
 fn started_at(process: &ProcessId) -> Option<Timestamp> {
-    process.started_at()?.try_into().ok()
+    let milliseconds = Timestamp::try_from(process.started_at()?).ok()?.as_millisecond();
+    Timestamp::from_millisecond(milliseconds - milliseconds % 100).ok()
 }

@@ -77,7 +77,10 @@ pub(super) struct Calls {
     /// When the newest request came, open or not.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub asked_at: Option<Timestamp>,
-    /// When a request that had named its tool was last closed.
+    /// When a request was last closed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request_closed_at: Option<Timestamp>,
+    /// The same for one that had named its tool.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub named_request_closed_at: Option<Timestamp>,
     /// When the newest call started, open or not.
@@ -158,7 +161,8 @@ impl Calls {
     }
 
     pub fn moments(&mut self) -> Vec<&mut Timestamp> {
-        let newest = [&mut self.asked_at, &mut self.named_request_closed_at, &mut self.started_at];
+        let newest =
+            [&mut self.asked_at, &mut self.request_closed_at, &mut self.named_request_closed_at, &mut self.started_at];
         let mut moments: Vec<_> = newest.into_iter().flatten().collect();
         for call in &mut self.open {
             moments.extend(call.since.as_mut());

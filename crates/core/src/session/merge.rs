@@ -82,7 +82,7 @@ impl FileEvidence {
         let Some(recorded) = recorded else { return session };
         session.take_outcome(recorded, deadlines);
         match recorded.calls.waits().max_by_key(|wait| wait.since) {
-            Some(wait) => session.take_request(wait.question, wait.since, true, deadlines),
+            Some(wait) => session.take_request(wait, true, deadlines),
             // Its notification does not hold the agent up, so it can arrive after a quick answer.
             None => {
                 let answered_at = self.transcript.answered_at.map(|at| later(at, OUT_OF_ORDER_WINDOW));
@@ -178,6 +178,8 @@ impl Session {
             // Until the hook has had its chance, so that one failure is one alert.
             Phase::Failed if self.is_in_turn() && is_settling(at, deadlines) => {}
             Phase::Failed => self.at_moment(at, Self::fail_turn),
+            // What looks like a last reply may have tools that are recorded only once they have run.
+            _ if self.calls.started_at > Some(at) => {}
             _ => self.at_moment(at, Self::end_turn),
         }
     }
@@ -200,9 +202,20 @@ impl Session {
     }
 
     /// A request that a file shows to be open. It is added unless a hook has reported it.
-    fn take_request(&mut self, question: Question, since: Timestamp, is_hooked: bool, deadlines: &mut Deadlines) {
+    fn take_request(&mut self, request: Wait, is_hooked: bool, deadlines: &mut Deadlines) {
+        let Wait { question, since, .. } = request;
         let is_known = self.calls.waits().any(|wait| later(wait.since, SAME_REQUEST) >= since);
-        if is_known || is_hooked && is_settling(since, deadlines) {
+        // One that has an id is sure to have its answer recorded.
+        let has_ended_since =
+            request.request.is_none() && self.has_ended() && self.subagents.is_empty() && self.since > since;
+        // A file can lag behind the hook that shows the answer.
+        let closed_at = self.calls.request_closed_at.filter(|&at| at > since && at <= deadlines.now);
+        let mut may_be_over = || {
+            has_ended_since
+                || is_settling(since, deadlines)
+                || closed_at.is_some_and(|at| deadlines.is_within(OUT_OF_ORDER_WINDOW, at))
+        };
+        if is_known || is_hooked && may_be_over() {
             return;
         }
         self.calls.push(Call::of_question(Wait::new(question, since)));
@@ -212,7 +225,7 @@ impl Session {
 
     fn take_status(&mut self, status: LiveStatus, since: Timestamp, is_hooked: bool, deadlines: &mut Deadlines) {
         match status {
-            LiveStatus::Waiting(question) => self.take_request(question, since, is_hooked, deadlines),
+            LiveStatus::Waiting(question) => self.take_request(Wait::new(question, since), is_hooked, deadlines),
             LiveStatus::Busy => {
                 // It stays busy for as long as a subagent in the background does.
                 let is_at_work = self.phase == Phase::Finished || since > self.since || self.phase == Phase::Idle;

@@ -136,6 +136,7 @@ impl Calls {
 
     pub fn note_closed(&mut self, wait: Wait, now: Timestamp) {
         self.note_answered(wait.request);
+        self.request_closed_at = self.request_closed_at.max(Some(now));
         if wait.input.is_some() {
             self.named_request_closed_at = Some(now);
         }

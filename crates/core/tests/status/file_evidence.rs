@@ -50,6 +50,16 @@ fn a_failure_that_the_hook_took_for_a_success_is_a_failure() {
 fn a_reply_that_tools_follow_is_no_end() {
     let story = turn(Gemini).write(Prompt).after(9.0).write(TurnEnded).write(start(1, Testing));
     story.after(MINUTE).shows(Thinking);
+    let story = turn(Gemini).write(Prompt).after(9.0).write(TurnEnded).after(0.1).send(None, start(1, Testing));
+    story.on(approve(1, Testing), WaitingForInput).after(MINUTE).shows(WaitingForInput);
+}
+
+#[test]
+fn a_file_that_lags_behind_the_answer_reopens_nothing() {
+    let asking = || turn(ClaudeCode).send(None, approve(1, Testing)).status(LiveStatus::Waiting(Approval)).after(9.0);
+    asking().on(Interrupted, Idle).after(MINUTE).shows(Idle);
+    // If it goes on saying so, there was another request.
+    asking().on(end(1, Testing), Thinking).after(1.9).shows(Thinking).after(0.1).shows(WaitingForInput);
 }
 
 #[test]

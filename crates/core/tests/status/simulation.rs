@@ -209,7 +209,7 @@ impl Simulation {
         for (seconds, hook) in arrivals {
             session.apply_with_details(self.source(), hook.owner.as_deref(), &hook.kind, &hook.details, at(seconds));
         }
-        let now = at(self.seconds + LONGEST_DELAY + 1.0);
+        let now = at(self.seconds + LONGEST_DELAY + 2.5);
         let evidence = Evidence { liveness: Liveness::Alive, ..Evidence::default() };
         let view = self.files.merge(Some(&session), now).unwrap().session.view(self.source(), evidence, now).unwrap();
         view.activity == Activity::WaitingForInput && view.needs_you
