@@ -5,9 +5,10 @@ use jiff::Timestamp;
 use super::{Overview, ShownLink, ShownLinkState, ShownSession};
 use crate::activity::Activity;
 use crate::event::Question;
-use crate::text::first_letters;
+use crate::text::{first_letters, shortened};
 
 const SHORT_ID: usize = 12;
+/// One long name would widen its column in every row.
 const LONGEST_PROJECT: usize = 48;
 const UNNAMED_HOST: &str = "another machine";
 
@@ -101,14 +102,6 @@ fn activity_in_words(activity: Activity) -> &'static str {
         Activity::WebSearch => "searching the web",
         Activity::GitOps => "using git",
         other => other.name(),
-    }
-}
-
-/// One long name would widen its column in every row.
-fn shortened(name: &str, most_letters: usize) -> String {
-    match name.char_indices().nth(most_letters) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.to_owned(),
     }
 }
 

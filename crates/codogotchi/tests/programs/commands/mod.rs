@@ -13,8 +13,10 @@ mod liveness;
 mod many_hooks;
 #[cfg(unix)]
 mod mock_agent;
-mod own_files;
 #[cfg(unix)]
+mod names;
+mod own_files;
+mod own_files;
 mod samples;
 mod status;
 mod stored;
