@@ -12,6 +12,8 @@ use codogotchi_process::Helper;
 
 /// For one jump, or one check of the focus.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
+/// For a program that is not waited for, and may itself wait for the user.
+const BACKGROUND_TIMEOUT: Duration = Duration::from_secs(120);
 const LONGEST_ANSWER: u64 = 4 << 20;
 /// A program that the desktop starts often lacks these on its `PATH`.
 const USUAL_FOLDERS: [&str; 6] = [
@@ -30,6 +32,10 @@ pub trait Programs {
     fn run(&self, program: &'static str, arguments: &[&str]) -> Option<String> {
         self.run_with(&[], program, arguments)
     }
+
+    /// Leaves a program to finish by itself, even after this process has ended.
+    #[cfg_attr(not(any(target_os = "macos", test)), expect(dead_code))]
+    fn start(&self, program: &'static str, arguments: &[&str]);
 }
 
 pub struct SystemPrograms {
@@ -61,6 +67,14 @@ impl Programs for SystemPrograms {
         thread::Builder::new().spawn(read).ok()?;
         let bytes = answer.recv_timeout(self.deadline.saturating_duration_since(Instant::now())).ok()?.ok()?;
         helper.wait_until(self.deadline)?.success().then(|| String::from_utf8_lossy(&bytes).into_owned())
+    }
+
+    fn start(&self, program: &'static str, arguments: &[&str]) {
+        let mut command = Command::new(locate(program));
+        match Helper::start(command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())) {
+            Ok(helper) => helper.leave_running_for(BACKGROUND_TIMEOUT),
+            Err(error) => log::debug!("cannot start {program}: {error}"),
+        }
     }
 }
 
@@ -99,6 +113,11 @@ impl Programs for ScriptedPrograms {
         let line = words.join(" ");
         self.calls.borrow_mut().push(words);
         self.answers.iter().find(|(pattern, _)| line.contains(pattern)).map(|(_, answer)| (*answer).to_owned())
+    }
+
+    /// Recorded with a last word `&`.
+    fn start(&self, program: &'static str, arguments: &[&str]) {
+        self.run(program, &[arguments, &["&"]].concat());
     }
 }
 

@@ -8,7 +8,7 @@ use codogotchi_specs::spec::ProcessSignature;
 use crate::{ProcessId, os};
 
 const MOST_WRAPPERS: usize = 6;
-const SHELLS: &[&str] =
+pub(crate) const SHELLS: &[&str] =
     &["sh", "bash", "dash", "zsh", "fish", "ash", "ksh", "csh", "tcsh", "nu", "busybox", "cmd", "powershell", "pwsh"];
 const OTHER_WRAPPERS: &[&str] = &["env", "timeout", "nice"];
 const INTERPRETERS: &[&str] = &["node", "bun", "deno", "python", "mainthread"];
@@ -92,7 +92,7 @@ pub(crate) fn is_program(name: &str, arguments: &[String], signature: &ProcessSi
 }
 
 /// A program's file name in lower case, without its extension or the marks of a login shell or a Nix wrapper.
-fn stem(path: &str) -> String {
+pub(crate) fn stem(path: &str) -> String {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path).trim().trim_start_matches(['-', '.']);
     name.split('.').next().unwrap_or(name).trim_end_matches("-wrapped").to_lowercase()
 }

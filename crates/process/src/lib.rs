@@ -4,10 +4,13 @@ mod agent;
 mod ancestry;
 mod closed_output;
 mod command;
+mod console;
 mod deprecated;
 mod detach;
 mod helper;
 mod os;
+#[cfg(any(windows, test))]
+mod shell_child;
 mod survey;
 mod watcher;
 
@@ -18,6 +21,7 @@ pub use agent::{commands_begun_within, find_agent, runs_command_begun_within};
 pub use ancestry::{children, environment, lineage};
 pub use closed_output::exit_with_reader;
 pub use command::{Ending, run_in_foreground};
+pub use console::has_console_to_itself;
 #[allow(deprecated)]
 pub use deprecated::{Monitor, Notice};
 pub use detach::detach;

@@ -63,7 +63,8 @@ impl Desktop for MacOs {
         if let Some(pid) = clues.lineage.first()
             && let Some(tty) = processes(programs).into_iter().find(|process| process.pid == *pid).and_then(|it| it.tty)
         {
-            programs.run("osascript", &["-e", script, &format!("/dev/{tty}")]);
+            // The first time, this waits until the user has answered a prompt. The app is in front either way.
+            programs.start("osascript", &["-e", script, &format!("/dev/{tty}")]);
         }
         true
     }
@@ -89,9 +90,14 @@ fn app(clues: &TerminalClues) -> Option<&str> {
     clues.terminal.macos_app.as_deref().filter(is_bundle_id)
 }
 
-/// The answer is like `"pid"=304`.
 fn pid_of(app: &str, programs: &dyn Programs) -> Option<u32> {
-    programs.run("lsappinfo", &["info", "-only", "pid", app])?.rsplit_once('=')?.1.trim().parse().ok()
+    programs.run("lsappinfo", &["info", "-only", "pid", app])?.lines().find_map(pid_in_line)
+}
+
+/// The whole answer is `"pid"=304`, until macOS 27 prints a record with the line `pid = 304 type=…`.
+fn pid_in_line(line: &str) -> Option<u32> {
+    let (key, rest) = line.split_once('=')?;
+    (key.trim().trim_matches('"') == "pid").then(|| rest.split_whitespace().next()?.parse().ok())?
 }
 
 struct Process {
@@ -149,7 +155,19 @@ mod tests {
         assert!(MacOs.raise(&clues(TERMINAL), &programs));
         let calls = programs.calls.take();
         assert_eq!(calls[1], ["open", "-b", TERMINAL]);
-        assert_eq!(calls[3], ["osascript", "-e", SELECT_IN_TERMINAL, "/dev/ttys003"]);
+        assert_eq!(calls[3], ["osascript", "-e", SELECT_IN_TERMINAL, "/dev/ttys003", "&"]);
+    }
+
+    #[test]
+    fn the_pid_is_found_in_the_answer_of_every_macos() {
+        const RECORD: &str = "[ NULL ]  [ NULL ]  \n    bundleID=[ NULL ] \n    bundle path=\"/pid = 7\" \n    \
+            pid = 15883 !cgsConnection !signalled type=[ NULL ]  flavor=[ NULL ]  Version=[ NULL ]  Arch=!!none \n";
+        let pid = |answer| pid_of(TERMINAL, &ScriptedPrograms::new(&[("lsappinfo", answer)]));
+        assert_eq!(pid("\"pid\"=304\n"), Some(304));
+        assert_eq!(pid(RECORD), Some(15883));
+        for not_running in ["", "\"pid\"=[ NULL ] \n", "    pid = [ NULL ] Version=3\n"] {
+            assert_eq!(pid(not_running), None);
+        }
     }
 
     #[test]

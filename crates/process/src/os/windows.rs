@@ -21,6 +21,7 @@ use windows_sys::Win32::System::Threading::{
 
 use super::Facts;
 use crate::Scope;
+use crate::shell_child::runs_tool_command;
 
 /// From 1601, where file times begin, to 1970.
 const UNIX_EPOCH_SECONDS: u64 = 11_644_473_600;
@@ -131,7 +132,7 @@ pub fn age(started: u64) -> Option<Duration> {
     now.checked_sub(Duration::from_micros(started / 10))
 }
 
-/// Windows does not show another process's input, so any child may be a hook or a server.
-pub fn reads_from_parent(_pid: u32) -> bool {
-    true
+/// Windows does not show another process's input, so its command line has to tell a hook or a server from a command.
+pub fn reads_from_parent(pid: u32) -> bool {
+    !runs_tool_command(&arguments(pid))
 }
