@@ -20,6 +20,7 @@ mod x11;
 #[cfg(all(test, not(target_os = "macos")))]
 mod macos {
     mod coordinates;
+    mod full_screen;
     mod tracking_schedule;
 }
 #[cfg(all(test, not(windows)))]

@@ -120,6 +120,8 @@ impl<O: OsLayer, A: Application> ApplicationHandler for EventHandler<O, A> {
             outcome @ (Ok(Next::Exit) | Err(_)) => {
                 self.outcome = outcome.map(|_| ());
                 self.application = None;
+                // On Windows winit waits for a message before it sees the exit, and none may come.
+                event_loop.set_control_flow(ControlFlow::Poll);
                 event_loop.exit();
                 return;
             }

@@ -11,6 +11,7 @@ mod file_manager;
 mod menu;
 mod notification;
 mod screen_reader;
+pub mod search_path;
 pub mod second_gpu;
 mod services;
 

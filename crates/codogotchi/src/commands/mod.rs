@@ -111,6 +111,10 @@ enum Command {
 
 impl Cli {
     pub fn run(self) -> anyhow::Result<ExitCode> {
+        // After a double-click, the pet must outlive the console window.
+        if self.command.is_none() && codogotchi_process::has_console_to_itself() {
+            return start::Start::from(self.window).run();
+        }
         match self.command.unwrap_or(Command::Run(self.window)) {
             Command::Run(command) => command.run(),
             Command::Start(command) => command.run(),

@@ -39,6 +39,7 @@ pub struct Demo {
 
 impl Run {
     pub fn run(self) -> Result<ExitCode> {
+        codogotchi_system::search_path::complete();
         let home = Home::locate()?;
         let Some(instance) = Instance::acquire(&home)? else { return self.pass_on(&home, Request::Show) };
         Logger::install(Some(&home));

@@ -29,6 +29,12 @@ pub struct Start {
     home: Option<PathBuf>,
 }
 
+impl From<Run> for Start {
+    fn from(window: Run) -> Self {
+        Self { window, home: None }
+    }
+}
+
 impl Start {
     pub fn run(self) -> Result<ExitCode> {
         let home = self.home.map_or_else(Home::locate, |path| Ok(Home::at(path)))?;

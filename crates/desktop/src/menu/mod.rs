@@ -87,7 +87,7 @@ impl Menus {
             has_tray: false,
             tray: None,
             published: None,
-            may_have_screen_reader: false,
+            may_have_screen_reader: ScreenReaderAdapter::IS_NEEDED_AT_ONCE,
             screen_reader: None,
             pet: PetId::FIRST,
             right_click: None,

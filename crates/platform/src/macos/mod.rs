@@ -3,6 +3,8 @@
 
 mod coordinates;
 mod desktop_observer;
+mod front_app;
+mod full_screen;
 mod monitors;
 mod pointer_tracker;
 mod surface;
@@ -121,7 +123,7 @@ impl OsLayer for MacOs {
         let surface = Rc::new(SurfaceState::new(window, spec.id, self.main_thread)?);
         self.surfaces.retain(|surface| surface.strong_count() > 0);
         self.surfaces.push(Rc::downgrade(&surface));
-        Ok(Box::new(MacSurface { state: surface }))
+        Ok(Box::new(MacSurface { state: surface, is_draggable: spec.is_draggable() }))
     }
 
     fn translate(&mut self, id: SurfaceId, event: &WindowEvent) -> Option<Input> {
@@ -163,6 +165,9 @@ impl OsLayer for MacOs {
 
     fn after_step(&mut self) -> Option<Instant> {
         let surfaces = self.surfaces();
+        for surface in &surfaces {
+            surface.show_if_due();
+        }
         let next_update = self.pointer_tracker.update(&surfaces, monitors::pointer(self.main_thread));
         [next_update, self.desktop_observer.recheck_at()].into_iter().flatten().min()
     }

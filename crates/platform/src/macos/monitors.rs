@@ -3,10 +3,13 @@
 use codogotchi_core::geometry::{Desktop, Point, Rect, point2, rect};
 use codogotchi_core::placement::{Monitor, Monitors};
 use objc2::MainThreadMarker;
+use objc2::rc::Retained;
 use objc2_app_kit::{NSApplication, NSApplicationPresentationOptions, NSEvent, NSScreen};
 use objc2_foundation::{NSPoint, NSRect, NSSize};
 
 use super::coordinates::Flip;
+use super::front_app;
+use super::full_screen::monitor_filled;
 
 /// The first screen is the primary one.
 fn flip(main_thread: MainThreadMarker) -> Flip {
@@ -45,6 +48,8 @@ pub fn full_screen_app(main_thread: MainThreadMarker) -> Option<Rect<i32, Deskto
     if !NSApplication::sharedApplication(main_thread).currentSystemPresentationOptions().intersects(full_screen) {
         return None;
     }
-    // The main screen is the one with the keyboard's window.
-    NSScreen::mainScreen(main_thread).map(|screen| from_cocoa(main_thread, screen.frame()))
+    let bounds = |screen: Retained<NSScreen>| from_cocoa(main_thread, screen.frame());
+    let monitors: Vec<_> = NSScreen::screens(main_thread).iter().map(bounds).collect();
+    // The main screen should be the one with the keyboard's window, but under a full-screen app it is the first.
+    monitor_filled(&front_app::windows(), &monitors).or_else(|| NSScreen::mainScreen(main_thread).map(bounds))
 }

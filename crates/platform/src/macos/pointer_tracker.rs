@@ -11,7 +11,7 @@ use objc2_app_kit::{NSEvent, NSEventMask};
 
 use super::surface::SurfaceState;
 use super::tracking_schedule::{Tracking, safe_pause};
-use crate::interface::{Input, PointerAction, Waker};
+use crate::interface::{Input, PointerAction, SurfaceId, Waker};
 
 pub struct PointerTracker {
     epoch: Instant,
@@ -21,6 +21,8 @@ pub struct PointerTracker {
     last_seen: Point<f64, Desktop>,
     /// Where the pointer was when the application asked to hear of its next move.
     awaited_from: Option<Point<f64, Desktop>>,
+    /// The surfaces that took the pointer at the last update.
+    entered: Vec<SurfaceId>,
     inputs: Vec<Input>,
 }
 
@@ -33,6 +35,7 @@ impl PointerTracker {
             hook: None,
             last_seen: Point::zero(),
             awaited_from: None,
+            entered: Vec::new(),
             inputs: Vec::new(),
         }
     }
@@ -50,6 +53,9 @@ impl PointerTracker {
         if self.awaited_from.take_if(|from| *from != pointer).is_some() {
             self.inputs.push(Input::PointerMovedElsewhere);
         }
+        for closed in self.entered.drain(..).filter(|id| surfaces.iter().all(|surface| surface.id != *id)) {
+            self.inputs.push(Input::Pointer { surface: closed, at: pointer, action: PointerAction::Left });
+        }
         // A press stays with the window that it began on, ours or another's.
         if NSEvent::pressedMouseButtons() == 0 {
             for surface in surfaces {
@@ -59,6 +65,7 @@ impl PointerTracker {
                 }
             }
         }
+        self.entered.extend(surfaces.iter().filter(|surface| surface.takes_pointer()).map(|surface| surface.id));
         if !self.inputs.is_empty() {
             (self.waker)();
         }

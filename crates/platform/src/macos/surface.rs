@@ -26,6 +26,7 @@ pub struct SurfaceState {
     frame: Cell<Rect<i32, Desktop>>,
     clickable: RefCell<Region>,
     is_visible: Cell<bool>,
+    is_due_to_show: Cell<bool>,
     takes_pointer: Cell<bool>,
 }
 
@@ -54,6 +55,7 @@ impl SurfaceState {
             frame: Cell::default(),
             clickable: RefCell::default(),
             is_visible: false.into(),
+            is_due_to_show: false.into(),
             takes_pointer: false.into(),
         })
     }
@@ -85,6 +87,14 @@ impl SurfaceState {
         has_changed
     }
 
+    /// Runs after each step. By then a new surface has its first frame, and its screen reader's adapter, which must
+    /// come before AppKit begins to observe a view that shows.
+    pub fn show_if_due(&self) {
+        if self.is_due_to_show.take() {
+            self.ns_panel.orderFrontRegardless();
+        }
+    }
+
     /// Puts the surface where the application last put it.
     pub fn apply_frame(&self) {
         if !self.frame().is_empty() {
@@ -103,6 +113,7 @@ fn ns_panel_of(window: &Arc<dyn Window>) -> Option<Retained<NSPanel>> {
 /// The application's handle, and the state's only owner.
 pub struct MacSurface {
     pub state: Rc<SurfaceState>,
+    pub is_draggable: bool,
 }
 
 impl Surface for MacSurface {
@@ -124,10 +135,15 @@ impl Surface for MacSurface {
 
     fn set_visible(&mut self, visible: bool) {
         self.state.is_visible.set(visible);
-        if visible {
-            self.state.ns_panel.orderFrontRegardless();
-        } else {
+        self.state.is_due_to_show.set(visible);
+        if !visible {
             self.state.ns_panel.orderOut(None);
         }
+    }
+
+    /// Metal refuses a frame to a panel that has shown before until it shows again, so an overlay would come back
+    /// with its last picture stretched to the new size. A new panel is drawn first.
+    fn can_hide(&self) -> bool {
+        self.is_draggable
     }
 }

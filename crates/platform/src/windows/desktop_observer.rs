@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::io;
 use std::ptr::null_mut;
+use std::sync::LazyLock;
 
 use windows_sys::Win32::Foundation::{HWND, LPARAM, LRESULT, WPARAM};
 use windows_sys::Win32::System::RemoteDesktop::{
@@ -12,13 +13,14 @@ use windows_sys::Win32::UI::Accessibility::{HWINEVENTHOOK, SetWinEventHook, Unho
 use windows_sys::Win32::UI::Input::{RAWINPUTDEVICE, RIDEV_INPUTSINK, RIDEV_REMOVE, RegisterRawInputDevices};
 use windows_sys::Win32::UI::Shell::{ABM_NEW, ABM_REMOVE, APPBARDATA, SHAppBarMessage};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
-    DefWindowProcW, EVENT_SYSTEM_FOREGROUND, KillTimer, SetTimer, WINEVENT_OUTOFCONTEXT, WINEVENT_SKIPOWNPROCESS,
-    WM_APP, WM_CLOSE, WM_DISPLAYCHANGE, WM_INPUT, WM_POWERBROADCAST, WM_SETTINGCHANGE, WM_TIMER, WM_WTSSESSION_CHANGE,
-    WS_EX_NOACTIVATE, WS_EX_TOOLWINDOW, WTS_SESSION_LOCK, WTS_SESSION_UNLOCK,
+    ChangeWindowMessageFilterEx, DefWindowProcW, EVENT_SYSTEM_FOREGROUND, KillTimer, MSGFLT_ALLOW,
+    RegisterWindowMessageW, SetTimer, WINEVENT_OUTOFCONTEXT, WINEVENT_SKIPOWNPROCESS, WM_APP, WM_CLOSE,
+    WM_DISPLAYCHANGE, WM_INPUT, WM_POWERBROADCAST, WM_SETTINGCHANGE, WM_TIMER, WM_WTSSESSION_CHANGE, WS_EX_NOACTIVATE,
+    WS_EX_TOOLWINDOW, WTS_SESSION_LOCK, WTS_SESSION_UNLOCK,
 };
 
 use super::raw_window::RawWindow;
-use super::{input_queue, surface};
+use super::{foreground, input_queue, surface};
 use crate::interface::Input;
 
 /// What Explorer sends a registered bar when an app enters or leaves full screen, or the taskbar moves.
@@ -26,6 +28,12 @@ const APP_BAR_MESSAGE: u32 = WM_APP;
 const RECHECK_TIMER: usize = 1;
 /// A window often takes its size, and its position in the stack, a little after it is announced.
 const RECHECK_MILLISECONDS: u32 = 500;
+
+/// What Explorer tells every window when it has started again, and so has forgotten our bar.
+static TASKBAR_CREATED: LazyLock<u32> = LazyLock::new(|| {
+    // SAFETY: the name is a constant that ends in a zero.
+    unsafe { RegisterWindowMessageW(windows_sys::w!("TaskbarCreated")) }
+});
 
 thread_local! {
     static WINDOW: Cell<HWND> = const { Cell::new(null_mut()) };
@@ -46,6 +54,8 @@ impl DesktopObserver {
         let (event, flags) = (EVENT_SYSTEM_FOREGROUND, WINEVENT_OUTOFCONTEXT | WINEVENT_SKIPOWNPROCESS);
         // SAFETY: the window is alive, and a hook out of context is called on this thread and in no other process.
         let foreground_hook = unsafe {
+            // An elevated pet would not hear Explorer otherwise.
+            ChangeWindowMessageFilterEx(window.handle(), *TASKBAR_CREATED, MSGFLT_ALLOW, null_mut());
             WTSRegisterSessionNotification(window.handle(), NOTIFY_FOR_THIS_SESSION);
             SetWinEventHook(event, event, null_mut(), Some(foreground_changed), 0, 0, flags)
         };
@@ -118,11 +128,17 @@ unsafe extern "system" fn window_procedure(window: HWND, message: u32, wparam: W
             // SAFETY: it takes only a handle and a number.
             unsafe { KillTimer(window, RECHECK_TIMER) };
             input_queue::post(Input::DesktopChanged);
-            surface::raise_all();
+            if foreground::may_be_covered() {
+                surface::raise_all();
+            }
         }
         (WM_CLOSE, _) => {
             input_queue::post(Input::CloseRequested);
             return 0;
+        }
+        _ if message == *TASKBAR_CREATED => {
+            send_app_bar_message(ABM_NEW, window);
+            desktop_changed();
         }
         _ => {}
     }

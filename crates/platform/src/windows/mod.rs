@@ -4,6 +4,7 @@
 
 mod conversions;
 mod desktop_observer;
+mod foreground;
 mod input_queue;
 mod input_window;
 mod monitors;
@@ -83,13 +84,15 @@ impl OsLayer for Windows {
     }
 
     fn full_screen_app(&self) -> Option<Rect<i32, Desktop>> {
-        monitors::full_screen_app()
+        foreground::full_screen_app()
     }
 
     fn window_attributes(&self, common: WindowAttributes, frame: Rect<i32, Desktop>, api: Api) -> WindowAttributes {
         let windows = WindowAttributesWindows::default()
             .with_class_name("codogotchi")
             .with_drag_and_drop(false)
+            // Otherwise winit asks Explorer for a button, whatever the window's style.
+            .with_skip_taskbar(true)
             // DirectComposition would blend against the window's own bitmap, which OpenGL cannot do without.
             .with_no_redirection_bitmap(api == Api::Dx12);
         with_physical_frame(common, frame).with_platform_attributes(Box::new(windows))

@@ -1,21 +1,15 @@
-//! Asks Windows for the monitors and the full-screen app.
+//! Asks Windows for the monitors.
 
 use std::ptr::{null, null_mut};
 
 use codogotchi_core::geometry::{Desktop, Rect, rect};
 use codogotchi_core::placement::Monitor;
 use windows_sys::Win32::Foundation::{LPARAM, RECT, TRUE};
-use windows_sys::Win32::Graphics::Gdi::{
-    EnumDisplayMonitors, GetMonitorInfoW, HDC, HMONITOR, MONITOR_DEFAULTTONULL, MONITORINFO, MonitorFromWindow,
-};
+use windows_sys::Win32::Graphics::Gdi::{EnumDisplayMonitors, GetMonitorInfoW, HDC, HMONITOR, MONITORINFO};
 use windows_sys::Win32::UI::HiDpi::{GetDpiForMonitor, MDT_EFFECTIVE_DPI};
-use windows_sys::Win32::UI::WindowsAndMessaging::{
-    GWL_STYLE, GetClassNameW, GetForegroundWindow, GetWindowLongW, GetWindowRect,
-};
 use windows_sys::core::BOOL;
 
 use super::conversions::scale_of;
-use super::styles::ForegroundWindow;
 
 /// The primary monitor first, which is the one at the origin.
 pub fn all() -> Vec<Monitor> {
@@ -32,7 +26,7 @@ pub fn all() -> Vec<Monitor> {
     monitors
 }
 
-fn describe(monitor: HMONITOR) -> Option<Monitor> {
+pub fn describe(monitor: HMONITOR) -> Option<Monitor> {
     let mut info = MONITORINFO { cbSize: size_of::<MONITORINFO>() as u32, ..MONITORINFO::default() };
     let (mut dpi_x, mut dpi_y) = (0, 0);
     // SAFETY: both write only into these variables, and refuse a monitor that is gone.
@@ -48,21 +42,6 @@ fn describe(monitor: HMONITOR) -> Option<Monitor> {
     })
 }
 
-pub fn full_screen_app() -> Option<Rect<i32, Desktop>> {
-    let mut class = [0; 64];
-    let mut bounds = RECT::default();
-    // SAFETY: these write only into the buffers given, within their sizes, and refuse a window that is gone.
-    let (length, style, monitor) = unsafe {
-        let window = GetForegroundWindow();
-        GetWindowRect(window, &mut bounds);
-        let length = GetClassNameW(window, class.as_mut_ptr(), class.len() as i32);
-        (length, GetWindowLongW(window, GWL_STYLE) as u32, MonitorFromWindow(window, MONITOR_DEFAULTTONULL))
-    };
-    let class = String::from_utf16_lossy(class.get(..usize::try_from(length).ok()?)?);
-    let app = ForegroundWindow { class: &class, style, bounds: from_edges(bounds), monitor: describe(monitor)?.bounds };
-    app.is_full_screen().then_some(app.bounds)
-}
-
-fn from_edges(RECT { left, top, right, bottom }: RECT) -> Rect<i32, Desktop> {
+pub fn from_edges(RECT { left, top, right, bottom }: RECT) -> Rect<i32, Desktop> {
     rect(left, top, right.saturating_sub(left), bottom.saturating_sub(top))
 }

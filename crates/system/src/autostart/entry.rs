@@ -7,6 +7,8 @@ pub const MARK: &str = "Written by codogotchi autostart";
 
 pub struct Launch {
     pub program: String,
+    /// The program beside it that starts it with no console. Only Windows has one, and `cargo install` leaves it out.
+    pub launcher: Option<String>,
     /// The product's folder, unless it is the usual one.
     pub home: Option<String>,
     pub search_path: Option<String>,
@@ -44,9 +46,10 @@ impl Format {
             Self::LaunchAgent => xml_string(&launch.program),
             Self::RunValue => windows_word(&launch.program),
         };
+        let names_launcher = launch.launcher.as_ref().is_some_and(|launcher| text.contains(&windows_word(launcher)));
         if text.lines().any(is_switched_off) {
             AtLogin::Off
-        } else if text.contains(&program) {
+        } else if text.contains(&program) || names_launcher {
             AtLogin::On
         } else {
             AtLogin::AnotherCopy
@@ -73,7 +76,7 @@ fn exec_word(word: &str) -> String {
 }
 
 /// launchd's own `PATH` has neither the agents nor tmux, so the user's is kept.
-fn launch_agent(Launch { program, home, search_path }: &Launch) -> String {
+fn launch_agent(Launch { program, home, search_path, .. }: &Launch) -> String {
     let variable = |(name, value): (&str, &Option<String>)| {
         value.as_ref().map(|value| format!("<key>{name}</key>{}", xml_string(value)))
     };
@@ -101,10 +104,14 @@ fn xml_string(text: &str) -> String {
     format!("<string>{}</string>", text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
 }
 
-/// Explorer would open a console window for us; a headless console host has none.
-fn run_value(Launch { program, home, .. }: &Launch) -> String {
-    let home = home.as_ref().map(|home| format!(" --home {}", windows_word(home)));
-    format!("conhost.exe --headless {} start{}", windows_word(program), home.unwrap_or_default())
+/// Explorer would open a console window for the program itself. A headless console host has none either, but Microsoft
+/// does not support that use and security tools distrust it.
+fn run_value(Launch { program, launcher, home, .. }: &Launch) -> String {
+    let home = home.as_ref().map(|home| format!(" --home {}", windows_word(home))).unwrap_or_default();
+    match launcher {
+        Some(launcher) => format!("{}{home}", windows_word(launcher)),
+        None => format!("conhost.exe --headless {} start{home}", windows_word(program)),
+    }
 }
 
 /// A path holds no quote, but a backslash at its end would escape ours.
@@ -117,7 +124,12 @@ mod tests {
     use super::*;
 
     fn launch(program: &str, home: Option<&str>) -> Launch {
-        Launch { program: program.into(), home: home.map(Into::into), search_path: Some("/opt/bin".into()) }
+        Launch {
+            program: program.into(),
+            launcher: None,
+            home: home.map(Into::into),
+            search_path: Some("/opt/bin".into()),
+        }
     }
 
     #[test]
@@ -131,6 +143,23 @@ mod tests {
 
         let value = Format::RunValue.text(&launch(r"C:\Program Files\pet.exe", Some(r"D:\")));
         assert_eq!(value, r#"conhost.exe --headless "C:\Program Files\pet.exe" start --home "D:\\""#);
+    }
+
+    #[test]
+    fn windows_logs_in_through_the_launcher_and_an_entry_from_before_it_is_still_on() {
+        let in_folder = |folder: &str, home| Launch {
+            launcher: Some(format!(r"{folder}\codogotchi-launcher.exe")),
+            ..launch(&format!(r"{folder}\codogotchi.exe"), home)
+        };
+        let ours = in_folder(r"C:\José Ü", None);
+        let value = Format::RunValue.text(&ours);
+        assert_eq!(value, r#""C:\José Ü\codogotchi-launcher.exe""#);
+        assert_eq!(Format::RunValue.text(&in_folder(r"C:\José Ü", Some(r"D:\"))), format!(r#"{value} --home "D:\\""#));
+
+        let state = |text: &str| Format::RunValue.state_of(text, &ours);
+        assert_eq!(state(&value), AtLogin::On);
+        assert_eq!(state(r#"conhost.exe --headless "C:\José Ü\codogotchi.exe" start"#), AtLogin::On);
+        assert_eq!(state(&Format::RunValue.text(&in_folder(r"C:\old", None))), AtLogin::AnotherCopy);
     }
 
     #[test]

@@ -20,6 +20,11 @@ impl Entry {
         Self(chosen.unwrap_or_else(|| user_home.join(".config")).join("autostart/codogotchi.desktop"))
     }
 
+    #[cfg(test)]
+    pub fn at(path: PathBuf) -> Self {
+        Self(path)
+    }
+
     pub fn location(&self) -> &Path {
         &self.0
     }

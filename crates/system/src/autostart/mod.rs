@@ -13,6 +13,8 @@ use codogotchi_store::Home;
 
 use self::entry::{Format, Launch};
 
+const LAUNCHER: &str = "codogotchi-launcher.exe";
+
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum AtLogin {
     #[default]
@@ -28,7 +30,7 @@ pub enum AutostartError {
     NoHome,
     #[error("this program's own path is not known ({0}); start it by its full path")]
     NoProgram(io::Error),
-    #[error("{}: no login entry can hold this path; move it to a plainer one", plain_text(&.0.to_string_lossy()))]
+    #[error("{}: {}", plain_text(&.0.to_string_lossy()), why_odd(.0))]
     OddPath(PathBuf),
     #[error("{0}; start at login is unchanged, so check who may read and write it")]
     Entry(#[from] FileError),
@@ -44,8 +46,11 @@ impl Autostart {
     pub fn locate(home: &Home) -> Result<Self, AutostartError> {
         let user_home = env::home_dir().ok_or(AutostartError::NoHome)?;
         let is_usual = home.path() == user_home.join(".codogotchi");
+        let program = program().map_err(AutostartError::NoProgram)?;
+        let launcher = program.with_file_name(LAUNCHER);
         let launch = Launch {
-            program: path_text(&program().map_err(AutostartError::NoProgram)?)?,
+            program: path_text(&program)?,
+            launcher: (cfg!(windows) && launcher.is_file()).then(|| path_text(&launcher)).transpose()?,
             home: (!is_usual).then(|| path_text(home.path())).transpose()?,
             search_path: env::var("PATH").ok().filter(|path| !path.contains(char::is_control)),
         };
@@ -62,6 +67,10 @@ impl Autostart {
     }
 
     pub fn set(&self, enabled: bool) -> Result<(), AutostartError> {
+        let program = Path::new(&self.launch.program);
+        if enabled && is_translocated(program) {
+            return Err(AutostartError::OddPath(program.to_owned()));
+        }
         Ok(if enabled { self.entry.write(&Format::NATIVE.text(&self.launch)) } else { self.entry.remove() }?)
     }
 }
@@ -79,4 +88,38 @@ fn program() -> io::Result<PathBuf> {
 fn path_text(path: &Path) -> Result<String, AutostartError> {
     let text = path.to_str().filter(|text| !text.contains(char::is_control));
     text.map(str::to_owned).ok_or_else(|| AutostartError::OddPath(path.to_owned()))
+}
+
+/// macOS runs a downloaded app that has never been moved from a folder that is gone by the next login.
+fn is_translocated(program: &Path) -> bool {
+    program.iter().any(|part| part == "AppTranslocation")
+}
+
+fn why_odd(path: &Path) -> &'static str {
+    if is_translocated(path) {
+        "macOS runs the app from this temporary place; quit it, move it to Applications in Finder and open it there"
+    } else {
+        "no login entry can hold this path; move it to a plainer one"
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_app_in_a_temporary_place_can_remove_an_entry_but_not_write_one() {
+        let home = tempfile::tempdir().unwrap();
+        let autostart = |folder: &str| Autostart {
+            launch: Launch { program: format!("{folder}/Pet.app/pet"), launcher: None, home: None, search_path: None },
+            entry: os::Entry::at(home.path().join("entry")),
+        };
+        let (installed, translocated) = (autostart("/Applications"), autostart("/private/var/T/AppTranslocation/1F/d"));
+        installed.set(true).unwrap();
+        let error = translocated.set(true).unwrap_err().to_string();
+        assert!(error.contains("move it to Applications"), "{error}");
+        assert_eq!(installed.state().unwrap(), AtLogin::On);
+        translocated.set(false).unwrap();
+        assert_eq!(installed.state().unwrap(), AtLogin::Off);
+    }
 }

@@ -1,12 +1,21 @@
 //! Desktop notifications.
 
+#[cfg(target_os = "macos")]
+mod app_nap;
 mod faulty_files;
+#[cfg(any(target_os = "macos", test))]
+mod macos_sender;
 mod reminder;
+#[cfg(target_os = "macos")]
+mod script_host;
 
 #[cfg(all(unix, not(target_os = "macos")))]
 #[path = "linux.rs"]
 mod os;
-#[cfg(any(target_os = "macos", windows))]
+#[cfg(target_os = "macos")]
+#[path = "macos.rs"]
+mod os;
+#[cfg(windows)]
 #[path = "script_host.rs"]
 mod os;
 
@@ -16,6 +25,8 @@ use codogotchi_core::text::shortened;
 use codogotchi_files::{left_to_right, plain_text};
 
 pub use faulty_files::FaultyFileNotifier;
+#[cfg(target_os = "macos")]
+pub(crate) use os::limit;
 pub use reminder::WaitReminder;
 
 const TIMEOUT: Duration = Duration::from_secs(10);

@@ -16,10 +16,25 @@ const MOST_KEPT: usize = 256;
 pub struct WaitReminder {
     /// When each announced wait began. Read when first needed, and saved so that a restart repeats none.
     announced: Option<Vec<Timestamp>>,
+    /// Held only while a reminder is still to come.
+    #[cfg(target_os = "macos")]
+    no_nap: Option<super::app_nap::NoNap>,
 }
 
 impl Listener for WaitReminder {
     fn engine_updated(&mut self, engine: &Engine, state: &EngineState, now: Timestamp) -> Option<Timestamp> {
+        let next = self.send_due(engine, state, now);
+        #[cfg(target_os = "macos")]
+        {
+            self.no_nap = next.map(|_| self.no_nap.take().unwrap_or_else(super::app_nap::NoNap::begin));
+        }
+        next
+    }
+}
+
+impl WaitReminder {
+    /// Returns when the next one is due.
+    fn send_due(&mut self, engine: &Engine, state: &EngineState, now: Timestamp) -> Option<Timestamp> {
         let delay = SignedDuration::try_from(state.config.notify_after?).ok()?;
         let announced = self.announced.get_or_insert_with(|| read_announced(engine.home()));
         let (mut due, mut next) = (Vec::new(), None);

@@ -5,6 +5,8 @@ use accesskit::TreeUpdate;
 use accesskit_macos::SubclassingAdapter;
 use codogotchi_platform::WindowHandle;
 use codogotchi_render::handles::RawWindowHandle;
+use objc2::msg_send;
+use objc2::runtime::{AnyClass, AnyObject};
 
 use super::RequestHandler;
 
@@ -13,6 +15,11 @@ pub struct Adapter(SubclassingAdapter);
 impl Adapter {
     pub(super) fn attach(window: &dyn WindowHandle, handler: RequestHandler) -> Option<Self> {
         let RawWindowHandle::AppKit(handle) = window.window_handle().ok()?.as_raw() else { return None };
+        // SAFETY: the view is alive while `window` is.
+        if is_observed(unsafe { handle.ns_view.cast().as_ref() }) {
+            log::warn!("VoiceOver cannot be told about the pet, because macOS already observes its view");
+            return None;
+        }
         // SAFETY: the view is alive while `window` is, and the adapter retains it.
         Some(Self(unsafe { SubclassingAdapter::new(handle.ns_view.as_ptr(), handler.clone(), handler) }))
     }
@@ -22,4 +29,11 @@ impl Adapter {
             events.raise();
         }
     }
+}
+
+/// Key-value observing gives a view a class that claims to be the earlier one. AccessKit panics on such a view.
+fn is_observed(view: &AnyObject) -> bool {
+    // SAFETY: every object answers this with a class.
+    let claimed: &AnyClass = unsafe { msg_send![view, class] };
+    claimed != view.class()
 }

@@ -89,6 +89,10 @@ pub struct ScreenReaderAdapter {
 }
 
 impl ScreenReaderAdapter {
+    /// Whether it must be attached in the step that opens the window, rather than on
+    /// [`SystemEvent::ScreenReaderPossible`]. On macOS that is before the window shows, as AccessKit demands.
+    pub const IS_NEEDED_AT_ONCE: bool = cfg!(target_os = "macos");
+
     pub fn attach(window: &dyn WindowHandle, description: PetDescription, events: EventSender) -> Self {
         let description = Arc::new(Mutex::new(description));
         Self {

@@ -7,23 +7,25 @@ use std::rc::Rc;
 use block2::RcBlock;
 use codogotchi_platform::{Limit, WindowHandle};
 use codogotchi_render::handles::RawWindowHandle;
+use objc2::rc::Retained;
 use objc2_core_foundation::{CFRunLoop, kCFRunLoopDefaultMode};
 use tray_icon::menu::ContextMenu;
 
+use super::macos_reopen::ReopenDelegate;
 use super::{Services, TrayBadge, TrayState, native_menu, watch_motion};
 use crate::{EventSender, MenuItem, SystemEvent};
 
 pub struct OsServices {
     tray: Rc<RefCell<native_menu::Tray>>,
     _motion: mundy::Subscription,
+    _reopen: Option<Retained<ReopenDelegate>>,
 }
 
 impl OsServices {
     pub fn start(events: &EventSender) -> Self {
         native_menu::forward_events(events);
         events.send(SystemEvent::TrayAvailable(true));
-        events.send(SystemEvent::ScreenReaderPossible);
-        Self { tray: Rc::default(), _motion: watch_motion(events) }
+        Self { tray: Rc::default(), _motion: watch_motion(events), _reopen: ReopenDelegate::install(events) }
     }
 }
 
@@ -58,5 +60,5 @@ fn run_later(work: impl Fn() + 'static) {
 }
 
 pub fn limits() -> Vec<Limit> {
-    Vec::new()
+    vec![crate::notification::limit()]
 }

@@ -1,5 +1,7 @@
 //! The tray icon, the OS's own menus, and word of screen readers and of reduced motion.
 
+#[cfg(target_os = "macos")]
+mod macos_reopen;
 #[cfg(any(windows, target_os = "macos", feature = "gtk-tray"))]
 mod native_menu;
 #[cfg_attr(all(unix, not(target_os = "macos")), path = "linux/mod.rs")]
