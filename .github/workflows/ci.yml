@@ -87,8 +87,82 @@ jobs:
             & "$env:RUNNER_TEMP/codogotchi/codogotchi-hook.exe" --agent claude_code | Out-Null
           $status = & "$env:RUNNER_TEMP/codogotchi/codogotchi.exe" status --json | ConvertFrom-Json
           if ($status.activity -ne 'thinking') { throw "the hook left the pet at $($status.activity)" }
+      - name: Run every installed hook line through Git Bash, PowerShell 5.1, pwsh and cmd
+        if: runner.os == 'Windows'
+        run: cargo xtask hook-lines --bin-dir "$RUNNER_TEMP/codogotchi"
       - uses: actions/upload-artifact@v7
         with:
           name: codogotchi-${{ runner.os }}-${{ runner.arch }}
           path: target/dist
           if-no-files-found: error
+
+  # On machines that never built the packages, as a user's has not.
+  self-test:
+    needs: package
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-26, windows-2022, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
+        with:
+          name: codogotchi-${{ runner.os }}-${{ runner.arch }}
+          path: dist
+      - name: Install the .deb and run its self-test
+        if: runner.os == 'Linux'
+        run: |
+          sudo apt-get update
+          sudo apt-get install --yes --no-install-recommends ./dist/codogotchi_*.deb openbox picom x11-utils xauth xvfb
+          .ci/self-test codogotchi reports
+      - name: Unpack the app and run its self-test
+        if: runner.os == 'macOS'
+        run: |
+          ditto -x -k dist/codogotchi-*.app.zip "$RUNNER_TEMP"
+          .ci/self-test "$RUNNER_TEMP/Codogotchi Pet.app/Contents/MacOS/codogotchi" reports
+      - name: Unpack the zip and run its self-test
+        if: runner.os == 'Windows'
+        run: |
+          unzip -q dist/codogotchi-*.zip -d unpacked
+          .ci/self-test unpacked/codogotchi/codogotchi.exe reports
+      - name: Start the pet as login would
+        if: ${{ runner.os == 'Windows' && !cancelled() }}
+        shell: pwsh
+        run: .ci/try-launcher.ps1 (Resolve-Path unpacked/codogotchi)
+      - uses: actions/upload-artifact@v7
+        if: ${{ !cancelled() }}
+        with:
+          name: self-test-${{ matrix.os }}
+          path: reports
+          if-no-files-found: error
+
+  release:
+    if: startsWith(github.ref, 'refs/tags/v')
+    needs: [test, package, self-test]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 15
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: codogotchi-*
+          merge-multiple: true
+          path: dist
+      - run: .ci/checksums "$GITHUB_REF_NAME" dist
+      - name: Attach the packages to the tag's release, which is made if there is none
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          if gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1; then
+            gh release upload "$GITHUB_REF_NAME" dist/* --clobber
+          else
+            gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+          fi

@@ -3,6 +3,7 @@
 mod apt;
 mod cross;
 mod fuzz;
+mod hook_lines;
 mod package;
 mod process;
 mod sshd;
@@ -32,6 +33,8 @@ enum Task {
         #[arg(long)]
         wine: bool,
     },
+    /// Run the hook lines that agents get on Windows through its shells; elsewhere, through pwsh and bash
+    HookLines(hook_lines::Options),
     /// Install GTK's headers, and build the pet with the gtk-tray feature
     GtkTray,
     /// Fuzz the project's parsers, one after another. It needs cargo-fuzz and a C++ compiler
@@ -69,6 +72,7 @@ fn run_task(task: Task) -> Result<()> {
         Task::Test { arguments } => test::run_all(&arguments),
         Task::Cross { wine: false } => cross::lint(),
         Task::Cross { wine: true } => cross::run_under_wine(),
+        Task::HookLines(options) => options.run(),
         Task::GtkTray => gtk_tray(),
         Task::Lint => lint().and_then(|()| fuzz::lint()),
         Task::Fuzz(options) => options.run(),

@@ -22,7 +22,7 @@ const PROGRAMS: [&str; 2] = ["codogotchi", "codogotchi-hook"];
 
 #[derive(clap::Args)]
 pub struct Package {
-    /// Pack the two programs in this folder, instead of building them
+    /// Pack the programs in this folder, instead of building them
     #[arg(long, value_name = "DIR")]
     bin_dir: Option<PathBuf>,
     /// Where the packages go [default: target/dist]
@@ -62,6 +62,9 @@ impl Package {
 fn build() -> Result<()> {
     let mut command = cargo();
     command.args(["build", "--release", "--locked", "--package", "codogotchi", "--bins"]);
+    if cfg!(windows) {
+        command.args(["--package", windows::LAUNCHER]);
+    }
     // The programs then need no Visual C++ redistributable.
     run(command.args(["--config", r#"target.'cfg(target_env = "msvc")'.rustflags = ["-Ctarget-feature=+crt-static"]"#]))
 }
@@ -116,10 +119,10 @@ mod tests {
     use super::*;
     use crate::process::output;
 
-    /// `echo` stands in for both programs: it is small, is linked to libc, and prints what it is asked for.
+    /// `echo` stands in for each program: it is small, is linked to libc, and prints what it is asked for.
     fn parts(root: &Path) -> Parts {
         let programs = Folder::empty(root.join("programs")).unwrap();
-        for name in PROGRAMS {
+        for name in PROGRAMS.into_iter().chain([windows::LAUNCHER]) {
             programs.copy_program(Path::new("/bin/echo"), name).unwrap();
         }
         let work = Folder::empty(root.join("work")).unwrap();
@@ -168,5 +171,6 @@ mod tests {
 
         let folder = windows::lay_out(&parts).unwrap();
         assert_eq!(fs::read_to_string(folder.path().join("completions.ps1")).unwrap(), "completions powershell\n");
+        assert!(folder.path().join("codogotchi-launcher").is_file());
     }
 }

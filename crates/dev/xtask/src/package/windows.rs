@@ -10,11 +10,14 @@ use super::folder::Folder;
 use super::{Parts, base_name};
 use crate::process::{project_root, run};
 
+pub const LAUNCHER: &str = "codogotchi-launcher";
 const FOLDER: &str = "codogotchi";
 
 pub fn lay_out(parts: &Parts) -> Result<Folder> {
     let folder = parts.work.subfolder(FOLDER);
     parts.add_programs(&folder)?;
+    let launcher = format!("{LAUNCHER}{}", env::consts::EXE_SUFFIX);
+    folder.copy_program(&parts.programs.join(&launcher), &launcher)?;
     parts.add_documents(&folder)?;
     folder.copy(&project_root().join("assets/icons/app.ico"), "codogotchi.ico")?;
     folder.write("completions.ps1", parts.printed_by(&["completions", "powershell"])?)?;
