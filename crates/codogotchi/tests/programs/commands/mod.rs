@@ -13,10 +13,9 @@ mod liveness;
 mod many_hooks;
 #[cfg(unix)]
 mod mock_agent;
-#[cfg(unix)]
 mod names;
 mod own_files;
-mod own_files;
+#[cfg(unix)]
 mod samples;
 mod status;
 mod stored;
