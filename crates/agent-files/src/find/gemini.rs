@@ -50,8 +50,14 @@ pub(super) fn search(search: &mut Search, folder: &Path) {
     }
 }
 
-fn newest_chat(chats: &Path, not_before: Timestamp) -> Option<PathBuf> {
-    let paths = names_in(chats).filter(|name| name.starts_with("session-") && name.ends_with(".jsonl"));
-    let with_times = paths.map(|name| chats.join(name)).filter_map(|path| Some((modified_at(&path)?, path)));
-    with_times.filter(|(at, _)| *at >= not_before).max().map(|(_, path)| path)
+/// The last that it has begun, or else resumed. It also adds summaries to old ones, so a write alone says less.
+fn newest_chat(chats: &Path, opened_at: Timestamp) -> Option<PathBuf> {
+    let with_times = |name: String| {
+        let path = chats.join(name);
+        let modified_at = modified_at(&path).filter(|&at| at >= opened_at)?;
+        let created_at = path.metadata().and_then(|file| file.created()).ok().and_then(|at| at.try_into().ok());
+        Some((created_at.filter(|at: &Timestamp| *at >= opened_at), modified_at, path))
+    };
+    let names = names_in(chats).filter(|name| name.starts_with("session-") && name.ends_with(".jsonl"));
+    names.filter_map(with_times).max().map(|(.., path)| path)
 }
