@@ -129,7 +129,19 @@ impl Place {
         if size == self.cell.size {
             return self;
         }
-        let origin = point2(self.cell.center().x - size.width / 2, self.cell.max_y() - size.height);
+        self.kept_in_view(point2(self.cell.center().x - size.width / 2, self.cell.max_y() - size.height), size)
+    }
+
+    /// The pet at another size with the same part of it at `anchor`, and no part newly out of view.
+    pub fn resized_around(self, size: Size<f64, Logical>, anchor: Point<f64, Desktop>) -> Self {
+        let size = self.monitor.units(size);
+        let (cell, new) = (self.cell.to_f64(), size.to_f64());
+        let offset = anchor - cell.origin;
+        let origin = anchor - vec2(offset.x * new.width / cell.width(), offset.y * new.height / cell.height());
+        self.kept_in_view(origin.round().try_cast().unwrap_or(self.cell.origin), size)
+    }
+
+    fn kept_in_view(self, origin: Point<i32, Desktop>, size: Size<i32, Desktop>) -> Self {
         let room = Monitor { work_area: self.monitor.work_area.union(&self.cell), ..self.monitor };
         Self { cell: room.confine(Rect::new(origin, size)), ..self }
     }

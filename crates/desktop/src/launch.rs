@@ -8,18 +8,22 @@ use codogotchi_jump::FocusObserver;
 use codogotchi_link::Runner;
 use codogotchi_platform::{Backend, Limit, Waker};
 use codogotchi_store::{Home, Instance, Logger};
-use codogotchi_system::{FaultyFileNotifier, SystemActions, WaitReminder, allocator, second_gpu, start_services};
+use codogotchi_system::{
+    FaultyFileNotifier, SystemActions, WaitReminder, accept_restarted_bus, allocator, second_gpu, start_services,
+};
 
 use crate::app::{App, Environment, Options};
 use crate::clock::{Clock, SystemClock};
 use crate::error::DesktopError;
 use crate::graphics::GpuDevice;
 use crate::menu::MenuData;
+use crate::welcome;
 
 /// Shows the pet until it is asked to stop. Call this on the main thread.
 pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), DesktopError> {
     allocator::return_large_blocks();
     second_gpu::leave_asleep();
+    accept_restarted_bus();
     let _background_log = Logger::write_in_background();
     // The engine reads, and the pet decodes, while the display is opened. Until then there is no loop to wake.
     let loop_waker = Arc::new(OnceLock::<Waker>::new());
@@ -31,20 +35,26 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
             }
         }
     });
+    let (welcome_shown, welcome_thread) =
+        options.welcome.as_ref().and_then(|_| welcome::use_up_once_shown(home.clone())).unzip();
     let (environment, engine) = start_engine(home, instance, waker)?;
-    let app = App::new(environment, options)?;
+    let app = App::new(Environment { welcome_shown, ..environment }, options)?;
     let backend = Backend::choose()?;
     if let Some(Limit { what, remedy }) = backend.notice() {
         log::warn!("{what} {remedy}");
     }
-    backend.run(|waker| {
+    let outcome = backend.run(|waker| {
         let _ = loop_waker.set(waker);
         // Not before: a launch that finds no display must connect no link, and use up no notification.
         engine.add_listener(Runner::default());
         engine.add_listener(WaitReminder::default());
         engine.add_listener(FaultyFileNotifier::default());
         app
-    })
+    });
+    if let Some(thread) = welcome_thread {
+        let _ = thread.join();
+    }
+    outcome
 }
 
 fn start_engine(home: Home, instance: Instance, waker: Waker) -> Result<(Environment, EngineHandle), DesktopError> {
@@ -69,6 +79,7 @@ fn start_engine(home: Home, instance: Instance, waker: Waker) -> Result<(Environ
         waker,
         first_state,
         places,
+        welcome_shown: None,
         seed: RandomState::new().hash_one(()),
     };
     Ok((environment, handle))

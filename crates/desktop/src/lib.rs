@@ -18,6 +18,7 @@ mod offscreen;
 mod pet;
 mod session_overlay;
 mod sprites;
+mod welcome;
 
 pub use app::Options;
 pub use deprecated::*;
@@ -25,3 +26,4 @@ pub use diagnosis::{Diagnosis, diagnose};
 pub use error::DesktopError;
 pub use launch::run;
 pub use offscreen::render_frame;
+pub use welcome::{is_welcome_used, use_up_welcome};

@@ -99,7 +99,7 @@ pub enum Input {
     Covered(SurfaceId, bool),
     /// The monitors, the work area or the compositor changed, or an app entered or left full screen.
     DesktopChanged,
-    /// The user turned away from a [`SurfaceKind::Popup`].
+    /// The user turned away from a [`SurfaceKind::Popup`], or pressed Esc.
     PopupDismissed,
     /// The user asked to close a [`SurfaceKind::Draggable`] surface, or the OS to end the program.
     CloseRequested,

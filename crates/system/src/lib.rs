@@ -5,6 +5,7 @@
 mod actions;
 pub mod allocator;
 mod autostart;
+mod bus_address;
 mod deprecated;
 mod event;
 mod file_manager;
@@ -17,6 +18,7 @@ mod services;
 
 pub use actions::SystemActions;
 pub use autostart::{AtLogin, Autostart, AutostartError};
+pub use bus_address::accept_restarted_bus;
 pub use event::{EventSender, SystemEvent};
 pub use file_manager::open_folder;
 pub use menu::{MenuItem, Tick};

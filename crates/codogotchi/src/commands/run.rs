@@ -8,7 +8,7 @@ use anyhow::Result;
 use codogotchi::advice;
 use codogotchi_core::geometry::{Desktop, Point, point2};
 use codogotchi_core::showcase::State;
-use codogotchi_desktop::Options;
+use codogotchi_desktop::{Options, is_welcome_used, use_up_welcome};
 use codogotchi_engine::Action;
 use codogotchi_pets::Library;
 use codogotchi_store::{Config, Home, Instance, Logger, Request};
@@ -87,12 +87,16 @@ impl Demo {
     }
 }
 
-/// True once, and only if no agent is connected by then.
+/// Until the welcome has been on screen, or a launch has found an agent connected.
 fn should_welcome(home: &Home) -> bool {
-    const FILE: &str = "welcome.json";
-    home.load::<serde_json::Value>(FILE).is_none()
-        && home.save(FILE, &serde_json::json!({"shown": true})).is_ok()
-        && !hooks::any_connected(home)
+    if is_welcome_used(home) {
+        return false;
+    }
+    let is_connected = hooks::any_connected(home);
+    if is_connected {
+        use_up_welcome(home);
+    }
+    !is_connected
 }
 
 fn scale(text: &str) -> Result<f64, &'static str> {

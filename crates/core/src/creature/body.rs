@@ -40,6 +40,8 @@ pub struct Body {
     place: Option<Place>,
     /// Each size is reached from here, so one that an edge pushed aside does not move the pet for good.
     before_resizing: Option<Place>,
+    /// What the next call of [`Self::resize`] keeps still, in place of the feet.
+    resize_anchor: Option<Point<f64, Desktop>>,
     hold: Option<Hold>,
     flight: Option<Flight>,
 }
@@ -72,13 +74,23 @@ impl Body {
         std::mem::take(&mut self.has_unsaved_places).then_some(&self.places)
     }
 
+    /// Has the next [`Self::resize`] keep the pet under this point.
+    pub fn set_resize_anchor(&mut self, anchor: Point<f64, Desktop>) {
+        self.resize_anchor = Some(anchor);
+    }
+
     pub fn resize(&mut self, size: Size<f64, Logical>) {
+        let anchor = self.resize_anchor.take();
         if size == self.size {
             return;
         }
         self.size = size;
         if let (Some(monitors), Some(place)) = (&self.monitors, &mut self.place) {
             let is_at_rest = self.hold.is_none() && self.flight.is_none();
+            if let Some(anchor) = anchor.filter(|_| is_at_rest) {
+                *place = place.resized_around(size, anchor);
+                return self.put_down();
+            }
             let from = if is_at_rest { *self.before_resizing.get_or_insert(*place) } else { *place };
             *place = monitors.settle(from.resized(size));
         }

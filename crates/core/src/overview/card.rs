@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use jiff::Timestamp;
+use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
 
 use super::{Overview, SessionState, ShownSession, counted};
 use crate::activity::Activity;
@@ -72,7 +72,7 @@ impl ShownSession<'_> {
 }
 
 impl Overview<'_> {
-    /// The lines below the sessions, when the card lists `shown` of them from the one numbered `first`.
+    /// The lines beyond the sessions, when the card lists `shown` of them from the one numbered `first`.
     pub fn card_footer(&self, first: usize, shown: usize) -> Vec<String> {
         let mut lines = Vec::new();
         let total = self.sessions.len();
@@ -88,7 +88,7 @@ impl Overview<'_> {
         lines
     }
 
-    /// The line below the sessions, when the bubble has room for only `shown` of them.
+    /// The line beyond the sessions, when the bubble has room for only `shown` of them.
     pub fn bubble_footer(&self, shown: usize) -> Option<String> {
         let left_out = self.in_bubble().len().saturating_sub(shown);
         (left_out > 0).then(|| format!("and {left_out} more"))
@@ -108,11 +108,13 @@ pub struct Ages {
 }
 
 impl Ages {
+    /// For the bubble too, which must read the same.
     pub fn for_card(now: Timestamp) -> Self {
         Self { now, counts_seconds: true, changes_in: None }
     }
 
-    /// A bubble may stand for half an hour, so it does not count seconds.
+    /// It says "now" for the first minute.
+    #[deprecated(note = "use `for_card`")]
     pub fn for_bubble(now: Timestamp) -> Self {
         Self { now, counts_seconds: false, changes_in: None }
     }
@@ -122,6 +124,8 @@ impl Ages {
     }
 
     fn since(&mut self, since: Timestamp) -> String {
+        // From a whole second, so that all the rows change together and are drawn once.
+        let since = since.round(TimestampRound::new().smallest(Unit::Second).mode(RoundMode::Ceil)).unwrap_or(since);
         let elapsed = Duration::try_from(self.now.duration_since(since)).unwrap_or_default();
         let (seconds, minutes) = (elapsed.as_secs(), elapsed.as_secs() / 60);
         let (text, unit) = match minutes {

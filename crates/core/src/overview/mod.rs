@@ -14,6 +14,8 @@ mod screen_reader;
 mod session;
 mod whereabouts;
 
+use std::collections::BTreeMap;
+
 pub use self::bar::{BarPart, Tone};
 pub use self::card::{Ages, CardEntry};
 pub use self::command_line::counted;
@@ -23,7 +25,7 @@ pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
 pub use self::whereabouts::Whereabouts;
 use crate::link_status::{LinkState, LinkStatus};
-use crate::session::Urgency;
+use crate::session::{SessionKey, Urgency};
 use crate::situation::Situation;
 
 /// All that is known at one moment, with every name in it.
@@ -110,12 +112,21 @@ impl<'a> Overview<'a> {
 
     /// The first `count` sessions of the marks and the card, in the order of [`order::by_state`].
     pub fn listed(&self, count: usize) -> Vec<ShownSession<'a>> {
+        self.listed_after(&[], count)
+    }
+
+    /// As [`Self::listed`], but beginning with whichever of `leading` are still there, in that order.
+    pub fn listed_after(&self, leading: &[SessionKey], count: usize) -> Vec<ShownSession<'a>> {
+        let positions: BTreeMap<_, _> = leading.iter().zip(0..).collect();
+        let rank = |session: &ShownSession<'a>| {
+            (positions.get(session.key).copied().unwrap_or(usize::MAX), order::by_state(session))
+        };
         let mut sessions = self.sessions.clone();
         if count < sessions.len() {
-            sessions.select_nth_unstable_by_key(count, order::by_state);
+            sessions.select_nth_unstable_by_key(count, rank);
             sessions.truncate(count);
         }
-        sessions.sort_unstable_by_key(order::by_state);
+        sessions.sort_unstable_by_key(rank);
         sessions
     }
 

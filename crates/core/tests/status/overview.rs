@@ -125,10 +125,14 @@ fn the_longest_wait_leads_every_list_but_that_of_urgency() {
     assert_eq!([2, 3].map(|shown| overview.bubble_footer(shown)), [Some("and 1 more".into()), None]);
     assert_eq!(ids(&overview.listed(9)), "old-wait new-wait failed done busy");
     assert_eq!(ids(&overview.listed(2)), "old-wait new-wait");
+    let leading =
+        [SessionKey::new("exec", "busy"), SessionKey::new("exec", "gone"), SessionKey::new("codex", "failed")];
+    assert_eq!(ids(&overview.listed_after(&leading, 3)), "busy failed old-wait");
 }
 
 #[test]
-fn a_card_counts_seconds_and_a_bubble_does_not() {
+#[allow(deprecated)]
+fn ages_count_seconds_or_only_minutes() {
     let sample = sample();
     let overview = sample.overview(false);
     for (mut ages, age, changes_in) in [(Ages::for_card(NOW), "10 s", 1), (Ages::for_bubble(NOW), "now", 50)] {

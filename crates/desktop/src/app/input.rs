@@ -55,7 +55,10 @@ impl App {
             PointerAction::Released(Button::Secondary) => self.menus.open_at(at),
             PointerAction::Pressed(Button::Primary) => _ = self.demo.take_if(|demo| !demo.is_the_whole_run()),
             // Until the pointer has rested on the pet, a turn of the wheel is meant for a page beneath.
-            PointerAction::Scrolled(notches) if pet.is_card_open() => self.size.scroll(now, notches),
+            PointerAction::Scrolled(notches) if pet.is_card_open() => {
+                self.size.scroll(now, notches);
+                pet.creature.body.set_resize_anchor(at);
+            }
             _ => {}
         }
         pet.pointer_on_pet(now, at, action, &behaviour);

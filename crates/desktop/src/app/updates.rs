@@ -45,7 +45,8 @@ impl App {
         let config = &self.state.config;
         self.desktop.forget();
         self.loader.follow_settings(config);
-        if before.scale != config.scale {
+        // While the wheel still turns, this is what an earlier pause saved.
+        if before.scale != config.scale && self.size.save_at().is_none() {
             self.size.scale = config.scale;
         }
         if before.pet != config.pet {

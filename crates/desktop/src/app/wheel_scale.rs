@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use codogotchi_store::Config;
 
-/// Keeps the 4x4 blocks of pixel art on whole pixels.
-const STEP: f64 = 0.25;
+/// In percent, so that no error adds up.
+const STEP: f64 = 5.0;
 const LARGEST_BY_WHEEL: f64 = 4.0;
 /// The setting is saved only once the wheel has stopped: reading an earlier value back would undo later notches.
 const SAVE_AFTER: Duration = Duration::from_millis(600);
@@ -26,7 +26,7 @@ impl WheelScale {
         let whole = self.notches.trunc();
         if whole != 0.0 {
             self.notches -= whole;
-            let stepped = ((self.scale / STEP).round() + whole) * STEP;
+            let stepped = ((self.scale * 100.0 / STEP).round() + whole) * STEP / 100.0;
             self.scale = stepped.clamp(*Config::SCALES.start(), LARGEST_BY_WHEEL.max(self.scale));
             self.save_at = Some(now + SAVE_AFTER);
         }

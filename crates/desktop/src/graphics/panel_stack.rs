@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use codogotchi_core::geometry::{Desktop, Point, Rect, Size};
+use codogotchi_core::geometry::{Desktop, Logical, Point, Rect, Size};
 use codogotchi_core::mask::Mask;
 use codogotchi_core::placement::Monitor;
 use codogotchi_core::region::{Cutout, Region};
@@ -106,6 +106,11 @@ impl PanelStack {
         });
         let outline = (!blends).then(|| Rc::clone(&regions.outline));
         Some(SurfaceContent { frame, scene, clickable: Rc::clone(&regions.clickable), outline })
+    }
+
+    /// Where a target lies within the panel of that number.
+    pub fn area_of(&self, panel: usize, target: HitTarget) -> Option<Rect<f32, Logical>> {
+        self.uploaded.get(panel)?.drawing.targets.iter().find(|(_, each)| *each == target).map(|&(area, _)| area)
     }
 
     /// The number of the panel at a point, and what in it lies there.

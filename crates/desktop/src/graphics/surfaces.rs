@@ -54,6 +54,10 @@ impl Surfaces {
         self.open.get(&id).map(|open| open.surface.handle())
     }
 
+    pub fn frame(&self, id: SurfaceId) -> Option<Rect<i32, Desktop>> {
+        Some(self.open.get(&id)?.content.as_ref()?.frame)
+    }
+
     /// Returns how soon to call again, if the frame could not be drawn.
     pub fn show(
         &mut self,

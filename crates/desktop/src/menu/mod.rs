@@ -155,6 +155,8 @@ impl Menus {
 
     pub fn set_tray_available(&mut self, is_available: bool) {
         self.has_tray = is_available;
+        // A tray that has come back may have been given nothing yet.
+        self.tray = None;
         self.refresh_tray_data();
     }
 
@@ -245,16 +247,21 @@ impl Menus {
     fn open_if_ready(&mut self, state: &MenuState, surfaces: &Surfaces, platform: &dyn Platform, now: Duration) {
         let Some(RightClick::Released(at)) = self.right_click.filter(|_| !self.loader.is_reading()) else { return };
         self.right_click = None;
-        let window = surfaces.handle(self.pet.surface_id(SurfaceRole::Pet));
-        let (Some(items), Some(window), Some(services)) = (self.items(state), window, &mut self.services) else {
+        let pet_surface = self.pet.surface_id(SurfaceRole::Pet);
+        let (Some(data), Some(place), Some(monitors)) = (self.loader.data(), state.place, platform.monitors()) else {
             return;
         };
-        if let (Some(_), Some(monitors), Some(data)) =
-            (services.pop_up(items, window), platform.monitors(), self.loader.data())
-        {
-            let items = self.items_of(&legible_names::in_menu(data), state);
-            self.popup = Some(Popup::open(items, at.to_i32(), monitors.nearest(at), now));
-        }
+        let drawn_items = self.items_of(&legible_names::in_menu(data), state);
+        let popup = Popup::open(drawn_items, place.cell, at.to_i32(), monitors.nearest(at), now);
+        let items = self.items_of(data, state);
+        let (Some(window), Some(window_frame), Some(services)) =
+            (surfaces.handle(pet_surface), surfaces.frame(pet_surface), &mut self.services)
+        else {
+            return;
+        };
+        // An OS's own menu is about as large as ours, and so goes where ours would.
+        let has_no_menu = services.pop_up_at(items, window, window_frame, popup.frame().origin).is_some();
+        self.popup = has_no_menu.then_some(popup);
     }
 
     /// Returns how soon to call again, if a frame could not be drawn.

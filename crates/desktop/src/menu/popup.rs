@@ -50,14 +50,22 @@ enum RowAction {
 }
 
 impl Popup {
-    /// Beside the pointer, on the side that has room.
-    pub fn open(items: Vec<MenuItem>, at: Point<i32, Desktop>, monitor: Monitor, now: Duration) -> Self {
+    /// Beside the pet's cell and level with the pointer, on the sides that have room.
+    pub fn open(
+        items: Vec<MenuItem>,
+        cell: Rect<i32, Desktop>,
+        at: Point<i32, Desktop>,
+        monitor: Monitor,
+        now: Duration,
+    ) -> Self {
         let pages = vec![OpenPage { index: 0, corner: at, scrolled: 0.0 }];
         let mut popup =
             Self { items, monitor, pages, pointer: None, is_pressed: false, closes_at: now + CLOSES_UNTOUCHED };
-        let (size, end) = (popup.frame().size, monitor.work_area.max());
-        let side = |at: i32, length: i32, end: i32| if at + length < end { at + 1 } else { at - length };
-        popup.pages[0].corner = point2(side(at.x, size.width, end.x), side(at.y, size.height, end.y));
+        let (size, room) = (popup.frame().size, monitor.work_area);
+        let (room_left, room_right) = (cell.min_x() - room.min_x(), room.max_x() - cell.max_x());
+        let x = if room_right >= size.width.min(room_left) { cell.max_x() } else { cell.min_x() - size.width };
+        let y = if at.y + size.height < room.max_y() { at.y + 1 } else { at.y - size.height };
+        popup.pages[0].corner = point2(x, y);
         popup
     }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use codogotchi_agents::HookState;
 use codogotchi_core::agent::Agent;
-use codogotchi_core::geometry::{Desktop, Point, point2, rect};
+use codogotchi_core::geometry::{Desktop, Point, Rect, point2, rect, size2};
 use codogotchi_core::placement::Monitor;
 use codogotchi_engine::{Action, Selection};
 use codogotchi_overlay::MenuRow;
@@ -110,7 +110,7 @@ fn monitor(height: i32, scale: f64) -> Monitor {
 }
 
 fn open(at: Point<i32, Desktop>, monitor: Monitor) -> Popup {
-    Popup::open(menu(&Config::default(), &data(400)), at, monitor, Duration::ZERO)
+    Popup::open(menu(&Config::default(), &data(400)), Rect::new(at, size2(1, 1)), at, monitor, Duration::ZERO)
 }
 
 fn press_and_release(popup: &mut Popup, at: Point<f64, Desktop>) -> PopupResponse {
@@ -185,4 +185,18 @@ fn a_press_elsewhere_closes_it_and_so_does_being_left() {
     let untouched = popup.closes_at();
     popup.pointer(point2(-700.0, 50.0), PointerAction::Left, Duration::ZERO);
     assert!(Duration::ZERO < popup.closes_at() && popup.closes_at() < untouched);
+}
+
+#[test]
+fn every_page_lies_beside_the_pet_wherever_that_is() {
+    for scale in [1.0, 2.0] {
+        for (x, y) in [(-1280, 0), (-700, 400), (-168, 900), (-1280, 924)] {
+            let cell = rect(x, y, 144, 156);
+            let items = menu(&Config::default(), &data(400));
+            let mut popup = Popup::open(items, cell, cell.center(), monitor(1080, scale), Duration::ZERO);
+            assert!(!popup.frame().intersects(&cell) && popup.frame().inflate(1, 0).intersects(&cell), "{cell:?}");
+            choose(&mut popup, "Pet");
+            assert!(!popup.frame().intersects(&cell), "{cell:?}");
+        }
+    }
 }

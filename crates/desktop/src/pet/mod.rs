@@ -85,6 +85,15 @@ impl PetInstance {
         self.is_shown
     }
 
+    #[cfg(test)]
+    pub fn overlay(&self) -> &SessionOverlay {
+        &self.overlay
+    }
+
+    pub fn shows_welcome(&self) -> bool {
+        self.is_shown && self.notices.iter().any(|notice| notice.is_welcome)
+    }
+
     pub fn is_card_open(&self) -> bool {
         self.overlay.is_card_open()
     }
@@ -117,7 +126,7 @@ impl PetInstance {
         action: PointerAction,
         behaviour: &BehaviourSettings,
     ) {
-        self.overlay.pointer_on_pet(now, action);
+        self.overlay.pointer_on_pet(now, at, action);
         match action {
             PointerAction::Pressed(Button::Primary) => self.creature.press(at),
             PointerAction::Moved => self.creature.touch(now, at),
@@ -216,6 +225,7 @@ impl PetInstance {
         if self.creature.body.is_moving() || self.creature.is_hidden() || inputs.is_menu_open {
             self.close_card_and_bubble_notice();
         }
+        self.overlay.keep_card_for_still_pointer(inputs.now, place, platform);
         let notice = self.notices.iter().find(|notice| notice.is_in_bubble());
         let next_change = self.overlay.update(inputs, place, notice, surfaces.device())?;
         let surface = self.id.surface(SurfaceRole::Overlay);

@@ -35,6 +35,13 @@ impl Hover {
         };
     }
 
+    /// Puts off a closing that is due, if `should_stay` says so.
+    pub fn put_off_closing(&mut self, now: Duration, should_stay: impl FnOnce() -> bool) {
+        if matches!(*self, Self::Closing(at) if at <= now) && should_stay() {
+            *self = Self::Closing(now + CLOSES_AFTER);
+        }
+    }
+
     /// Returns when to call again.
     pub fn advance(&mut self, now: Duration) -> Option<Duration> {
         match *self {

@@ -3,6 +3,7 @@
 mod health;
 mod hover;
 mod panels;
+mod tail;
 
 use std::mem;
 use std::time::Duration;
@@ -14,7 +15,7 @@ use codogotchi_core::placement::Place;
 use codogotchi_core::session::SessionKey;
 use codogotchi_engine::{Action, Selection};
 use codogotchi_overlay::{HitTarget, Panel};
-use codogotchi_platform::{Button, PointerAction};
+use codogotchi_platform::{Button, Platform, PointerAction};
 use codogotchi_render::RenderError;
 
 use self::hover::Hover;
@@ -25,17 +26,27 @@ use crate::notice::Notice;
 use crate::pet::FrameInputs;
 
 const HEARTS_SHOW: Duration = Duration::from_secs(4);
+/// For this long after the pointer has moved on the pet or the overlay, it may be on its way to a row.
+const ORDER_KEPT: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub struct SessionOverlay {
     hover: Hover,
     panels: Vec<SessionPanel>,
+    /// Of the rows, from the pet outwards.
+    order: Vec<SessionKey>,
+    order_kept_until: Option<Duration>,
+    /// As last aimed, which is nearly always still right.
+    tail_offset: f64,
+    stacks_upwards: bool,
     stack: PanelStack,
     /// `None` once the panels must be made again.
     made_for: Option<Layout>,
     /// When an age on them changes.
     stale_at: Option<Duration>,
     pointer: Option<Point<f64, Desktop>>,
+    /// Where it last moved on the pet itself.
+    pointer_on_pet: Option<Point<f64, Desktop>>,
     /// The number of the panel under the pointer, and what in it.
     pointed: Option<(usize, Option<HitTarget>)>,
     pressed: Option<(SessionKey, HitTarget)>,
@@ -70,12 +81,22 @@ impl SessionOverlay {
         self.pointer = None;
     }
 
-    pub fn pointer_on_pet(&mut self, now: Duration, action: PointerAction) {
+    pub fn pointer_on_pet(&mut self, now: Duration, at: Point<f64, Desktop>, action: PointerAction) {
         match action {
-            PointerAction::Moved => self.hover.enter(now, true),
+            PointerAction::Moved => {
+                self.pointer_on_pet = Some(at);
+                self.order_kept_until = Some(now + ORDER_KEPT);
+                self.hover.enter(now, true);
+            }
             PointerAction::Left => self.hover.leave(now),
             _ => {}
         }
+    }
+
+    /// A still pointer leaves the pet too, when a row with another outline plays or a window passes over it.
+    pub fn keep_card_for_still_pointer(&mut self, now: Duration, place: Place, platform: &dyn Platform) {
+        let Some(last) = self.pointer_on_pet.filter(|&last| place.cell.to_f64().contains(last)) else { return };
+        self.hover.put_off_closing(now, || platform.pointer().is_some_and(|at| at.distance_to(last) < 1.0));
     }
 
     /// Returns what a click asks for.
@@ -86,10 +107,11 @@ impl SessionOverlay {
             PointerAction::Left => self.hover.leave(now),
             PointerAction::Moved => {
                 let is_on_marks = self.pointed_panel().is_some_and(|it| matches!(it.panel, Panel::Marks(_)));
+                self.order_kept_until = Some(now + ORDER_KEPT);
                 self.hover.enter(now, is_on_marks);
             }
             PointerAction::Scrolled(notches) => {
-                self.scrolled -= notches;
+                self.scrolled += if self.stacks_upwards { notches } else { -notches };
                 self.made_for = None;
             }
             PointerAction::Pressed(Button::Primary) => self.pressed = self.pointed_session(),
@@ -108,6 +130,11 @@ impl SessionOverlay {
                 Action::Jump(Selection::Key(key))
             }
         })
+    }
+
+    #[cfg(test)]
+    pub fn panels(&self) -> impl Iterator<Item = (&Panel, &codogotchi_overlay::Emphasis)> {
+        self.panels.iter().map(|it| (&it.panel, &it.emphasis))
     }
 
     fn pointed_panel(&self) -> Option<&SessionPanel> {
@@ -141,25 +168,40 @@ impl SessionOverlay {
         let now = inputs.now;
         let hover_changes_at = self.hover.advance(now);
         self.hearts_until.take_if(|until| *until <= now);
+        self.order_kept_until.take_if(|until| *until <= now);
+        self.stacks_upwards = place.stacks_upwards();
+        let is_on_list = self.pointed_panel().is_some_and(|it| matches!(it.panel, Panel::Card(_)));
         let layout = Layout {
             place,
             tour_stop: inputs.tour_stop,
             is_card_open: self.hover.is_open(),
             shows_hearts: self.hearts_until.is_some(),
+            keeps_order: is_on_list || self.order_kept_until.is_some(),
             notice: notice.map(|notice| notice.blocks.clone()).unwrap_or_default(),
         };
         if self.made_for.as_ref() != Some(&layout) || self.stale_at.is_some_and(|stale_at| stale_at <= now) {
-            let made = layout.panels(inputs.state, inputs.wall_time, &mut self.scrolled);
-            self.panels = made.panels;
+            let made = layout.panels(inputs.state, inputs.wall_time, &mut self.scrolled, &self.order);
+            (self.panels, self.order) = (made.panels, made.order);
             for it in &mut self.panels {
                 legible_names::in_panel(&mut it.panel, &it.sessions, &mut self.stack);
             }
             self.stale_at = made.changes_in.map(|wait| now + wait);
             self.highlight_pointed();
-            self.stack.set_panels(device, self.panels.iter().map(|it| (&it.panel, &it.emphasis)), place.monitor)?;
+            self.draw_panels(place, device)?;
+            if let Some(offset) = tail::aim(&self.panels, &self.stack, place)
+                && (offset - self.tail_offset).abs() > 0.25
+            {
+                self.tail_offset = offset;
+                self.draw_panels(place, device)?;
+            }
             self.made_for = Some(layout);
         }
-        Ok(earliest([hover_changes_at, self.stale_at, self.hearts_until]))
+        Ok(earliest([hover_changes_at, self.stale_at, self.hearts_until, self.order_kept_until]))
+    }
+
+    fn draw_panels(&mut self, place: Place, device: &mut dyn Device) -> Result<(), RenderError> {
+        tail::set(&mut self.panels, place, self.tail_offset);
+        self.stack.set_panels(device, self.panels.iter().map(|it| (&it.panel, &it.emphasis)), place.monitor)
     }
 
     /// `None` with nothing to show.
@@ -167,7 +209,13 @@ impl SessionOverlay {
         self.stack.content_at(place.stack(&self.stack.sizes()), place.monitor, blends)
     }
 
+    /// Lights both the mark and the row of the session under the pointer.
     fn highlight_pointed(&mut self) {
+        if let Some((session, _)) = self.pointed_session() {
+            for each in &mut self.panels {
+                each.emphasis.lit = each.sessions.iter().position(|key| *key == session);
+            }
+        }
         let Some((index, target)) = self.pointed else { return };
         match self.panels.get_mut(index).map(|it| &mut it.panel) {
             Some(Panel::Marks(marks)) => marks.pointed = target,

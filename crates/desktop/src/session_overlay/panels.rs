@@ -16,9 +16,11 @@ use super::health;
 const BUBBLE_WIDTH: f32 = 248.0;
 const CARD_WIDTH: f32 = 304.0;
 const MOST_IN_A_BUBBLE: usize = 3;
+/// Over more marks the bubble is as wide as the card, so that its tail reaches each of them.
+const MOST_MARKS_UNDER_A_BUBBLE: usize = 9;
 const MOST_ON_THE_CARD: usize = 12;
-/// In logical pixels: the marks, a label, and the card's head and foot.
-const HEIGHT_BESIDES_ENTRIES: f64 = 150.0;
+/// In logical pixels: the marks, a label, and the card's hearts, footer and tail.
+const HEIGHT_BESIDES_ENTRIES: f64 = 157.0;
 
 /// A panel, with the sessions that its hit targets count.
 pub struct SessionPanel {
@@ -35,41 +37,58 @@ pub struct Layout {
     pub is_card_open: bool,
     /// Health has just changed.
     pub shows_hearts: bool,
+    /// The pointer is on a row, or may be on its way to one, so none may change places.
+    pub keeps_order: bool,
     pub notice: Vec<Block>,
 }
 
 pub struct Panels {
     /// From the pet outwards.
     pub panels: Vec<SessionPanel>,
+    /// The sessions of the bubble, or of the card as far as it is scrolled, from the pet outwards.
+    pub order: Vec<SessionKey>,
     /// When an age on them would read differently.
     pub changes_in: Option<Duration>,
 }
 
 impl Layout {
-    /// `scrolled` is kept within the card's list.
-    pub fn panels(&self, state: &EngineState, now: Timestamp, scrolled: &mut f64) -> Panels {
+    /// `scrolled` is kept within the card's list. `order` is that of the last panels.
+    ///
+    /// The bubble and the card both list from the pet outwards, and all that comes and goes lies beyond their rows.
+    /// So when the card opens, each of the bubble's rows stays where it is.
+    pub fn panels(&self, state: &EngineState, now: Timestamp, scrolled: &mut f64, order: &[SessionKey]) -> Panels {
         let (overview, vitals) = (state.overview(), &state.snapshot.health);
-        let mut panels = Vec::from_iter(marks(&overview));
-        if let Some(label) = self.label(&overview) {
-            panels.push(SessionPanel::new(Panel::Label(label), &[]));
-        }
         // With nothing to list, hovering shows only the hearts.
         let has_list = !overview.sessions().is_empty() || vitals.is_ghost() || overview.has_lost_link();
         let has_card = self.is_card_open && has_list;
         let has_hearts = if self.is_card_open { !has_list && vitals.enabled } else { self.shows_hearts };
+        let last_page = if has_card { overview.sessions().len().saturating_sub(self.rows()) } else { 0 };
+        *scrolled = scrolled.clamp(0.0, last_page as f64);
+
+        let kept_order = if self.keeps_order { order } else { &[] };
+        let mut listed = overview.in_bubble();
+        listed.sort_by_cached_key(|it| kept_order.iter().position(|key| key == it.key()).unwrap_or(usize::MAX));
+        listed.truncate(self.rows().min(MOST_IN_A_BUBBLE));
+
+        let mut ages = Ages::for_card(now);
+        let mut panels = Vec::from_iter(marks(&overview));
+        if has_card {
+            let leading = if kept_order.is_empty() { keys(&listed) } else { kept_order.to_vec() };
+            let first = *scrolled as usize;
+            listed = overview.listed_after(&leading, first + self.rows());
+            panels.push(self.card(&overview, vitals, first, &listed[first..], &mut ages));
+        } else {
+            let has_many_marks = |it: &SessionPanel| matches!(&it.panel, Panel::Marks(marks) if marks.shown.len() > MOST_MARKS_UNDER_A_BUBBLE);
+            let width = if panels.iter().any(has_many_marks) { CARD_WIDTH } else { BUBBLE_WIDTH };
+            panels.extend(self.bubble(&overview, width, &listed, &mut ages));
+        }
+        if let Some(label) = self.label(&overview) {
+            panels.push(SessionPanel::new(Panel::Label(label), &[]));
+        }
         if has_hearts {
             panels.push(SessionPanel::new(Panel::Hearts(health::hearts(vitals)), &[]));
         }
-
-        let last_page = if has_card { overview.sessions().len().saturating_sub(self.rows()) } else { 0 };
-        *scrolled = scrolled.clamp(0.0, last_page as f64);
-        let mut ages = if has_card { Ages::for_card(now) } else { Ages::for_bubble(now) };
-        if has_card {
-            panels.push(self.card(&overview, vitals, *scrolled as usize, &mut ages));
-        } else {
-            panels.extend(self.bubble(&overview, &mut ages));
-        }
-        Panels { panels, changes_in: ages.changes_in() }
+        Panels { panels, order: keys(&listed), changes_in: ages.changes_in() }
     }
 
     fn label(&self, overview: &Overview) -> Option<Label> {
@@ -86,31 +105,50 @@ impl Layout {
         (rows as usize).clamp(1, MOST_ON_THE_CARD)
     }
 
-    /// Lists the sessions from the one numbered `first`.
-    fn card(&self, overview: &Overview, vitals: &Vitals, first: usize, ages: &mut Ages) -> SessionPanel {
-        let sessions = overview.listed(first + self.rows()).split_off(first.min(overview.sessions().len()));
+    /// `first` is the number of the first of these sessions.
+    fn card(
+        &self,
+        overview: &Overview,
+        vitals: &Vitals,
+        first: usize,
+        sessions: &[ShownSession],
+        ages: &mut Ages,
+    ) -> SessionPanel {
         let footer = overview.card_footer(first, sessions.len()).into_iter().map(Block::Text).collect();
-        let blocks = ruled([health::card_head(vitals), entries(&sessions, ages), footer, self.notice.clone()]);
-        let card = Card { width: CARD_WIDTH, blocks, tail: None, accent: None, pointed: None };
-        SessionPanel::new(Panel::Card(card), &sessions)
+        let sessions = self.top_down(sessions.to_vec());
+        let sections = vec![entries(&sessions, ages), footer, self.notice.clone(), health::card_head(vitals)];
+        SessionPanel::new(self.with_tail(CARD_WIDTH, sections, None), &sessions)
     }
 
-    fn bubble(&self, overview: &Overview, ages: &mut Ages) -> Option<SessionPanel> {
-        let mut sessions = overview.in_bubble();
-        sessions.truncate(self.rows().min(MOST_IN_A_BUBBLE));
-        let mut listed = entries(&sessions, ages);
-        listed.extend(overview.bubble_footer(sessions.len()).map(Block::Text));
-        let blocks = ruled([listed, self.notice.clone()]);
-        if blocks.is_empty() {
+    fn bubble(
+        &self,
+        overview: &Overview,
+        width: f32,
+        sessions: &[ShownSession],
+        ages: &mut Ages,
+    ) -> Option<SessionPanel> {
+        if sessions.is_empty() && self.notice.is_empty() {
             return None;
         }
-        let x = self.place.middle_within(BUBBLE_WIDTH.into()) as f32;
-        let tail = Some(Tail { x, points_up: !self.place.stacks_upwards() });
         let accent = sessions.first().map(|first| mark(first.state()));
-        Some(SessionPanel::new(
-            Panel::Card(Card { width: BUBBLE_WIDTH, blocks, tail, accent, pointed: None }),
-            &sessions,
-        ))
+        let footer = Vec::from_iter(overview.bubble_footer(sessions.len()).map(Block::Text));
+        let sessions = self.top_down(sessions.to_vec());
+        let list = self.top_down(vec![entries(&sessions, ages), footer]).concat();
+        Some(SessionPanel::new(self.with_tail(width, vec![list, self.notice.clone()], accent), &sessions))
+    }
+
+    /// The sections are from the pet outwards. The tail is aimed once the panels have their places.
+    fn with_tail(&self, width: f32, sections: Vec<Vec<Block>>, accent: Option<Mark>) -> Panel {
+        let tail = Some(Tail { x: 0.0, points_up: !self.place.stacks_upwards() });
+        Panel::Card(Card { width, blocks: ruled(self.top_down(sections)), tail, accent, pointed: None })
+    }
+
+    /// Turns what is in order from the pet outwards into the order of drawing.
+    fn top_down<T>(&self, mut items: Vec<T>) -> Vec<T> {
+        if self.place.stacks_upwards() {
+            items.reverse();
+        }
+        items
     }
 }
 
@@ -118,8 +156,12 @@ impl SessionPanel {
     fn new(panel: Panel, sessions: &[ShownSession]) -> Self {
         let mut emphasis = Emphasis::default();
         emphasis.acknowledged = (0..sessions.len()).filter(|&index| sessions[index].is_still_blocked()).collect();
-        Self { panel, emphasis, sessions: sessions.iter().map(|session| session.key().clone()).collect() }
+        Self { panel, emphasis, sessions: keys(sessions) }
     }
+}
+
+fn keys(sessions: &[ShownSession]) -> Vec<SessionKey> {
+    sessions.iter().map(|session| session.key().clone()).collect()
 }
 
 fn marks(overview: &Overview) -> Option<SessionPanel> {
@@ -142,7 +184,7 @@ fn entries(sessions: &[ShownSession], ages: &mut Ages) -> Vec<Block> {
 }
 
 /// The sections that hold anything, with a rule between each two.
-fn ruled<const N: usize>(sections: [Vec<Block>; N]) -> Vec<Block> {
+fn ruled(sections: Vec<Vec<Block>>) -> Vec<Block> {
     let filled: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
     filled.join(&Block::Rule)
 }

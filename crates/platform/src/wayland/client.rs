@@ -22,6 +22,7 @@ use super::Style;
 use super::full_screen::Toplevels;
 use super::globals::Globals;
 use super::input_surfaces::InputSurfaces;
+use super::keyboard::Keyboards;
 use super::outputs::Outputs;
 use super::pointer::PointerState;
 use super::surface::SurfaceState;
@@ -40,6 +41,7 @@ pub struct Client {
     /// Only with layer shell.
     pub input_surfaces: Option<InputSurfaces>,
     pub pointer: PointerState,
+    pub keyboards: Keyboards,
     /// What the application has yet to be given.
     pub inputs: Vec<Input>,
 }
@@ -62,6 +64,7 @@ impl Client {
             outputs: Outputs::new(OutputState::new(offered, &queue)),
             toplevels: Toplevels::new(offered, &queue),
             pointer: PointerState::new(SeatState::new(offered, &queue)),
+            keyboards: Keyboards::default(),
             globals: Rc::new(globals),
             shm,
             full_screen_app: None,

@@ -17,7 +17,7 @@ use smithay_client_toolkit::reexports::client::protocol::wl_surface::WlSurface;
 use smithay_client_toolkit::reexports::client::{Connection, QueueHandle};
 use smithay_client_toolkit::reexports::protocols::wp::viewporter::client::wp_viewport::WpViewport;
 use smithay_client_toolkit::shell::WaylandSurface as _;
-use smithay_client_toolkit::shell::wlr_layer::{Layer, LayerShell, LayerSurface};
+use smithay_client_toolkit::shell::wlr_layer::{KeyboardInteractivity, Layer, LayerShell, LayerSurface};
 use smithay_client_toolkit::shm::Shm;
 use smithay_client_toolkit::shm::raw::RawPool;
 
@@ -110,7 +110,12 @@ impl InputSurfaces {
         } else if self.output_covers.is_empty() {
             for (output, bounds) in client.outputs.all() {
                 let on_top = OutputLayer { output: output.clone(), bounds, layer: Layer::Overlay };
-                self.output_covers.push(InputSurface::new(globals, layer_shell, on_top, bounds));
+                let cover = InputSurface::new(globals, layer_shell, on_top, bounds);
+                if client.has_visible_popup() && !client.keyboards.is_empty() {
+                    // It takes effect with the cover's picture.
+                    cover.surface.set_keyboard_interactivity(KeyboardInteractivity::Exclusive);
+                }
+                self.output_covers.push(cover);
             }
         }
     }

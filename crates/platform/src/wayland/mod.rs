@@ -7,6 +7,7 @@ mod event_loop;
 mod full_screen;
 mod globals;
 mod input_surfaces;
+mod keyboard;
 mod outputs;
 mod pointer;
 mod raw_handles;

@@ -74,6 +74,11 @@ impl PointerState {
         self.hovered = hovered;
     }
 
+    fn remove(&mut self, seat: &WlSeat) {
+        self.pointers.retain(|(other, _)| other != seat);
+        self.focus = None;
+    }
+
     fn find(&self, pointer: &WlPointer) -> Option<&(WlSeat, ThemedPointer)> {
         self.pointers.iter().find(|(_, themed)| themed.pointer() == pointer)
     }
@@ -199,24 +204,22 @@ impl SeatHandler for Client {
                 Ok(pointer) => self.pointer.pointers.push((seat, pointer)),
                 Err(error) => log::warn!("the pet cannot be clicked: {error}"),
             }
+        } else if capability == Capability::Keyboard {
+            self.keyboards.add(seat, queue);
         }
     }
 
-    fn remove_capability(
-        &mut self,
-        connection: &Connection,
-        queue: &QueueHandle<Self>,
-        seat: WlSeat,
-        capability: Capability,
-    ) {
+    fn remove_capability(&mut self, _: &Connection, _: &QueueHandle<Self>, seat: WlSeat, capability: Capability) {
         if capability == Capability::Pointer {
-            self.remove_seat(connection, queue, seat);
+            self.pointer.remove(&seat);
+        } else if capability == Capability::Keyboard {
+            self.keyboards.remove(&seat);
         }
     }
 
     fn remove_seat(&mut self, _: &Connection, _: &QueueHandle<Self>, seat: WlSeat) {
-        self.pointer.pointers.retain(|(other, _)| *other != seat);
-        self.pointer.focus = None;
+        self.pointer.remove(&seat);
+        self.keyboards.remove(&seat);
     }
 }
 

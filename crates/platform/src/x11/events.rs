@@ -19,6 +19,9 @@ use super::server::Server;
 use super::surface::SurfaceState;
 use crate::interface::{Button, Input, PointerAction, Waker};
 
+/// The `WM_STATE` of a window that is minimised.
+const ICONIC: u32 = 3;
+
 pub struct EventReader {
     receiver: mpsc::Receiver<X11Event>,
     surfaces: Vec<Weak<SurfaceState>>,
@@ -27,7 +30,9 @@ pub struct EventReader {
 /// An event that is worth waking the application for.
 enum X11Event {
     Pointer { input_child: Window, root_x: i16, root_y: i16, action: PointerAction },
+    Entered { input_child: Window, root_x: i16, root_y: i16 },
     Mapped(Window),
+    Minimised(Window, bool),
     Other(Input),
 }
 
@@ -58,9 +63,13 @@ impl EventReader {
 
     /// For a release that never came.
     pub fn release_all(&self) {
-        for surface in self.surfaces.iter().filter_map(Weak::upgrade) {
+        for surface in self.surfaces() {
             surface.set_held(false);
         }
+    }
+
+    pub fn surfaces(&self) -> impl Iterator<Item = Rc<SurfaceState>> + use<'_> {
+        self.surfaces.iter().filter_map(Weak::upgrade)
     }
 
     fn translate(&self, event: X11Event) -> Option<Input> {
@@ -74,6 +83,15 @@ impl EventReader {
                 }
                 Some(Input::Pointer { surface: surface.spec.id, at: point2(root_x.into(), root_y.into()), action })
             }
+            X11Event::Entered { input_child, root_x, root_y } => {
+                // A menu's page that comes under a still pointer must not take it for a choice.
+                self.find_surface(input_child).filter(|surface| !surface.spec.is_popup())?;
+                self.translate(X11Event::Pointer { input_child, root_x, root_y, action: PointerAction::Moved })
+            }
+            X11Event::Minimised(id, is_minimised) => {
+                self.find_surface(id)?.set_minimised(is_minimised);
+                None
+            }
             X11Event::Mapped(id) => {
                 let surface = self.find_surface(id)?;
                 surface.on_mapped();
@@ -84,10 +102,7 @@ impl EventReader {
     }
 
     fn find_surface(&self, id: Window) -> Option<Rc<SurfaceState>> {
-        self.surfaces
-            .iter()
-            .filter_map(Weak::upgrade)
-            .find(|surface| surface.window_id == id || surface.input_child == id)
+        self.surfaces().find(|surface| surface.window_id == id || surface.input_child == id)
     }
 }
 
@@ -134,7 +149,8 @@ fn filter_event(server: &Server, event: Event) -> Option<X11Event> {
         };
         Some(X11Event::Pointer { input_child: event.event, root_x: event.root_x, root_y: event.root_y, action })
     };
-    let watched = [server.atoms._NET_WORKAREA, server.atoms._NET_ACTIVE_WINDOW, server.atoms._NET_WM_STATE];
+    let atoms = &server.atoms;
+    let watched = [atoms._NET_WORKAREA, atoms._NET_ACTIVE_WINDOW, atoms._NET_WM_STATE, atoms._NET_SHOWING_DESKTOP];
     match event {
         Event::ButtonPress(event) => click(event, true),
         Event::ButtonRelease(event) => click(event, false),
@@ -144,6 +160,10 @@ fn filter_event(server: &Server, event: Event) -> Option<X11Event> {
             root_y: event.root_y,
             action: PointerAction::Moved,
         }),
+        // With no motion, this is the only word that a window which passed over the pointer has gone again.
+        Event::EnterNotify(event) if event.mode == NotifyMode::NORMAL => {
+            Some(X11Event::Entered { input_child: event.event, root_x: event.root_x, root_y: event.root_y })
+        }
         // The pointer has not left when a window manager grabs a click.
         Event::LeaveNotify(event) if event.mode != NotifyMode::GRAB => Some(X11Event::Pointer {
             input_child: event.event,
@@ -154,6 +174,12 @@ fn filter_event(server: &Server, event: Event) -> Option<X11Event> {
         Event::XinputRawMotion(_) => {
             set_raw_motion_reports(server, false);
             Some(X11Event::Other(Input::PointerMovedElsewhere))
+        }
+        // The only key that we are ever sent is a popup's Esc.
+        Event::KeyPress(_) => Some(X11Event::Other(Input::PopupDismissed)),
+        Event::PropertyNotify(event) if event.atom == atoms.WM_STATE => {
+            let state = server.property32(event.window, atoms.WM_STATE).ok()?;
+            Some(X11Event::Minimised(event.window, state.first() == Some(&ICONIC)))
         }
         Event::MapNotify(event) => Some(X11Event::Mapped(event.window)),
         Event::PropertyNotify(event) if watched.contains(&event.atom) => Some(X11Event::Other(Input::DesktopChanged)),

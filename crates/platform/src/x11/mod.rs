@@ -1,5 +1,6 @@
 //! The back end for X11 and XWayland. winit makes the windows; a connection of our own adds what winit lacks.
 
+mod escape_key;
 mod events;
 mod monitors;
 mod raw_input;
@@ -8,6 +9,7 @@ mod surface;
 mod xwayland_input_window;
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use codogotchi_core::geometry::{Desktop, Point, Rect, point2};
 use codogotchi_core::placement::Monitors;
@@ -45,6 +47,7 @@ impl OsLayer for X11 {
         let events = EventReader::start(Arc::clone(&server), waker).map_err(PlatformError::window)?;
         // After the subscription, so that no change falls between the two.
         monitors::refresh_full_screen_app(&server);
+        server.refresh_showing_desktop();
         Ok(Self { server, events })
     }
 
@@ -106,7 +109,15 @@ impl OsLayer for X11 {
         let inputs = self.events.take_input();
         if inputs.contains(&Input::DesktopChanged) {
             monitors::refresh_full_screen_app(&self.server);
+            self.server.refresh_showing_desktop();
+        }
+        for surface in self.events.surfaces() {
+            surface.give_up_if_minimised();
         }
         inputs
+    }
+
+    fn after_step(&mut self) -> Option<Instant> {
+        self.events.surfaces().filter_map(|surface| surface.gives_up_at()).min()
     }
 }

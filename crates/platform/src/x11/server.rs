@@ -1,5 +1,6 @@
 //! Our own connection to the X server, beside winit's, and what we know of that server.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use codogotchi_core::geometry::{Desktop, Rect};
@@ -16,6 +17,7 @@ x11rb::atom_manager! {
         _COMPTON_SHADOW,
         _NET_ACTIVE_WINDOW,
         _NET_CURRENT_DESKTOP,
+        _NET_SHOWING_DESKTOP,
         _NET_WM_DESKTOP,
         _NET_WM_STATE,
         _NET_WM_STATE_ABOVE,
@@ -25,6 +27,7 @@ x11rb::atom_manager! {
         _NET_WM_STATE_STICKY,
         _NET_WM_USER_TIME,
         _NET_WORKAREA,
+        WM_STATE,
     }
 }
 
@@ -38,6 +41,7 @@ pub struct Server {
     pub is_xwayland: bool,
     /// The bounds of the app in front, if it was full screen when the desktop last changed.
     full_screen_app: Mutex<Option<Rect<i32, Desktop>>>,
+    is_showing_desktop: AtomicBool,
 }
 
 impl Server {
@@ -58,6 +62,7 @@ impl Server {
             compositor_selection,
             is_xwayland,
             full_screen_app: Mutex::new(None),
+            is_showing_desktop: AtomicBool::new(false),
         })
     }
 
@@ -69,10 +74,18 @@ impl Server {
         *self.full_screen_app.lock().unwrap_or_else(PoisonError::into_inner) = bounds;
     }
 
+    pub fn refresh_showing_desktop(&self) {
+        let is_showing = self.property32(self.root, self.atoms._NET_SHOWING_DESKTOP).is_ok_and(|value| value == [1]);
+        self.is_showing_desktop.store(is_showing, Ordering::Relaxed);
+    }
+
     /// No window manager may position, frame or focus a popup. Under XWayland, Mutter would keep a surface on screen,
-    /// away from its input window. And a full-screen app lies above every managed window.
+    /// away from its input window. A full-screen app lies above every managed window, and "show desktop" hides them.
     pub fn must_bypass_manager(&self, spec: SurfaceSpec) -> bool {
-        spec.is_popup() || self.is_xwayland || self.full_screen_app().is_some()
+        spec.is_popup()
+            || self.is_xwayland
+            || self.full_screen_app().is_some()
+            || self.is_showing_desktop.load(Ordering::Relaxed)
     }
 
     /// A property of 32-bit values; empty if it is not set.

@@ -1,10 +1,11 @@
 //! One X11 surface: its window's hints, geometry and shapes.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use codogotchi_core::geometry::{Desktop, Rect};
+use codogotchi_core::geometry::{Desktop, Rect, Size};
 use codogotchi_core::region::Region;
 use x11rb::connection::Connection;
 use x11rb::errors::{ConnectionError, ReplyOrIdError};
@@ -16,16 +17,23 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::wrapper::ConnectionExt as _;
 
+use super::escape_key::EscapeGrab;
 use super::server::Server;
 use super::xwayland_input_window::XwaylandInputWindow;
 use crate::interface::{Surface, SurfaceSpec, WindowHandle};
 
 const EVERY_WORKSPACE: u32 = u32::MAX;
+/// A minimised window is not replaced sooner than this after it opened, in case a rule minimises every new one.
+const SHORTEST_LIFE: Duration = Duration::from_secs(1);
 
 pub struct X11Surface {
     window: Arc<dyn winit::window::Window>,
     state: Rc<SurfaceState>,
     is_unmanaged: bool,
+    /// As last set.
+    size: Option<Size<i32, Desktop>>,
+    /// While a popup shows.
+    escape_grab: Option<EscapeGrab>,
 }
 
 /// What the event reader needs of a window.
@@ -39,6 +47,10 @@ pub struct SurfaceState {
     /// The parent of `input_child`, where that is not the window itself.
     xwayland_input: Option<XwaylandInputWindow>,
     clickable: RefCell<Region>,
+    opened_at: Instant,
+    is_minimised: Cell<bool>,
+    /// It was minimised, and with no button in the taskbar only a new window brings it back.
+    is_obsolete: Cell<bool>,
 }
 
 impl X11Surface {
@@ -57,12 +69,22 @@ impl X11Surface {
         let input_parent = xwayland_input.as_ref().map_or(window_id, |input_window| input_window.id);
         let input_child = create_input_child(&server, input_parent)?;
         // Clear, and not whatever was in memory, until the first frame.
-        let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(EventMask::STRUCTURE_NOTIFY);
+        let events = EventMask::STRUCTURE_NOTIFY | EventMask::PROPERTY_CHANGE;
+        let attributes = ChangeWindowAttributesAux::new().background_pixel(0).event_mask(events);
         let is_unmanaged = server.must_bypass_manager(spec);
         connection.change_window_attributes(window_id, &attributes.override_redirect(u32::from(is_unmanaged)))?;
-        let state =
-            SurfaceState { server, spec, window_id, input_child, xwayland_input, clickable: RefCell::default() };
-        Ok(Self { window, state: Rc::new(state), is_unmanaged })
+        let state = SurfaceState {
+            server,
+            spec,
+            window_id,
+            input_child,
+            xwayland_input,
+            clickable: RefCell::default(),
+            opened_at: Instant::now(),
+            is_minimised: false.into(),
+            is_obsolete: false.into(),
+        };
+        Ok(Self { window, state: Rc::new(state), is_unmanaged, size: None, escape_grab: None })
     }
 
     pub fn state(&self) -> Weak<SurfaceState> {
@@ -81,7 +103,11 @@ fn create_input_child(server: &Server, parent: Window) -> Result<Window, ReplyOr
 }
 
 fn pointer_events() -> EventMask {
-    EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION | EventMask::LEAVE_WINDOW
+    EventMask::BUTTON_PRESS
+        | EventMask::BUTTON_RELEASE
+        | EventMask::POINTER_MOTION
+        | EventMask::ENTER_WINDOW
+        | EventMask::LEAVE_WINDOW
 }
 
 impl SurfaceState {
@@ -100,6 +126,21 @@ impl SurfaceState {
         connection.configure_window(self.window_id, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
         let (mode, none, now) = (GrabMode::ASYNC, x11rb::NONE, x11rb::CURRENT_TIME);
         connection.grab_pointer(false, self.input_child, pointer_events(), mode, mode, none, none, now).map(drop)
+    }
+
+    pub fn set_minimised(&self, is_minimised: bool) {
+        self.is_minimised.set(is_minimised);
+    }
+
+    /// When a minimised window is to be replaced.
+    pub fn gives_up_at(&self) -> Option<Instant> {
+        (self.is_minimised.get() && !self.is_obsolete.get()).then_some(self.opened_at + SHORTEST_LIFE)
+    }
+
+    pub fn give_up_if_minimised(&self) {
+        if self.gives_up_at().is_some_and(|at| at <= Instant::now()) {
+            self.is_obsolete.set(true);
+        }
     }
 
     pub fn set_held(&self, is_held: bool) {
@@ -135,16 +176,27 @@ impl SurfaceState {
         connection.get_input_focus().map(|cookie| drop(cookie.reply()))
     }
 
-    fn set_frame(&self, frame: Rect<i32, Desktop>) -> Result<(), ConnectionError> {
+    fn set_frame(
+        &self,
+        frame: Rect<i32, Desktop>,
+        size_before: Option<Size<i32, Desktop>>,
+    ) -> Result<(), ConnectionError> {
         let connection = &self.server.connection;
         let (x, y) = frame.origin.to_tuple();
-        let size = Some(frame.size.to_tuple());
         // The position is also what a window manager reads when the window is shown again.
         let position = Some((WmSizeHintsSpecification::UserSpecified, x, y));
-        WmSizeHints { position, min_size: size, max_size: size, ..WmSizeHints::new() }
-            .set_normal_hints(connection, self.window_id)?;
+        let allow_sizes = |one: Size<i32, Desktop>, other| {
+            let (min_size, max_size) = (Some(one.min(other).to_tuple()), Some(one.max(other).to_tuple()));
+            WmSizeHints { position, min_size, max_size, ..WmSizeHints::new() }
+                .set_normal_hints(connection, self.window_id)
+                .map(drop)
+        };
+        // Given only the new size, a window manager would resize the window where it is, and so over the pet.
+        let size_before = size_before.unwrap_or(frame.size);
+        allow_sizes(size_before, frame.size)?;
         let geometry = ConfigureWindowAux::new().x(x).y(y).width(frame.width() as u32).height(frame.height() as u32);
-        connection.configure_window(self.window_id, &geometry).map(drop)
+        connection.configure_window(self.window_id, &geometry)?;
+        if size_before == frame.size { Ok(()) } else { allow_sizes(frame.size, frame.size) }
     }
 
     fn shape(&self, kind: SK, region: &Region) -> Result<(), ConnectionError> {
@@ -179,14 +231,14 @@ impl Surface for X11Surface {
     }
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
-        self.state.send(self.state.set_frame(frame));
+        self.state.send(self.state.set_frame(frame, self.size.replace(frame.size)));
         if let Some(input_window) = &self.state.xwayland_input {
             self.state.send(input_window.set_frame(frame));
         }
     }
 
     fn can_move_to(&self, _: Rect<i32, Desktop>) -> bool {
-        self.is_unmanaged == self.state.server.must_bypass_manager(self.state.spec)
+        !self.state.is_obsolete.get() && self.is_unmanaged == self.state.server.must_bypass_manager(self.state.spec)
     }
 
     fn set_clickable(&mut self, region: &Region) {
@@ -208,6 +260,11 @@ impl Surface for X11Surface {
             self.state.send(self.state.set_hints());
         }
         self.window.set_visible(visible);
+        self.escape_grab = None;
+        if visible && self.state.spec.is_popup() {
+            let grab = EscapeGrab::take(Arc::clone(&self.state.server));
+            self.escape_grab = grab.inspect_err(|error| log::debug!("Esc will not close the menu: {error}")).ok();
+        }
         if let Some(input_window) = &self.state.xwayland_input {
             self.state.send(input_window.set_visible(visible));
         }

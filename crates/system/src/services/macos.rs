@@ -5,11 +5,13 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use block2::RcBlock;
+use codogotchi_core::geometry::{Desktop, Point, Rect};
 use codogotchi_platform::{Limit, WindowHandle};
 use codogotchi_render::handles::RawWindowHandle;
 use objc2::rc::Retained;
 use objc2_core_foundation::{CFRunLoop, kCFRunLoopDefaultMode};
 use tray_icon::menu::ContextMenu;
+use tray_icon::menu::dpi::{LogicalPosition, Position};
 
 use super::macos_reopen::ReopenDelegate;
 use super::{Services, TrayBadge, TrayState, native_menu, watch_motion};
@@ -41,14 +43,32 @@ impl Services for OsServices {
     }
 
     fn pop_up(&mut self, items: Vec<MenuItem>, owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {
-        run_later(move || {
-            if let Ok(RawWindowHandle::AppKit(handle)) = owner.window_handle().map(|handle| handle.as_raw()) {
-                // SAFETY: `owner` keeps the view, and the window that it is in, alive.
-                unsafe { native_menu::menu(&items).show_context_menu_for_nsview(handle.ns_view.as_ptr(), None) };
-            }
-        });
+        pop_up(items, owner, None);
         None
     }
+
+    fn pop_up_at(
+        &mut self,
+        items: Vec<MenuItem>,
+        owner: Box<dyn WindowHandle>,
+        owner_frame: Rect<i32, Desktop>,
+        corner: Point<i32, Desktop>,
+    ) -> Option<Vec<MenuItem>> {
+        // Half way down the view is the same place whether or not that is flipped. The menu moves up to fit the screen.
+        let in_view = LogicalPosition::new(corner.x - owner_frame.min_x(), owner_frame.height() / 2);
+        pop_up(items, owner, Some(in_view.into()));
+        None
+    }
+}
+
+/// With no position, at the pointer.
+fn pop_up(items: Vec<MenuItem>, owner: Box<dyn WindowHandle>, position: Option<Position>) {
+    run_later(move || {
+        if let Ok(RawWindowHandle::AppKit(handle)) = owner.window_handle().map(|handle| handle.as_raw()) {
+            // SAFETY: `owner` keeps the view, and the window that it is in, alive.
+            unsafe { native_menu::menu(&items).show_context_menu_for_nsview(handle.ns_view.as_ptr(), position) };
+        }
+    });
 }
 
 /// Runs outside winit's handler, which must not be entered again, and never while a menu is open.

@@ -9,6 +9,7 @@ mod native_menu;
 #[cfg_attr(windows, path = "windows.rs")]
 mod os;
 
+use codogotchi_core::geometry::{Desktop, Point, Rect};
 use codogotchi_platform::WindowHandle;
 use image::{ImageFormat, RgbaImage};
 
@@ -24,6 +25,17 @@ pub trait Services {
 
     /// Opens the OS's own menu at the pointer. Where it has none, the items come back.
     fn pop_up(&mut self, items: Vec<MenuItem>, owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>>;
+
+    /// As [`Self::pop_up`], with the menu's top left corner at or near `corner`.
+    fn pop_up_at(
+        &mut self,
+        items: Vec<MenuItem>,
+        owner: Box<dyn WindowHandle>,
+        _owner_frame: Rect<i32, Desktop>,
+        _corner: Point<i32, Desktop>,
+    ) -> Option<Vec<MenuItem>> {
+        self.pop_up(items, owner)
+    }
 }
 
 /// This OS's services. Call it on the main thread.

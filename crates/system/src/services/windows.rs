@@ -6,8 +6,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 use std::{ptr, thread};
 
+use codogotchi_core::geometry::{Desktop, Point, Rect};
 use codogotchi_platform::{Limit, WindowHandle};
 use tray_icon::menu::ContextMenu;
+use tray_icon::menu::dpi::{PhysicalPosition, Position};
 use windows_sys::Win32::System::Threading::GetThreadId;
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     CreateWindowExW, DestroyWindow, DispatchMessageW, GetForegroundWindow, GetMessageW, MSG, PM_NOREMOVE, PeekMessageW,
@@ -23,7 +25,8 @@ const QUIT_TIMEOUT: Duration = Duration::from_millis(500);
 
 enum Message {
     ShowTray(TrayState, TrayBadge),
-    PopUp(Vec<MenuItem>),
+    /// With no position, at the pointer.
+    PopUp(Vec<MenuItem>, Option<Position>),
     /// Dropped once the icon is gone.
     Quit(Sender<()>),
 }
@@ -65,7 +68,19 @@ impl Services for OsServices {
     }
 
     fn pop_up(&mut self, items: Vec<MenuItem>, _owner: Box<dyn WindowHandle>) -> Option<Vec<MenuItem>> {
-        self.send(Message::PopUp(items));
+        self.send(Message::PopUp(items, None));
+        None
+    }
+
+    fn pop_up_at(
+        &mut self,
+        items: Vec<MenuItem>,
+        _owner: Box<dyn WindowHandle>,
+        _owner_frame: Rect<i32, Desktop>,
+        corner: Point<i32, Desktop>,
+    ) -> Option<Vec<MenuItem>> {
+        // It counts from the menu's own owner, which lies at the desktop's origin.
+        self.send(Message::PopUp(items, Some(PhysicalPosition::new(corner.x, corner.y).into())));
         None
     }
 }
@@ -87,7 +102,7 @@ fn serve(messages: &Receiver<Message>) {
             for message in messages.try_iter() {
                 match message {
                     Message::ShowTray(state, badge) => tray.show(&state, badge),
-                    Message::PopUp(items) => pop_up(&items),
+                    Message::PopUp(items, position) => pop_up(&items, position),
                     Message::Quit(done) => return drop((tray, done)),
                 }
             }
@@ -103,14 +118,14 @@ fn serve(messages: &Receiver<Message>) {
 }
 
 /// A menu closes on a click elsewhere only if its owner is in front, so the keyboard is borrowed and given back.
-fn pop_up(items: &[MenuItem]) {
+fn pop_up(items: &[MenuItem], position: Option<Position>) {
     let none = ptr::null_mut();
     // SAFETY: the class is the system's, and the hidden window is made, used and destroyed here, on one thread.
     unsafe {
         let (earlier, class) = (GetForegroundWindow(), w!("STATIC"));
         let owner = CreateWindowExW(WS_EX_TOOLWINDOW, class, w!(""), WS_POPUP, 0, 0, 0, 0, none, none, none, none);
         if !owner.is_null() {
-            native_menu::menu(items).show_context_menu_for_hwnd(owner as isize, None);
+            native_menu::menu(items).show_context_menu_for_hwnd(owner as isize, position);
             if GetForegroundWindow() == owner {
                 SetForegroundWindow(earlier);
             }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use codogotchi_testkit::{wait_for, wait_until};
+use codogotchi_testkit::{Key, wait_for, wait_until};
 
 use super::{launch_at, prepared_desk};
 use crate::support::desk_with_pet::DeskWithPet;
@@ -78,6 +78,32 @@ fn the_menu_changes_the_pet_and_never_takes_the_keyboard() {
     desk.open_menu();
     desk.choose(&[QUIT]);
     assert!(desk.pet.wait_for_exit().success());
+}
+
+#[test]
+#[ignore = "needs Xvfb: cargo xtask test"]
+fn esc_closes_the_menu_and_is_then_the_apps_again() {
+    let desk = launch_at(prepared_desk(), (500, 150));
+    desk.listen_for_keys();
+    for _ in 0..2 {
+        desk.open_menu();
+        desk.wait_for_menu_page(QUIT.of);
+        assert_eq!(desk.wait_for_pet().origin, (500, 150), "the menu leaves the pet in view");
+        desk.tap_key(Key::Escape);
+        wait_until("the menu to close", || {
+            // Otherwise it would close by itself, for being left alone.
+            desk.move_pointer((21, 20));
+            desk.move_pointer((20, 20));
+            desk.menu_window().is_none()
+        });
+        assert!(!desk.backdrop_got_key(Key::Escape));
+        wait_until("the key to be given back", || {
+            desk.tap_key(Key::Escape);
+            desk.backdrop_got_key(Key::Escape)
+        });
+        desk.tap_key(Key::NumLock);
+    }
+    desk.assert_backdrop_has_focus();
 }
 
 #[test]

@@ -148,3 +148,30 @@ fn the_icon_shows_who_needs_you_and_its_menu_does_everything() {
     wait_until("a click on Quit", || bar.try_click("Quit").is_some() || desk.pet.0.try_wait().unwrap().is_some());
     assert!(desk.pet.wait_for_exit().success());
 }
+
+#[test]
+#[ignore = "needs Xvfb and dbus-daemon: cargo xtask test"]
+fn the_icon_comes_back_with_the_session_bus() {
+    let mut desk = prepared_desk();
+    let mut bus = Bus::start(&desk);
+    // As `dbus-run-session` sets it: with the id of this one run of the bus.
+    let id = bus.connection.server_guid().to_string();
+    desk.set_variable("DBUS_SESSION_BUS_ADDRESS", format!("{},guid={id}", bus.address()));
+    let desk = launch_at(desk, (500, 150));
+    for seconds_away in [0, 3] {
+        let old_bar = Bar::start(&bus);
+        old_bar.wait_for_icon("Active", "Probe");
+        // The bar goes down with its bus, and not before it.
+        let _watcher = old_bar._watcher;
+        drop(bus);
+        for _ in 0..seconds_away {
+            desk.break_a_session_file();
+        }
+        bus = Bus::start(&desk);
+    }
+    let bar = Bar::start(&bus);
+    send_event(&desk, "shop", "PermissionRequest");
+    bar.wait_for_icon("NeedsAttention", "Claude Code in shop needs you: waiting for input");
+    bar.click("Hide");
+    desk.wait_for_no_pet();
+}

@@ -110,6 +110,23 @@ impl DeskWithPet {
         spot
     }
 
+    /// Wheels a pet of scale 1 up to 1.25, and returns it once it has grown around the pointer.
+    #[track_caller]
+    pub fn enlarge_with_wheel(&mut self) -> Sighting {
+        let (x, y) = self.hover_over_pet();
+        wait_until("the hearts", || self.has_label());
+        for scale in [1.05, 1.1, 1.15, 1.2, 1.25] {
+            wait_until("the pet to take the wheel", || self.pet_window_at((x, y)).is_some());
+            self.press(4);
+            self.release(4);
+            self.wait_for_setting("scale", scale);
+        }
+        self.scale = 1.25;
+        let expected = (x - probe::BODY.0 as i32 * 5 / 4, y - probe::BODY.1 as i32 * 5 / 4);
+        let is_near = |seen: &Sighting| seen.origin.0.abs_diff(expected.0).max(seen.origin.1.abs_diff(expected.1)) <= 2;
+        wait_for("a larger pet", || self.sighting().filter(is_near))
+    }
+
     /// Presses the left button on the pet's body, and returns where.
     #[track_caller]
     pub fn pick_up(&self) -> (i32, i32) {

@@ -44,6 +44,27 @@ fn a_click_elsewhere_closes_it_and_one_on_its_last_row_quits() {
 
 #[test]
 #[ignore = "needs sway and a graphics driver: cargo xtask test"]
+fn esc_closes_it_and_the_app_gets_the_keyboard_back() {
+    let sway = Sway::new(sandbox!(), &[1.0]);
+    sway.plug_keyboard();
+    let sway = SwayWithPet::on(sway, &[1.0], &["--position", "300,152"]);
+    sway.wait_for_pet_at(START);
+    open(&sway);
+    wait_until("the menu to take the keyboard", || !sway.backdrop_is_active());
+    sway.tap_escape();
+    wait_until("the menu to close", || {
+        // Otherwise it would close by itself, for being left alone.
+        let (x, y) = last_row(&sway).unwrap_or((20, 20));
+        sway.move_pointer((x + 1, y));
+        sway.move_pointer((x, y));
+        last_row(&sway).is_none()
+    });
+    wait_until("the app to have the keyboard", || sway.backdrop_is_active());
+    assert_eq!(sway.backdrop_interruptions(), 1);
+}
+
+#[test]
+#[ignore = "needs sway and a graphics driver: cargo xtask test"]
 fn it_turns_its_pages() {
     let sway = SwayWithPet::on(Sway::new(sandbox!(), &[1.0]), &[1.0], &["--position", "300,0"]);
     // Whether the menu reaches a height that every page here does, and one that only the first does.

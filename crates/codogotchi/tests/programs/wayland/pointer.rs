@@ -100,7 +100,8 @@ fn resting_on_it_shows_its_card_and_lets_the_wheel_resize_it() {
 
     sway.hover(sway.wait_for_pet_at(START).spot(GRAB_SPOT));
     wait_until("the card", || sway.has_label(START));
-    sway.scroll(1);
-    let grown = || probe::find(&sway.screenshot(0), 1.25).filter(|seen| seen.origin == (START.0 - 24, START.1 - 52));
+    sway.scroll(5);
+    // A quarter of the way to the pointer is added on its left and above it.
+    let grown = || probe::find(&sway.screenshot(0), 1.25).filter(|seen| seen.origin == (START.0 - 35, START.1 - 28));
     wait_for("a larger pet", grown);
 }

@@ -8,4 +8,5 @@ mod overlay;
 mod picture;
 mod play;
 mod pointer;
+mod show_desktop;
 mod ui_thread;

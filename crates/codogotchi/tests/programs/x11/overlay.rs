@@ -1,7 +1,7 @@
 //! Marks, bubbles and the card, read back from the screen.
 
 use codogotchi_core::rows::Tier::Codex;
-use codogotchi_testkit::{Desk, probe, sandbox, wait_for, wait_until};
+use codogotchi_testkit::{Desk, Outcome, probe, sandbox, wait_for, wait_until};
 use serde_json::json;
 
 use crate::support::desk_with_pet::{DeskWithPet, START, in_seconds, send_event};
@@ -106,6 +106,26 @@ fn an_acknowledged_wait_keeps_a_hollow_mark() {
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn a_tall_card_above_the_pet_stays_open_under_a_still_pointer() {
+    let desk = Desk::new(sandbox!());
+    for session in ["Hëlium-lab", "blog", "docs", "shop"] {
+        send_event(&desk, session, "UserPromptSubmit");
+    }
+    probe::write(desk.home().join("probe"), &[Codex]);
+    let desk = DeskWithPet::adopt(desk.launch(&["--pet", "./probe", "--scale", "1", "--position", "400,420"]), desk);
+    for _ in 0..2 {
+        desk.hover_over_pet();
+        wait_for_title(&desk, "Hëlium-lab");
+        // This takes a second, and the card would close in half of one.
+        desk.break_a_session_file();
+        assert!(find_title(&desk.screenshot(), "Hëlium-lab").is_some());
+        desk.move_pointer((5, 5));
+        wait_for_no_title(&desk, "Hëlium-lab");
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn hearts_show_briefly_after_a_change() {
     let desk = DeskWithPet::new(&[Codex]);
     // They show for four seconds from each change, which a slow machine can spend on opening their window.
@@ -120,9 +140,11 @@ fn hearts_show_briefly_after_a_change() {
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
-fn only_the_very_first_launch_says_how_to_connect_an_agent() {
+fn only_the_first_launch_that_reaches_the_screen_says_how_to_connect_an_agent() {
     const WELCOME: &str = "Hello! Connect";
     let desk = Desk::new(sandbox!());
+    assert_eq!(Outcome::of(desk.codogotchi().env_remove("DISPLAY"), b"").code, Some(1));
+    assert_eq!(Outcome::of(desk.codogotchi().env("WGPU_BACKEND", "metal"), b"").code, Some(1));
     let _first = desk.launch(&[]);
     wait_for_title(&desk, WELCOME);
     desk.ok(&["stop"]);

@@ -86,11 +86,9 @@ fn dragging_is_exact_on_a_scaled_screen() {
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn the_wheel_resizes_a_pet_that_the_pointer_rests_on() {
     let mut desk = DeskWithPet::new(&[Codex]);
-    desk.hover_over_pet();
-    wait_until("the hearts", || desk.has_label());
-    desk.press(4);
-    desk.release(4);
-    desk.scale = 1.25;
-    desk.wait_for_pet_at((START.0 - 24, START.1 - 52));
-    desk.wait_for_setting("scale", 1.25);
+    let larger = desk.enlarge_with_wheel();
+    desk.ok(&["stop"]);
+    desk.wait_for_no_pet();
+    desk.pet = desk.launch(&["run", "--pet", "./probe"]);
+    desk.wait_for_pet_at(larger.origin);
 }

@@ -54,17 +54,6 @@ fn click_a_mark_and_dismiss_its_session(desk: &DeskWithPet) {
     wait_until("only the pet", || overlay_bounds(&desk.screenshot(), START).is_none());
 }
 
-/// Returns where the larger pet stands.
-fn resize_with_the_wheel(desk: &mut DeskWithPet) -> (i32, i32) {
-    desk.hover_over_pet();
-    wait_until("the hearts", || desk.has_label());
-    desk.press(4);
-    desk.release(4);
-    desk.scale = 1.25;
-    desk.wait_for_setting("scale", 1.25);
-    desk.wait_for_pet_at((START.0 - 24, START.1 - 52)).origin
-}
-
 fn drag(desk: &DeskWithPet, from: (i32, i32)) {
     let (x, y) = desk.pick_up();
     desk.move_pointer((x + 80, y));
@@ -82,7 +71,7 @@ fn the_ui_thread_never_touches_the_disk_or_waits_for_a_lock() {
     let calls_at_launch = trace(&desk).len();
 
     click_a_mark_and_dismiss_its_session(&desk);
-    let origin = resize_with_the_wheel(&mut desk);
+    let origin = desk.enlarge_with_wheel().origin;
     drag(&desk, origin);
     desk.ok(&["config", "set", "pet", "other"]);
     desk.wait_for_row(Soa.row(0));

@@ -58,6 +58,7 @@ impl Harness {
             waker: Arc::new(move || _ = waker.send(())),
             first_state: engine.state(START),
             places: Default::default(),
+            welcome_shown: None,
             seed: 1,
         };
         Self { app: App::new(environment, options).unwrap(), fake, engine, wakes, _folder: folder }
@@ -69,7 +70,7 @@ impl Harness {
     }
 
     pub fn running_with(options: Options) -> Self {
-        let mut harness = Self::launch(Options { position: Some(point2(1000, 1000)), ..options });
+        let mut harness = Self::launch(Options { position: options.position.or(Some(point2(1000, 1000))), ..options });
         harness.update(&[]);
         harness.finish_loading();
         harness.pass(2000);

@@ -2,6 +2,7 @@
 
 pub mod fakes;
 mod harness;
+mod overlay;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::creature::Body;
@@ -135,13 +136,34 @@ fn the_wheel_resizes_only_under_a_resting_pointer_and_saves_once_it_stops() {
     harness.pointer(Pet, middle, Moved);
     harness.pointer(Pet, middle, Scrolled(1.0));
     assert_eq!(harness.frame(Pet).width(), 144);
-    for width in [192, 240] {
+    for width in [154, 163] {
         harness.pass(500);
         harness.pointer(Pet, middle, Scrolled(1.0));
         assert!(harness.frame(Pet).width() == width && harness.actions().is_empty());
     }
     harness.pass(600);
-    assert_eq!(harness.actions(), [Action::Set(Key::Scale, 1.25.into())]);
+    assert_eq!(harness.actions(), [Action::Set(Key::Scale, 0.85.into())]);
+
+    harness.pointer(Pet, middle, Scrolled(1.0));
+    harness.set(Key::Scale, 0.85);
+    assert_eq!(harness.frame(Pet).width(), 173, "a save that comes back late undoes no notch");
+}
+
+#[test]
+fn the_wheel_keeps_the_same_part_of_the_pet_under_the_pointer() {
+    let mut harness = Harness::running();
+    let pointer = harness.frame(Pet).origin + vec2(36, 39);
+    harness.pointer(Pet, pointer, Moved);
+    harness.pass(500);
+    for (notches, width) in [(-2_i32, 125), (-20, 48), (15, 192)] {
+        for _ in 0..notches.abs() {
+            harness.pointer(Pet, pointer, Scrolled(notches.signum().into()));
+        }
+        let frame = harness.frame(Pet);
+        let drift = (frame.origin + frame.size.to_vector() / 4 - pointer).abs();
+        assert!(frame.width() == width && drift.x.max(drift.y) <= width / 30, "{frame:?}");
+    }
+    assert!(!harness.record().saved_places.is_empty());
 }
 
 #[test]
@@ -208,6 +230,7 @@ fn the_menu_opens_on_a_right_click_and_closes_when_it_is_left_alone() {
     for is_dismissed in [true, false] {
         harness.click(Pet, point2(1070, 1080), Button::Secondary);
         harness.step_until(|harness| harness.surface(Menu).is_some());
+        assert_eq!(harness.frame(Menu).min_x(), harness.frame(Pet).max_x());
         if is_dismissed {
             harness.app.input(Input::PopupDismissed);
         }

@@ -140,7 +140,7 @@ impl Desk {
         self.tell_window_manager(ClientMessageEvent::new(32, window, self.atom("_NET_WM_STATE"), change));
     }
 
-    fn tell_window_manager(&self, message: ClientMessageEvent) {
+    pub fn tell_window_manager(&self, message: ClientMessageEvent) {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         self.x11.send_event(false, self.root, mask, message).unwrap().check().unwrap();
     }

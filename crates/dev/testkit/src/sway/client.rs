@@ -1,5 +1,7 @@
-//! The tests' own Wayland client: a virtual mouse, and the window that stands for the user's work.
+//! The tests' own Wayland client: a virtual mouse and keyboard, and the window that stands for the user's work.
 
+use std::io::Write;
+use std::os::fd::AsFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
@@ -18,6 +20,9 @@ use smithay_client_toolkit::reexports::protocols::wp::viewporter::client::wp_vie
 use smithay_client_toolkit::reexports::protocols::xdg::shell::client::xdg_surface::{self, XdgSurface};
 use smithay_client_toolkit::reexports::protocols::xdg::shell::client::xdg_toplevel::{self, XdgToplevel};
 use smithay_client_toolkit::reexports::protocols::xdg::shell::client::xdg_wm_base::XdgWmBase;
+use smithay_client_toolkit::reexports::protocols_misc::zwp_virtual_keyboard_v1::client::{
+    zwp_virtual_keyboard_manager_v1::ZwpVirtualKeyboardManagerV1, zwp_virtual_keyboard_v1::ZwpVirtualKeyboardV1,
+};
 use smithay_client_toolkit::reexports::protocols_wlr::layer_shell::v1::client::{
     zwlr_layer_shell_v1::{Layer, ZwlrLayerShellV1},
     zwlr_layer_surface_v1::{self, Anchor, ZwlrLayerSurfaceV1},
@@ -32,11 +37,17 @@ use smithay_client_toolkit::shm::raw::RawPool;
 use crate::desk::BACKDROP;
 use crate::wait::wait_for;
 
+const KEYMAP: &str = "xkb_keymap { xkb_keycodes { <ESC> = 9; }; xkb_types {}; xkb_compat {}; \
+    xkb_symbols { key <ESC> { [ Escape ] }; }; };\0";
+const XKB_FORMAT: u32 = 1;
+const KEY_ESC: u32 = 1;
+
 pub struct Client {
     pub backdrop: Backdrop,
     globals: GlobalList,
     queue: EventQueue<Backdrop>,
     mouse: ZwlrVirtualPointerV1,
+    keyboard: Option<ZwpVirtualKeyboardV1>,
 }
 
 /// What the backdrop has heard from sway.
@@ -54,7 +65,7 @@ impl Client {
         let (globals, queue) = registry_queue_init(&connection).unwrap();
         let pointers: ZwlrVirtualPointerManagerV1 = globals.bind(&queue.handle(), 1..=1, IgnoredEvents).unwrap();
         let mouse = pointers.create_virtual_pointer(None, &queue.handle(), IgnoredEvents);
-        let guest = Self { backdrop: Backdrop::default(), globals, queue, mouse };
+        let guest = Self { backdrop: Backdrop::default(), globals, queue, mouse, keyboard: None };
         guest.bind::<WlSeat>().get_pointer(&guest.queue.handle(), PointerEvents);
         guest
     }
@@ -115,6 +126,23 @@ impl Client {
     pub fn scroll(&mut self, notches: i32) {
         self.mouse.axis_discrete(0, Axis::VerticalScroll, f64::from(-15 * notches), -notches);
         self.end_frame();
+    }
+
+    pub fn plug_keyboard(&mut self) {
+        let keyboards = self.bind::<ZwpVirtualKeyboardManagerV1>();
+        let keyboard = keyboards.create_virtual_keyboard(&self.bind(), &self.queue.handle(), IgnoredEvents);
+        let mut keymap = tempfile::tempfile().unwrap();
+        keymap.write_all(KEYMAP.as_bytes()).unwrap();
+        keyboard.keymap(XKB_FORMAT, keymap.as_fd(), KEYMAP.len() as u32);
+        self.keyboard = Some(keyboard);
+        self.roundtrip();
+    }
+
+    pub fn tap_escape(&mut self) {
+        for is_down in [true, false] {
+            self.keyboard.as_ref().expect("a keyboard").key(0, KEY_ESC, is_down.into());
+        }
+        self.roundtrip();
     }
 
     fn end_frame(&mut self) {

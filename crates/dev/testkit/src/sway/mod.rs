@@ -169,6 +169,14 @@ impl Sway {
         self.client().scroll(notches);
     }
 
+    pub fn plug_keyboard(&self) {
+        self.client().plug_keyboard();
+    }
+
+    pub fn tap_escape(&self) {
+        self.client().tap_escape();
+    }
+
     /// Where the backdrop was clicked since this was last asked.
     pub fn backdrop_clicks(&self) -> Vec<(i32, i32)> {
         std::mem::take(&mut self.client().backdrop.clicks)

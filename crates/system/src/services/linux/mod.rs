@@ -2,12 +2,13 @@
 
 #[cfg(feature = "gtk-tray")]
 mod gtk_tray;
+mod reconnect;
 mod reduced_motion;
 mod tray;
 
 use std::path::Path;
-use std::time::Duration;
-use std::{env, thread};
+use std::time::{Duration, Instant};
+use std::{env, mem, thread};
 
 use async_channel::{Receiver, Sender};
 use codogotchi_platform::{Limit, WindowHandle};
@@ -22,6 +23,8 @@ const BUS: &str = "org.freedesktop.DBus";
 const ACCESSIBILITY: &str = "org.a11y.Bus";
 const ACCESSIBILITY_PATH: &str = "/org/a11y/bus";
 const DIAGNOSIS_TIMEOUT: Duration = Duration::from_secs(5);
+/// A bus that drops us sooner than this is not tried again at once.
+const SHORTEST_SERVICE: Duration = Duration::from_secs(1);
 
 pub struct OsServices {
     states: Sender<(TrayState, TrayBadge)>,
@@ -32,7 +35,7 @@ impl OsServices {
         let (states, to_show) = async_channel::bounded(1);
         let events = events.clone();
         if has_session_bus() {
-            let serve = move || log_failure("the session bus", future::block_on(serve(to_show, events)));
+            let serve = move || serve_every_bus(&to_show, &events);
             log_failure("the session bus", thread::Builder::new().name("bus".into()).spawn(serve).map(drop));
         }
         Self { states }
@@ -84,12 +87,22 @@ fn has_session_bus() -> bool {
     }
 }
 
+/// The bus may go and come back.
+fn serve_every_bus(states: &Receiver<(TrayState, TrayBadge)>, events: &EventSender) {
+    let mut is_at_launch = true;
+    reconnect::keep_serving(|| {
+        let began = Instant::now();
+        log_failure("the session bus", future::block_on(serve(states.clone(), events, mem::take(&mut is_at_launch))));
+        began.elapsed() >= SHORTEST_SERVICE
+    })
+}
+
 /// Ends when the bus does.
-async fn serve(states: Receiver<(TrayState, TrayBadge)>, events: EventSender) -> zbus::Result<()> {
+async fn serve(states: Receiver<(TrayState, TrayBadge)>, events: &EventSender, is_at_launch: bool) -> zbus::Result<()> {
     let bus = connection::Builder::session()?.internal_executor(false).build().await?;
-    let tray = async { log_failure("the tray", tray::serve(&bus, states, &events).await) };
-    let motion = async { log_failure("the desktop's motion setting", reduced_motion::follow(&bus, &events).await) };
-    let reader = async { log_failure("screen readers", await_screen_reader(&bus, &events).await) };
+    let tray = async { log_failure("the tray", tray::serve(&bus, states, events, is_at_launch).await) };
+    let motion = async { log_failure("the desktop's motion setting", reduced_motion::follow(&bus, events).await) };
+    let reader = async { log_failure("screen readers", await_screen_reader(&bus, events).await) };
     // In place of a thread of the connection's own.
     let read_socket = async {
         loop {

@@ -16,13 +16,15 @@ use crate::{EventSender, MenuItem, SystemEvent, Tick};
 
 pub const WATCHER: &str = "org.kde.StatusNotifierWatcher";
 
+/// Only at launch does a missing tray mean that the desktop has none of this kind.
 pub async fn serve(
     bus: &Connection,
     states: Receiver<(TrayState, TrayBadge)>,
     events: &EventSender,
+    #[cfg_attr(not(feature = "gtk-tray"), expect(unused_variables))] is_at_launch: bool,
 ) -> zbus::Result<()> {
     #[cfg(feature = "gtk-tray")]
-    if !super::has_owner(bus, WATCHER).await? {
+    if is_at_launch && !super::has_owner(bus, WATCHER).await? {
         return super::gtk_tray::serve(states, events).await;
     }
     // At login the bar may come after us. The window sends no state until it hears of one.
@@ -52,6 +54,9 @@ pub async fn serve(
         }
     }
     events.send(SystemEvent::TrayAvailable(false));
+    if let Some(icon) = icon {
+        icon.shutdown().await;
+    }
     Ok(())
 }
 
