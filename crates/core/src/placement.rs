@@ -243,6 +243,16 @@ impl Places {
         self.places.truncate(ARRANGEMENTS_KEPT);
     }
 
+    /// Adds the arrangements that only `older` has, as the least recent.
+    pub fn merged_with(mut self, older: Self) -> Self {
+        for place in older.places {
+            if self.places.len() < ARRANGEMENTS_KEPT && self.places.iter().all(|it| it.monitors != place.monitors) {
+                self.places.push(place);
+            }
+        }
+        self
+    }
+
     /// The place remembered for this arrangement, or else the home corner.
     pub fn recall(&self, monitors: &Monitors, size: Size<f64, Logical>) -> Place {
         let arrangement = monitors.arrangement();

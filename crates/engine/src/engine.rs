@@ -170,7 +170,9 @@ impl Engine {
     }
 
     pub fn save_places(&self, places: &Places) {
-        if let Err(error) = self.home.save(PLACES_FILE, places) {
+        // Reading the file may have failed when the window started.
+        let places = places.clone().merged_with(self.places());
+        if let Err(error) = self.home.save(PLACES_FILE, &places) {
             log::warn!("the pet's place is not remembered: {error}");
         }
     }

@@ -127,12 +127,13 @@ impl Instance {
 
     fn publish(&self) {
         let Err(error) = self.home.save(WINDOW, &self.window) else { return self.set_mark(None) };
-        if mark(&self.home).is_none() {
+        let progress = if self.window.report.is_some() { MARK_DRAWN } else { MARK_STARTING };
+        if mark(&self.home) != Some(progress) {
             log::warn!("{error}");
         }
         // What it holds is no longer true.
         let _ = document::remove(&self.home.join(WINDOW));
-        self.set_mark(Some(if self.window.report.is_some() { MARK_DRAWN } else { MARK_STARTING }));
+        self.set_mark(Some(progress));
     }
 
     /// Only if it differs, since each change wakes whoever watches the folder.

@@ -10,13 +10,14 @@ use crate::home::*;
 use crate::sessions::{self, SessionFile};
 use crate::set_aside::files_set_aside;
 
-/// What only a running pet needs, in the folder itself.
-const WORKING_FILES: [&str; 11] = [
+/// What only a running pet and its hook need.
+const WORKING_FILES: [&str; 12] = [
     ACKNOWLEDGEMENTS,
     DISMISSALS,
     WINDOW,
     WINDOW_LOCK,
     "jumped.json",
+    "locks/closed.json",
     "notified.json",
     "welcome.json",
     "codogotchi.log",

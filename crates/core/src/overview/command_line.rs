@@ -24,9 +24,13 @@ impl Overview<'_> {
         }
         if let Some((first, others)) = self.blocked_or_needing_you().split_first() {
             let still = if first.is_still_blocked() { " still" } else { "" };
+            let name = match first.project() {
+                Some(_) => first.short_name(),
+                None => format!("{}{}", first.subject(), first.at_host()),
+            };
             parts.push(match others.len() {
-                0 => format!("{}{still} needs you", first.short_name()),
-                others => format!("{} and {others} more need you", first.short_name()),
+                0 => format!("{name}{still} needs you"),
+                others => format!("{name} and {others} more need you"),
             });
         }
         if self.has_lost_link() {

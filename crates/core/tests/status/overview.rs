@@ -107,6 +107,7 @@ fn each_view_words_the_same_sessions() {
 fn presenting_leaves_every_name_out_of_every_view() {
     let mut texts = every_view(&sample().overview(true));
     assert_eq!(texts[0], "Claude Code|a link|needs approval · 2 subagents|1 min");
+    assert!(texts.iter().any(|text| text.contains("sessions|Claude Code and 3 more need you")), "{texts:?}");
     let named = || Some("secret".to_owned());
     for host in [named(), None] {
         texts.push(Whereabouts { host, tmux_pane: named(), program: None, folder: named() }.sentence(true));

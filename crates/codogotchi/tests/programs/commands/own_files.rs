@@ -160,3 +160,13 @@ fn a_read_that_the_system_fails_loses_nothing() {
     watch.wait_for("the hearts", |status| status["health"]["half_hearts"] == 2);
     assert_eq!(watch.warnings().matches("rpg-state.json").count(), 1);
 }
+
+#[test]
+fn saving_a_place_keeps_those_that_the_window_never_read() {
+    let sandbox = sandbox!();
+    let place = |monitors: &str, x: i32| json!({"monitors": monitors, "x": x, "y": 0, "width": 1, "height": 1});
+    sandbox.write(".codogotchi/place.json", json!({"places": [place("desk", 1), place("laptop", 2)]}).to_string());
+    let moved = serde_json::from_value(json!({"places": [place("laptop", 3)]})).unwrap();
+    codogotchi_engine::Engine::open(codogotchi_store::Home::at(sandbox.data())).save_places(&moved);
+    assert_eq!(saved(&sandbox, ".codogotchi/place.json"), json!({"places": [place("laptop", 3), place("desk", 1)]}));
+}

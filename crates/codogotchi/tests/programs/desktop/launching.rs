@@ -49,7 +49,8 @@ fn on_a_full_disk_start_returns_status_knows_and_uninstall_stops_the_pet() {
     start.args(["-D", "-f", "--seccomp-bpf", "-qq", "-o", "trace", "-e", "trace=/^rename"]);
     start.args(["-e", "inject=/^rename:error=ENOSPC", env!("CARGO_BIN_EXE_codogotchi"), "start"]);
     assert!(desk.start(&mut start).wait_for_exit().success(), "{}", desk.output());
-    assert!(!desk.data().join("window.json").exists());
+    let log = || fs::read_to_string(desk.data().join("codogotchi.log")).unwrap_or_default();
+    wait_until("the warning", || log().contains("window.json: No space left"));
     assert_eq!(desk.status()["running"], true);
     assert!(desk.ok(&["uninstall"]).starts_with("Stopped the pet."));
     assert_eq!(desk.status()["running"], false);
