@@ -364,3 +364,23 @@ fn gemini_is_followed_while_it_is_alone_in_its_folder() {
     let _second = MockAgent::start(&sandbox, "gemini");
     assert_eq!(activities(&sandbox.status()), "");
 }
+
+#[test]
+fn a_session_with_no_file_of_ours_stays_acknowledged_or_dismissed_when_old_entries_go() {
+    for (verb, file) in [("ack", "acknowledged.json"), ("dismiss", "dismissed.json")] {
+        let sandbox = sandbox!();
+        let claude = Claude::start(&sandbox);
+        claude.set_status("waiting");
+        sandbox.ok(&[verb, "s"]);
+        let path = sandbox.data().join(file);
+        let read = || serde_json::from_slice::<serde_json::Map<_, _>>(&fs::read(&path).unwrap()).unwrap();
+        let mut entries = read();
+        entries.extend((0..2000).map(|id| (format!("gone:{id}"), json!(Timestamp::now()))));
+        fs::write(&path, Value::Object(entries).to_string()).unwrap();
+
+        sandbox.ok(&["emit", "errored", "--session", "other"]);
+        sandbox.ok(&[verb, "other"]);
+        assert_eq!(read().len(), 512 + 2);
+        assert!(sandbox.status()["sessions"].as_array().unwrap().iter().all(|session| session["needs_you"] == false));
+    }
+}
