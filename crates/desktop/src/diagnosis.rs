@@ -1,6 +1,7 @@
 //! What the pet would make of this desktop, found out with a surface that is never shown.
 
 use codogotchi_core::geometry::{rect, size2};
+use codogotchi_core::placement::Monitor;
 use codogotchi_core::scene::Scene;
 use codogotchi_platform::{Application, Backend, Input, Limit, Next, Platform};
 use codogotchi_render::{Api, Renderer};
@@ -31,24 +32,39 @@ pub struct Diagnosis {
     pub limits: Vec<Limit>,
 }
 
+/// Where the pet would be drawn.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Screen {
+    /// The primary one.
+    pub monitor: Monitor,
+    /// False if the pet would be cut out with hard edges.
+    pub blends: bool,
+}
+
 /// Call this on the main thread, and at most once in a process, which can then show no pet.
 pub fn diagnose() -> Diagnosis {
+    diagnose_with_screen().0
+}
+
+/// [`diagnose`], and the screen if there is one.
+pub fn diagnose_with_screen() -> (Diagnosis, Option<Screen>) {
     codogotchi_system::second_gpu::leave_asleep();
-    let mut diagnosis = Diagnosis::default();
+    let (mut diagnosis, mut screen) = (Diagnosis::default(), None);
     let outcome = Backend::choose().map_err(DesktopError::from).and_then(|backend| {
         let description = backend.describe();
         diagnosis.backend = Some(description.name);
         diagnosis.reason = description.reason.into();
         diagnosis.limits = description.limits.into();
-        backend.run(|_| Probe(&mut diagnosis))
+        backend.run(|_| Probe(&mut diagnosis, &mut screen))
     });
     if let Err(DesktopError::NoDisplay(cause)) = &outcome {
         diagnosis = Diagnosis { reason: cause.clone(), ..Diagnosis::default() };
     }
-    Diagnosis { failure: outcome.err().map(|error| error.to_string()), ..diagnosis }
+    (Diagnosis { failure: outcome.err().map(|error| error.to_string()), ..diagnosis }, screen)
 }
 
-struct Probe<'a>(&'a mut Diagnosis);
+struct Probe<'a>(&'a mut Diagnosis, &'a mut Option<Screen>);
 
 impl Application for Probe<'_> {
     type Error = DesktopError;
@@ -76,6 +92,8 @@ impl Application for Probe<'_> {
             self.0.alpha_mode = Some(swapchain.alpha_mode());
             self.0.limits.extend((!platform.composites()).then_some(NO_COMPOSITOR));
             self.0.limits.extend((!swapchain.can_blend(&renderer)).then_some(OPAQUE_DRIVER));
+            let blends = platform.composites() && swapchain.can_blend(&renderer);
+            *self.1 = platform.monitors().map(|monitors| Screen { monitor: monitors.all()[0], blends });
             return Ok(Next::Exit);
         }
     }

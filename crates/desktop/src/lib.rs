@@ -22,7 +22,7 @@ mod welcome;
 
 pub use app::Options;
 pub use deprecated::*;
-pub use diagnosis::{Diagnosis, diagnose};
+pub use diagnosis::{Diagnosis, Screen, diagnose, diagnose_with_screen};
 pub use error::DesktopError;
 pub use launch::run;
 pub use offscreen::render_frame;

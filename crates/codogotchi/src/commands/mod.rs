@@ -15,6 +15,7 @@ mod output;
 mod pet;
 mod render;
 mod run;
+mod self_test;
 mod sessions;
 mod start;
 mod status;
@@ -98,6 +99,8 @@ enum Command {
     },
     /// Check the desktop, the settings, the pets and the hooks, and say how to mend them
     Doctor(doctor::Doctor),
+    /// Show a test pattern for a few seconds, and check what this desktop really does with it
+    SelfTest(self_test::SelfTest),
     /// Stop the pet, and remove its hooks and login entry; pets and settings stay
     Uninstall(uninstall::Uninstall),
     /// Print the script that completes these commands in a shell
@@ -139,6 +142,7 @@ impl Cli {
             Command::Pet(command) => command.run(),
             Command::Autostart { command } => autostart::run(command),
             Command::Doctor(command) => command.run(&home_with_warnings()?),
+            Command::SelfTest(command) => command.run(),
             Command::Uninstall(command) => command.run(&home_with_warnings()?),
             Command::Completions { shell } => completions::print(Self::command(), shell),
             Command::Man => man_page::print(Self::command()),

@@ -6,6 +6,8 @@ mod commands;
 mod desktop;
 mod pets;
 #[cfg(target_os = "linux")]
+mod self_test;
+#[cfg(target_os = "linux")]
 mod sessions;
 mod support;
 #[cfg(target_os = "linux")]

@@ -7,6 +7,7 @@ use codogotchi_core::rows::Tier::Codex;
 use codogotchi_testkit::probe::{self, Sighting};
 use codogotchi_testkit::{BACKDROP, wait_for, wait_until};
 use serde_json::{Value, json};
+use x11rb::protocol::xproto::ConnectionExt as _;
 
 use crate::installation::Wine;
 
@@ -16,7 +17,14 @@ const HELD: Row = Codex.row(4);
 const WAITING: Row = Codex.row(6);
 
 pub fn all(wine: &Wine) {
-    for (name, check) in [("commands", commands as fn(&Wine)), ("hook", hook), ("window", window), ("start", start)] {
+    let checks = [
+        ("commands", commands as fn(&Wine)),
+        ("hook", hook),
+        ("window", window),
+        ("start", start),
+        ("self-test", self_test),
+    ];
+    for (name, check) in checks {
         check(wine);
         println!("{name} ... ok");
     }
@@ -123,4 +131,20 @@ fn start(wine: &Wine) {
     assert!(starter.wait_for_exit().success());
     wait_for_pet(wine, "the pet in its place", |seen| seen.origin == (START.0 + 250, START.1 + 120));
     wine.ok(&["stop"]);
+}
+
+/// Wine's OpenGL is opaque, so the pet has hard edges there.
+fn self_test(wine: &Wine) {
+    let desk = &wine.desk;
+    desk.move_pointer((11, 13));
+    desk.backdrop_clicks();
+    let status = wine.launch(&["self-test", "--timeout", "240", "-o", "report"]).wait_for_exit();
+    let read = |name: &str| fs::read_to_string(desk.home().join("report").join(name)).unwrap();
+    print!("{}", read("self-test.txt"));
+    let report: Value = serde_json::from_str(&read("self-test.json")).unwrap();
+    let not_passed = report["checks"].as_array().unwrap().iter().filter(|check| check["verdict"] != "passed");
+    assert_eq!(not_passed.map(|check| &check["name"]).collect::<Vec<_>>(), ["blending"]);
+    assert!(status.success() && desk.home().join("report/self-test.png").exists());
+    let pointer = desk.x11.query_pointer(desk.root).unwrap().reply().unwrap();
+    assert_eq!(((pointer.root_x, pointer.root_y), desk.backdrop_clicks()), ((11, 13), vec![]));
 }
