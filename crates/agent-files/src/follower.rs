@@ -25,7 +25,7 @@ const LOOK_FOR_TERMINAL_EVERY: SignedDuration = SignedDuration::from_secs(5);
 enum Mode {
     LookingOnce,
     /// The watcher is started once there is something to watch.
-    Watching(Arc<dyn Fn() + Send + Sync>, Option<Watcher>),
+    Watching(Arc<dyn Fn() + Send + Sync>, Option<Box<Watcher>>),
     Polling,
 }
 
@@ -194,7 +194,7 @@ impl Follower {
         }
         let watcher = match watcher {
             Some(watcher) => watcher,
-            none => none.insert(Watcher::start(self.folders.user_home(), Arc::clone(wake))?),
+            none => none.insert(Box::new(Watcher::start(self.folders.user_home(), Arc::clone(wake))?)),
         };
         self.tasks.extend(watcher.follow(self.agents.values().flat_map(AgentSessions::interests).collect())?);
         Ok(())
