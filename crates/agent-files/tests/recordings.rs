@@ -10,7 +10,7 @@ use codogotchi_agents::records::{LineReader, RegistryEntry};
 use codogotchi_core::agent::Agent;
 use codogotchi_core::session::{Evidence, FileEvidence, Liveness, Session, Source};
 use jiff::{SignedDuration, Timestamp};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// Each activity that shows in turn, with `!` if it needs you: with the hooks and the files, and with the files alone.
 ///
@@ -29,7 +29,11 @@ const EXPECTED: &[(&str, &str, &str)] = &[
     ),
     ("claude-error-400", "thinking errored!", "thinking errored!"),
     ("claude-error-429", "thinking errored!", "thinking errored!"),
-    ("claude-esc-prompt", "thinking implementing waiting_for_input! idle", "thinking waiting_for_input! thinking idle"),
+    (
+        "claude-esc-prompt",
+        "thinking implementing waiting_for_input! thinking idle",
+        "thinking waiting_for_input! thinking idle",
+    ),
     ("claude-esc-stream", "thinking idle", "thinking idle"),
     (
         "claude-esc-tool",
@@ -182,4 +186,27 @@ fn every_recording_shows_what_happened() {
     }
     assert!(wrong.is_empty(), "not as expected:\n{wrong}");
     assert_eq!(names.len(), EXPECTED.len());
+}
+
+#[test]
+fn a_prompt_that_copilot_takes_back_ends_the_turn_and_no_later_one() {
+    let checkpoint = json!({
+        "type": "session.usage_checkpoint",
+        "data": {"promptCacheBreakState": [{"conversation": "main", "pendingRewriteSources": ["rewind"]}]},
+    });
+    let prompt = json!({"type": "user.message", "data": {"content": "again"}});
+    let agent: Agent = "copilot".parse().unwrap();
+    let reader = LineReader::new(agent.spec().session_files.unwrap());
+    let mut replay = Replay { agent, reader, hooked: None, files: FileEvidence::default() };
+    let mut now: Timestamp = "2026-12-25T12:00:00Z".parse().unwrap();
+    replay.files.opened_at = Some(now);
+    let hook = json!({"event": "userPromptSubmitted", "payload": {"sessionId": "s", "cwd": "/home/user/project"}});
+    let recorded = |record: &Value| json!({"file": "transcript", "record": record});
+    let lines = [hook.clone(), recorded(&checkpoint), hook, recorded(&prompt), recorded(&checkpoint)];
+    let shown = lines.map(|line| {
+        replay.take(&line, now);
+        now += SignedDuration::from_secs(2);
+        replay.shown(now)
+    });
+    assert_eq!(shown, ["thinking", "idle", "thinking", "thinking", "thinking"]);
 }

@@ -14,6 +14,8 @@ const FAMILIES: &[&str] = &["assistant", "hook", "permission", "session", "subag
 pub(super) struct Replies {
     any: bool,
     any_with_tools: bool,
+    /// A prompt has had no outcome yet.
+    is_awaited: bool,
 }
 
 pub(super) fn header(line: &Json) -> Header {
@@ -28,6 +30,8 @@ pub(super) fn records(line: &Json, tools: &Tools, replies: &mut Replies) -> Opti
         "user.message" => Some(EventKind::Prompt),
         // Whatever an earlier process left open is over.
         "abort" | "session.resume" => Some(EventKind::Interrupted),
+        // Esc before any reply takes the prompt back: the turn and its `abort` are cut from the file, and this is left.
+        "session.usage_checkpoint" if !replies.is_awaited && follows_rewind(&data) => Some(EventKind::Interrupted),
         "session.error" => Some(EventKind::TurnFailed),
         "session.task_complete" => Some(EventKind::Settled),
         "subagent.started" if subagent.is_some() => Some(EventKind::SubagentStarted),
@@ -50,8 +54,22 @@ pub(super) fn records(line: &Json, tools: &Tools, replies: &mut Replies) -> Opti
         _ if FAMILIES.contains(&name.split_once('.')?.0) => None,
         _ => return None,
     };
+    match kind {
+        _ if subagent.is_some() => {}
+        Some(EventKind::Prompt) => replies.is_awaited = true,
+        Some(EventKind::Interrupted | EventKind::TurnEnded | EventKind::TurnFailed | EventKind::Settled) => {
+            replies.is_awaited = false;
+        }
+        _ => {}
+    }
     let request = data.get("requestId").string().filter(|_| name.starts_with("permission.")).map(|id| stable_hash(&id));
     Some(kind.map(|kind| Record::Event { subagent, kind, request }).into_iter().collect())
+}
+
+fn follows_rewind(checkpoint: &Json) -> bool {
+    let is_rewind = |source: Json| source.string().as_deref() == Some("rewind");
+    let mut conversations = checkpoint.get("promptCacheBreakState").items();
+    conversations.any(|conversation| conversation.get("pendingRewriteSources").items().any(is_rewind))
 }
 
 impl Replies {
@@ -61,7 +79,7 @@ impl Replies {
             self.any_with_tools |= data.get("toolRequests").items().next().is_some();
             return None;
         }
-        let Self { any, any_with_tools } = std::mem::take(self);
+        let (any, any_with_tools) = (std::mem::take(&mut self.any), std::mem::take(&mut self.any_with_tools));
         match name {
             "assistant.turn_start" => Some(EventKind::Working),
             _ => (any && !any_with_tools).then_some(EventKind::TurnEnded),

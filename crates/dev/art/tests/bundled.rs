@@ -70,7 +70,8 @@ fn the_committed_pixels_equal_the_sources() {
 
     let mut built = files_under(fresh.path());
     built.retain(|path| !path.starts_with(fresh.path().join("assets/art")));
-    assert_eq!(built.len(), 19 + 2 + PLAY.len() + SOURCES.accessories().len(), "{built:?}");
+    let (icons, pet_files, pictures) = (17, 6, 2);
+    assert_eq!(built.len(), icons + pet_files + pictures + PLAY.len() + SOURCES.accessories().len(), "{built:?}");
     for path in built {
         let name = path.strip_prefix(fresh.path()).unwrap();
         assert!(decoded(&path) == decoded(&root().join(name)), "{} is stale; run `cargo xtask art`", name.display());

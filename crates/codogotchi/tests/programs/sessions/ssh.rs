@@ -30,7 +30,7 @@ fn two_hosts_with_one_session_id_show_apart_and_a_cut_link_is_lost_and_recovers(
     assert_eq!(near.status()["activity"], "idle");
     beta.reconnect();
     wait_for_sessions(&near, "same@alpha:idle? same@beta:waiting_for_input");
-    wait_for_line(&near, "alpha: link lost");
+    wait_for_line(&near, "shop@beta waits · alpha: link lost");
     assert!(near.ok(&["link", "list"]).starts_with("alpha: link lost "));
 
     send_event(&alpha.sandbox, "same", "shop", FAILED);
