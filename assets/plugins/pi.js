@@ -15,7 +15,8 @@ export default function (pi) {
     const last = messages?.findLast((/** @type {{role: string}} */ message) => message.role === "assistant");
     const kept = { args: { command: args?.command }, messages: [{ stopReason: last?.stopReason }] };
     const event = { type, toolName, toolCallId, isError, aborted, ...kept };
-    send(type, { event, session_id: context.sessionManager.getSessionId(), cwd: context.cwd });
+    const { sessionManager: session, cwd } = context;
+    send(type, { event, session_id: session.getSessionId(), session_name: session.getSessionName?.(), cwd });
     if (type === "session_shutdown") return flush();
   };
 
@@ -28,6 +29,7 @@ export default function (pi) {
     "ui_prompt_end",
     "agent_end",
     "agent_settled",
+    "session_info_changed",
     "session_shutdown",
   ]) {
     pi.on(name, harmless(report));

@@ -13,6 +13,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         let whole = Decoder::default().feed(&stream);
         assert_eq!(pieces.map(|pieces| pieces.concat()), whole);
 
+        for names in decoder.names().values() {
+            let texts = [&names.name, &names.repository, &names.branch, &names.worktree, &names.tmux_window];
+            assert!(texts.into_iter().flatten().all(|text| text.len() <= 120 && !text.contains(char::is_control)));
+        }
         for message in whole.unwrap_or_default() {
             assert_eq!(decoder_after_greeting().feed(message.line().as_bytes()), Ok(vec![message.clone()]));
             let Message::State(state) = message else { continue };

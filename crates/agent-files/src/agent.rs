@@ -128,10 +128,11 @@ impl AgentSessions {
     }
 
     pub fn interests(&self) -> impl Iterator<Item = (Interest, Task)> {
-        let transcripts = self.sessions.iter().flat_map(|(key, tracked)| {
-            tracked.tails().map(|tail| (Interest::File(tail.path().to_owned()), Task::Read(key.clone())))
+        let files = self.sessions.iter().flat_map(|(key, tracked)| {
+            let paths = tracked.tails().map(|tail| tail.path()).chain(tracked.title_path());
+            paths.map(|path| (Interest::File(path.to_owned()), Task::Read(key.clone())))
         });
-        self.interests.iter().map(|interest| (interest.clone(), Task::Search(self.agent))).chain(transcripts)
+        self.interests.iter().map(|interest| (interest.clone(), Task::Search(self.agent))).chain(files)
     }
 
     pub fn running_count(&self) -> usize {

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use codogotchi_agents::ShellRule;
+use codogotchi_core::names::Title;
 use codogotchi_core::session::{FileEvidence, Source, Terminal};
 use codogotchi_core::time::later;
 use codogotchi_process::ProcessId;
@@ -12,6 +13,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::find::Found;
 use crate::tail::Tail;
+use crate::title_file::TitleFile;
 
 /// An agent may record its first lines a moment before what tells us when it opened the session.
 const EARLY_RECORDS: SignedDuration = SignedDuration::from_secs(10);
@@ -30,6 +32,7 @@ pub struct HookedSession {
 pub struct FollowedSession {
     pub evidence: FileEvidence,
     pub project_folder: Option<String>,
+    pub title: Option<Title>,
     /// The process that shows it to the user.
     pub process: Option<ProcessId>,
     pub terminal: Terminal,
@@ -51,6 +54,7 @@ pub(crate) struct Tracked {
     terminal: Terminal,
     tail: Option<Tail>,
     subagent_tails: BTreeMap<String, Tail>,
+    title_file: Option<TitleFile>,
 }
 
 impl Tracked {
@@ -62,6 +66,9 @@ impl Tracked {
         // It is read anew as one that this process has opened.
         if known.is_none() || self.closed_at.take().is_some() {
             self.tail = None;
+        }
+        if self.title_path() != found.title_file.as_deref() {
+            self.title_file = found.title_file.clone().map(TitleFile::new);
         }
         let opened_at = known.filter(|_| self.tail.is_some()).map_or(found.opened_at, |known| known.opened_at);
         self.found = Some(Found { opened_at, ..found });
@@ -77,6 +84,10 @@ impl Tracked {
 
     pub fn tails(&self) -> impl Iterator<Item = &Tail> {
         self.tail.iter().chain(self.subagent_tails.values())
+    }
+
+    pub fn title_path(&self) -> Option<&Path> {
+        self.title_file.as_ref().map(TitleFile::path)
     }
 
     pub fn read(&mut self, format: FileFormat, source: Source, rules: &[ShellRule]) -> FollowedSession {
@@ -108,8 +119,10 @@ impl Tracked {
         evidence.status_shows_requests = found.is_some_and(|found| found.status_shows_requests);
         evidence.transcript = self.tail.as_ref().map(Tail::transcript).unwrap_or_default();
         evidence.subagents = self.subagent_tails.iter().map(|(id, tail)| (id.clone(), tail.transcript())).collect();
+        let title_in_file = self.title_file.as_mut().zip(found).and_then(|(file, found)| file.title(format, &found.id));
         FollowedSession {
             evidence,
+            title: title_in_file.or_else(|| found?.title.clone()),
             project_folder: found.and_then(|found| found.project_folder.clone()),
             process: found.and_then(|found| found.process.clone()),
             terminal: self.terminal.clone(),

@@ -24,6 +24,7 @@ pub(crate) fn read(
     details.request = hash_of(&format.request);
     details.sent_at = payload.value(&format.sent_at).time();
     details.transcript = payload.string(&format.transcript).filter(|path| path.len() <= LONGEST_ID);
+    details.given_name = payload.string(&format.given_name).filter(|name| name.len() <= LONGEST_ID);
     details.is_first = meanings.contains(&Meaning::Began);
     details.may_be_retried = meanings.contains(&Meaning::MayRetry);
     details.is_idle_reminder = meanings.contains(&Meaning::IdleReminder);

@@ -18,6 +18,7 @@ pub mod health_record;
 pub mod link_status;
 pub mod mask;
 pub mod motion;
+pub mod names;
 pub mod overview;
 pub mod placement;
 pub mod region;

@@ -2,12 +2,15 @@
 //!
 //! There is no field for a process or a terminal, so nothing that a far side sends can be acted on here.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::activity::Activity;
 use crate::event::Question;
 use crate::gate::Gate;
+use crate::names::{Checkout, SessionNames, Title};
 use crate::session::{Urgency, View};
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +27,50 @@ pub struct RemoteSession {
     pub turn_started_at: Option<Timestamp>,
     pub updated_at: Timestamp,
     pub subagents: u16,
+}
+
+/// What tells a far session from others. It has no field for a generated title.
+///
+/// These keys lie beside those of its [`RemoteSession`], where release 0.1.0 passes them over.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct RemoteNames {
+    /// One that the user gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub worktree: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tmux_window: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started: Option<u64>,
+}
+
+/// By a session's agent and id.
+pub type NamesBySession = BTreeMap<(String, String), RemoteNames>;
+
+impl From<&SessionNames> for RemoteNames {
+    fn from(names: &SessionNames) -> Self {
+        Self {
+            name: names.given_name().map(str::to_owned),
+            repository: names.repository().map(str::to_owned),
+            branch: names.branch().map(str::to_owned),
+            worktree: names.worktree().map(str::to_owned),
+            tmux_window: names.tmux_window.clone(),
+            started: names.started,
+        }
+    }
+}
+
+impl From<RemoteNames> for SessionNames {
+    fn from(RemoteNames { name, repository, branch, worktree, tmux_window, started }: RemoteNames) -> Self {
+        let checkout = repository.map(|repository| Checkout { repository, branch, worktree });
+        Self { title: name.as_deref().and_then(Title::given), checkout, tmux_window, started }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -50,6 +97,11 @@ impl RemoteSession {
             updated_at: view.updated_at,
             subagents: view.subagents.try_into().unwrap_or(u16::MAX),
         }
+    }
+
+    /// Its key in [`NamesBySession`].
+    pub fn agent_and_id(&self) -> (String, String) {
+        (self.agent.clone(), self.id.clone())
     }
 
     /// `acknowledged` is the alert that the user last acknowledged on this machine.

@@ -26,6 +26,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::action;
 use crate::active_minutes::ActiveMinutes;
 use crate::links::Links;
+use crate::naming::Naming;
 use crate::observer::{ApprovalObserver, Finding, KnownSessions, Observer, Wake};
 use crate::read_errors::ReadErrors;
 use crate::session_table::SessionTable;
@@ -54,6 +55,7 @@ pub struct Engine {
     health: HealthRecord,
     gates: BTreeMap<PathBuf, GateNotice>,
     sessions: SessionTable,
+    naming: Naming,
     /// Reads the agents' own files.
     follower: Option<Follower>,
     active_minutes: ActiveMinutes,
@@ -76,6 +78,7 @@ impl Engine {
     pub fn open(home: Home) -> Self {
         let mut engine = Self {
             sessions: SessionTable::new(home.clone()),
+            naming: Naming::default(),
             follower: home.is_users().then(AgentFolders::of_user).flatten().map(Follower::new),
             active_minutes: ActiveMinutes::default(),
             observers: vec![Box::<ApprovalObserver>::default()],
@@ -131,6 +134,7 @@ impl Engine {
         if !self.pet_paths.is_empty() {
             watcher.watch_pet_paths(&self.pet_paths);
         }
+        self.naming.watch(&wake);
         for observer in &mut self.observers {
             observer.watch(Arc::clone(&wake));
         }
@@ -275,10 +279,11 @@ impl Engine {
     /// What the last update read, as it stands at `now`.
     pub fn snapshot(&self, now: Timestamp) -> Snapshot {
         let mut sessions = self.sessions.shown(now);
-        for remote in self.links.sessions(&self.sessions.acknowledgements, now) {
+        for (remote, names) in self.links.sessions(&self.sessions.acknowledgements, now) {
             let folder = remote.project_folder.as_deref();
             let remark =
                 is_background(&remote.key, folder, &self.config.background_rules).then_some(Remark::Background);
+            sessions.set_names(&remote.key, Some(names));
             let listed = (!self.sessions.is_dismissed(&remote)).then(|| Listed::new(remote, remark));
             sessions.replace(None, listed);
         }
@@ -340,6 +345,7 @@ impl Engine {
     /// Works out the sessions from their files, and then again where an observer adds to that.
     fn refresh_sessions(&mut self, now: Timestamp) {
         let changed = self.sessions.refresh(now);
+        self.naming.update(&mut self.sessions, &changed, now);
         let known = KnownSessions { table: &self.sessions, changed: &changed, now };
         let findings: Vec<_> = self.observers.iter_mut().flat_map(|observer| observer.observe(&known, now)).collect();
         for finding in findings {

@@ -8,6 +8,7 @@ mod active_minutes;
 mod deprecated;
 mod engine;
 mod links;
+mod naming;
 mod observer;
 mod process_table;
 mod read_errors;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::link_status::{LinkState, LinkStatus};
-use codogotchi_core::remote::{RemoteGate, lost_view};
+use codogotchi_core::names::SessionNames;
+use codogotchi_core::remote::{NamesBySession, RemoteGate, lost_view};
 use codogotchi_core::session::Terminal;
 use codogotchi_core::time::later;
 use codogotchi_store::Home;
@@ -25,12 +26,17 @@ pub struct Links {
     pub saved: Saved,
     /// Of the links that somebody runs.
     mirrors: BTreeMap<String, Mirror>,
+    names: BTreeMap<String, NamesBySession>,
 }
 
 impl Links {
     pub fn read_mirrors(&mut self, home: &Home) {
         let running = self.saved.keys().filter(|name| links::is_running(home, name));
-        self.mirrors = running.filter_map(|name| Some((name.clone(), links::mirror(home, name)?))).collect();
+        let read = |name: &String| {
+            let (mirror, names) = links::mirror_with_names(home, name)?;
+            Some(((name.clone(), mirror), (name.clone(), names)))
+        };
+        (self.mirrors, self.names) = running.filter_map(read).unzip();
     }
 
     pub fn statuses(&self, now: Timestamp) -> Vec<LinkStatus> {
@@ -38,7 +44,7 @@ impl Links {
         self.saved.keys().map(|name| LinkStatus { name: name.clone(), state: state(name) }).collect()
     }
 
-    pub fn sessions(&self, acknowledgements: &Acknowledgements, now: Timestamp) -> Vec<SessionStatus> {
+    pub fn sessions(&self, acknowledgements: &Acknowledgements, now: Timestamp) -> Vec<(SessionStatus, SessionNames)> {
         let mut sessions = Vec::new();
         for (name, mirror) in &self.mirrors {
             let lost_at = match state(mirror, now) {
@@ -49,14 +55,16 @@ impl Links {
             sessions.extend(mirror.sessions.iter().map(|mirrored| {
                 let session = &mirrored.session;
                 let key = SessionKey::new(&session.agent, &session.id).on(name);
-                SessionStatus {
+                let names = self.names.get(name).and_then(|names| names.get(&session.agent_and_id()));
+                let status = SessionStatus {
                     view: lost_at.map_or_else(|| session.view(acknowledgements.get(&key).copied()), lost_view),
                     key,
                     project_folder: session.project_folder.clone(),
                     process: None,
                     terminal: Terminal::default(),
                     link_lost: lost_at.is_some(),
-                }
+                };
+                (status, names.cloned().unwrap_or_default().into())
             }));
         }
         sessions

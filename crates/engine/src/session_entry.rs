@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use codogotchi_agent_files::{FollowedSession, HookedSession};
+use codogotchi_core::names::Title;
 use codogotchi_core::overview::Remark;
 use codogotchi_core::overview::order::UrgencyRank;
 use codogotchi_core::session::{BackgroundRules, Evidence, Session, SessionKey, View, is_background};
@@ -67,6 +68,11 @@ impl Entry {
 
     pub fn daemon(&self) -> Option<&ProcessId> {
         self.followed.as_ref()?.daemon.as_ref()
+    }
+
+    pub fn title(&self) -> Option<Title> {
+        let followed = self.followed.as_ref().and_then(|followed| followed.title.clone());
+        followed.or_else(|| Title::given(self.file()?.session.given_name()?))
     }
 
     /// With when it next changes by itself. Both are by the session's own times.

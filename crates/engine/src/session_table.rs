@@ -5,6 +5,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use codogotchi_agent_files::{FollowedSession, HookedSession};
+use codogotchi_core::names::{SessionNames, Title};
 use codogotchi_core::session::{BackgroundRules, Evidence, SessionKey, View};
 use codogotchi_core::time::later;
 use codogotchi_process::ProcessId;
@@ -200,6 +201,16 @@ impl SessionTable {
             liveness: self.processes.liveness(entry.process()),
             now: later(now, entry.clock_lead),
         })
+    }
+
+    /// `None` once it is over.
+    pub fn status_and_title(&self, key: &SessionKey, now: Timestamp) -> Option<(SessionStatus, Option<Title>)> {
+        let entry = self.entries.get(key)?;
+        Some((self.listed(key, entry, now)?.status, entry.title()))
+    }
+
+    pub fn set_names(&mut self, key: &SessionKey, names: Option<SessionNames>) {
+        self.shown.set_names(key, names);
     }
 
     pub fn next_change(&self) -> Option<Timestamp> {

@@ -1,9 +1,11 @@
 //! The sessions of one moment, most urgent first.
 
 use codogotchi_core::activity::Activity;
+use codogotchi_core::names::SessionNames;
 use codogotchi_core::overview::order::{self, UrgencyRank};
-use codogotchi_core::overview::{Remark, SessionFacts, SessionState, project_name};
+use codogotchi_core::overview::{Facts, Overview, Remark, SessionFacts, SessionState, project_name};
 use codogotchi_core::session::{SessionKey, Terminal, Urgency, View};
+use codogotchi_core::situation::Situation;
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
 use rpds::RedBlackTreeMapSync;
@@ -58,11 +60,12 @@ impl Listed {
         Self { status: SessionStatus { view, ..status }, remark }
     }
 
-    fn facts(&self) -> SessionFacts<'_> {
+    fn facts<'a>(&'a self, names: &'a SessionNames) -> SessionFacts<'a> {
         let SessionStatus { key, project_folder, view, link_lost, .. } = &self.status;
         SessionFacts {
             key,
             project_folder: project_folder.as_deref(),
+            names,
             view,
             link_lost: *link_lost,
             remark: self.remark,
@@ -73,20 +76,42 @@ impl Listed {
 /// Copies share all that they have in common, so neither taking a snapshot nor changing a session while another
 /// thread holds one costs more as sessions grow in number.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Sessions(RedBlackTreeMapSync<UrgencyRank, Listed>);
+pub struct Sessions {
+    listed: RedBlackTreeMapSync<UrgencyRank, Listed>,
+    names: RedBlackTreeMapSync<SessionKey, SessionNames>,
+}
 
 impl Sessions {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &SessionStatus> {
-        self.0.values().map(|listed| &listed.status)
+        self.listed.values().map(|listed| &listed.status)
     }
 
     /// Why this one of them never calls the user, if it does not.
     pub fn remark(&self, session: &SessionStatus) -> Option<Remark> {
-        self.0.get(&session.rank())?.remark
+        self.listed.get(&session.rank())?.remark
     }
 
     pub(crate) fn facts(&self) -> Vec<SessionFacts<'_>> {
-        self.0.values().map(Listed::facts).collect()
+        self.listed.values().map(|listed| listed.facts(self.names(&listed.status.key))).collect()
+    }
+
+    /// Its title, checkout and tmux window. Its label comes from [`Self::overview`].
+    pub fn names(&self, key: &SessionKey) -> &SessionNames {
+        self.names.get(key).unwrap_or(SessionNames::NONE)
+    }
+
+    /// These sessions alone, in their order, for their labels.
+    pub fn overview(&self, presenting: bool) -> Overview<'_> {
+        let facts = Facts { situation: Situation::default(), sessions: self.facts(), ticket: None, links: &[] };
+        Overview::new(facts, presenting)
+    }
+
+    pub(crate) fn set_names(&mut self, key: &SessionKey, names: Option<SessionNames>) {
+        match names {
+            Some(names) if names == *self.names(key) => {}
+            Some(names) => self.names.insert_mut(key.clone(), names),
+            None => _ = self.names.remove_mut(key),
+        }
     }
 
     pub fn first(&self) -> Option<&SessionStatus> {
@@ -94,11 +119,11 @@ impl Sessions {
     }
 
     pub fn len(&self) -> usize {
-        self.0.size()
+        self.listed.size()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.listed.is_empty()
     }
 
     /// The waiting, the failed and then the finished, each with the longest first.
@@ -116,14 +141,14 @@ impl Sessions {
     }
 
     pub(crate) fn replace(&mut self, old: Option<&UrgencyRank>, new: Option<Listed>) {
-        if old.and_then(|rank| self.0.get(rank)) == new.as_ref() {
+        if old.and_then(|rank| self.listed.get(rank)) == new.as_ref() {
             return;
         }
         if let Some(rank) = old {
-            self.0.remove_mut(rank);
+            self.listed.remove_mut(rank);
         }
         if let Some(listed) = new {
-            self.0.insert_mut(listed.status.rank(), listed);
+            self.listed.insert_mut(listed.status.rank(), listed);
         }
     }
 }

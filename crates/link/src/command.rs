@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use codogotchi_core::remote::NamesBySession;
 use codogotchi_files::plain_text;
 use codogotchi_process::Helper;
 
@@ -101,6 +102,11 @@ impl LinkCommand {
     /// How long the far side may be silent.
     pub fn silence_timeout(&self) -> Duration {
         self.decoder.heartbeat().map_or(FIRST_MESSAGE_TIMEOUT, |heartbeat| heartbeat * MISSED_HEARTBEATS)
+    }
+
+    /// Those of the newest state's sessions.
+    pub const fn names(&self) -> &NamesBySession {
+        self.decoder.names()
     }
 
     /// Waits for a message. Returns the newest state, or `None` after only a heartbeat.

@@ -7,6 +7,7 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use codogotchi_core::remote::NamesBySession;
 use codogotchi_store::Home;
 use codogotchi_store::links::{self, Connection, Mirror, Saved};
 use jiff::Timestamp;
@@ -42,6 +43,7 @@ impl Runner {
                     name: name.clone(),
                     stop_signal: Arc::clone(&stop_signal),
                     lock_file: None,
+                    names: NamesBySession::new(),
                 };
                 let words = command.clone();
                 if let Err(error) = thread::Builder::new().name("link".into()).spawn(move || link.run(&words)) {
@@ -96,6 +98,8 @@ struct LinkThread {
     stop_signal: Arc<StopSignal>,
     /// Held while this process is the one that runs the link.
     lock_file: Option<File>,
+    /// Of the mirror's sessions.
+    names: NamesBySession,
 }
 
 impl LinkThread {
@@ -105,7 +109,8 @@ impl LinkThread {
         }
         // An earlier runner's sessions are kept for their times, by which they were acknowledged.
         let empty = Mirror { connection: Connection::Connecting, sessions: Vec::new(), gate: None };
-        let mut mirror = links::mirror(&self.home, &self.name).unwrap_or(empty);
+        let (mut mirror, names) = links::mirror_with_names(&self.home, &self.name).unwrap_or((empty, [].into()));
+        self.names = names;
         let mut last_heard = match std::mem::replace(&mut mirror.connection, Connection::Connecting) {
             Connection::Up { until: moment } | Connection::Lost { since: moment, .. } => moment.min(Timestamp::now()),
             Connection::Connecting => Timestamp::now(),
@@ -159,6 +164,7 @@ impl LinkThread {
             let now = Timestamp::now();
             if let Some(state) = state {
                 update_mirror(mirror, state, now);
+                self.names.clone_from(running.names());
                 has_state = true;
             }
             if has_state {
@@ -172,7 +178,8 @@ impl LinkThread {
     fn publish(&mut self, mirror: &Mirror) {
         let is_wanted = !self.stop_signal.state().is_stopped && self.home.path().is_dir();
         if is_wanted && (links::is_running(&self.home, &self.name) || self.wait_for_lock()) {
-            links::write_mirror(&self.home, &self.name, mirror).unwrap_or_else(|error| log::warn!("{error}"));
+            let written = links::write_mirror_with_names(&self.home, &self.name, mirror, &self.names);
+            written.unwrap_or_else(|error| log::warn!("{error}"));
         }
     }
 }

@@ -6,13 +6,13 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use codogotchi_core::overview::order;
-use codogotchi_core::remote::{RemoteGate, RemoteSession};
+use codogotchi_core::remote::{NamesBySession, RemoteGate, RemoteSession};
 use codogotchi_engine::{Engine, SessionStatus, Snapshot};
 use codogotchi_store::Home;
 use codogotchi_store::gates::GateNotice;
 use jiff::Timestamp;
 
-use crate::stream::{MOST_SESSIONS, Message, State, greeting};
+use crate::stream::{MOST_SESSIONS, Message, State, bounded_agent_and_id, greeting};
 
 const HEARTBEAT: Duration = Duration::from_secs(20);
 /// A burst of events becomes one message, and a far side never sends faster than the near side reads.
@@ -37,22 +37,23 @@ pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl
     engine.ignore_links();
     engine.watch(move || _ = waker.send(Wake::EngineChanged));
     output.write_all(greeting(HEARTBEAT).as_bytes())?;
-    let mut sent: Option<State> = None;
+    let mut sent: Option<(State, NamesBySession)> = None;
     let mut heartbeat_at = Instant::now();
     loop {
         let now = Timestamp::now();
         engine.update(now);
-        let (state, next_change) = state_of(engine.snapshot(now), now);
-        let has_changed =
-            sent.as_ref().is_none_or(|sent| (&sent.sessions, &sent.gate) != (&state.sessions, &state.gate));
+        let snapshot = engine.snapshot(now);
+        let (names, (state, next_change)) = (names_of(&snapshot), state_of(snapshot, now));
+        let has_changed = sent.as_ref().is_none_or(|(sent, sent_names)| {
+            (&sent.sessions, &sent.gate, sent_names) != (&state.sessions, &state.gate, &names)
+        });
         if has_changed || heartbeat_at <= Instant::now() {
-            let message = if has_changed {
-                sent = Some(state.clone());
-                Message::State(state)
+            let line = if has_changed {
+                let (state, names) = sent.insert((state, names));
+                Message::State(state.clone()).line_with_names(names)
             } else {
-                Message::Beat
+                Message::Beat.line()
             };
-            let line = message.line();
             output.write_all(line.as_bytes())?;
             output.flush()?;
             heartbeat_at = Instant::now() + HEARTBEAT;
@@ -65,6 +66,11 @@ pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl
             return Ok(());
         }
     }
+}
+
+fn names_of(Snapshot { sessions, .. }: &Snapshot) -> NamesBySession {
+    let keys = sessions.iter().map(|session| &session.key);
+    keys.map(|key| (bounded_agent_and_id(key.origin(), key.id()), sessions.names(key).into())).collect()
 }
 
 /// If there are too many, a session that is blocked or needs you is never the one left out.

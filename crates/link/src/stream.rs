@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 use std::mem;
 use std::time::Duration;
 
-use codogotchi_core::remote::{RemoteGate, RemoteSession};
+use codogotchi_core::remote::{NamesBySession, RemoteGate, RemoteNames, RemoteSession};
 use codogotchi_files::plain_text;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub const VERSION: u64 = 1;
 pub const MOST_SESSIONS: usize = 256;
@@ -17,6 +17,8 @@ pub const LONGEST_LINE: usize = 1 << 20;
 const LONGEST_BANNER: usize = 64 << 10;
 const LONGEST_NAME: usize = 200;
 const LONGEST_FOLDER: usize = 512;
+/// Of each of a session's names, so that the largest state still fits in a line.
+const LONGEST_LABEL: usize = 120;
 const SLOWEST_HEARTBEAT: u64 = 60;
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
@@ -65,7 +67,20 @@ pub fn greeting(heartbeat: Duration) -> String {
 
 impl Message {
     pub fn line(&self) -> String {
-        format!("{}\n", json!(self))
+        self.line_with_names(&NamesBySession::new())
+    }
+
+    /// Each session's names go beside its other keys.
+    pub fn line_with_names(&self, names: &NamesBySession) -> String {
+        let mut message = json!(self);
+        let sessions = if let Self::State(state) = self { &state.sessions[..] } else { &[] };
+        for (index, session) in sessions.iter().enumerate() {
+            let names = names.get(&session.agent_and_id()).cloned().map(bounded_names);
+            if let (Value::Object(keys), Value::Object(names)) = (&mut message["sessions"][index], json!(names)) {
+                keys.extend(names);
+            }
+        }
+        format!("{message}\n")
     }
 }
 
@@ -75,14 +90,12 @@ impl State {
         let mut known = BTreeSet::new();
         self.sessions.truncate(MOST_SESSIONS);
         self.sessions.retain_mut(|session| {
-            // A colon ends an agent's name where a session is spelled as one word.
-            session.agent = short_plain_text(&session.agent).replace(':', "_");
-            session.id = short_plain_text(&session.id);
+            (session.agent, session.id) = bounded_agent_and_id(&session.agent, &session.id);
             // A folder's end is its project's name.
             session.project_folder = session.project_folder.as_deref().map(plain_text).map(|folder| {
                 folder[folder.ceil_char_boundary(folder.len().saturating_sub(LONGEST_FOLDER))..].to_owned()
             });
-            !session.id.is_empty() && known.insert((session.agent.clone(), session.id.clone()))
+            !session.id.is_empty() && known.insert(session.agent_and_id())
         });
         if let Some(gate) = &mut self.gate {
             gate.ticket = gate.ticket.as_deref().map(short_plain_text);
@@ -91,9 +104,37 @@ impl State {
     }
 }
 
+/// As the stream spells them.
+pub(crate) fn bounded_agent_and_id(agent: &str, id: &str) -> (String, String) {
+    // A colon ends an agent's name where a session is spelled as one word.
+    (short_plain_text(agent).replace(':', "_"), short_plain_text(id))
+}
+
+fn bounded_names(mut names: RemoteNames) -> RemoteNames {
+    let RemoteNames { name, repository, branch, worktree, tmux_window, started: _ } = &mut names;
+    for text in [name, repository, branch, worktree, tmux_window] {
+        *text = text.as_deref().map(|text| plain_text_within(text, LONGEST_LABEL)).filter(|text| !text.is_empty());
+    }
+    names
+}
+
+/// The names in a state's line. A session whose names cannot be read goes without them.
+fn names_in(line: &[u8]) -> NamesBySession {
+    let state: Value = serde_json::from_slice(line).unwrap_or_default();
+    let names = |session: &Value| {
+        let key = bounded_agent_and_id(session["agent"].as_str()?, session["id"].as_str()?);
+        Some((key, bounded_names(RemoteNames::deserialize(session).ok()?)))
+    };
+    state["sessions"].as_array().into_iter().flatten().filter_map(names).collect()
+}
+
 fn short_plain_text(text: &str) -> String {
+    plain_text_within(text, LONGEST_NAME)
+}
+
+fn plain_text_within(text: &str, bytes: usize) -> String {
     let mut text = plain_text(text);
-    text.truncate(text.floor_char_boundary(LONGEST_NAME));
+    text.truncate(text.floor_char_boundary(bytes));
     text
 }
 
@@ -103,12 +144,18 @@ pub struct Decoder {
     line: Vec<u8>,
     banner_length: usize,
     heartbeat: Option<Duration>,
+    names: NamesBySession,
 }
 
 impl Decoder {
     /// How often the far side has promised to speak. `None` until its greeting.
     pub const fn heartbeat(&self) -> Option<Duration> {
         self.heartbeat
+    }
+
+    /// Those of the newest state's sessions.
+    pub const fn names(&self) -> &NamesBySession {
+        &self.names
     }
 
     /// The messages that these bytes complete.
@@ -146,7 +193,10 @@ impl Decoder {
         }
         match serde_json::from_slice(line) {
             Ok(Message::State(state)) if state.sessions.len() > MOST_SESSIONS => Err(StreamError::ManySessions),
-            Ok(Message::State(state)) => Ok(Some(Message::State(state.bounded()))),
+            Ok(Message::State(state)) => {
+                self.names = names_in(line);
+                Ok(Some(Message::State(state.bounded())))
+            }
             Ok(Message::Beat) => Ok(Some(Message::Beat)),
             Err(error) => Err(StreamError::Malformed(short_plain_text(&error.to_string()))),
         }
@@ -194,8 +244,32 @@ pub(crate) mod tests {
     #[test]
     fn the_largest_state_fits_in_a_line() {
         let ids = (0..1000).map(|id| format!("{id}{}", "\"".repeat(5000)));
-        let largest = Message::State(state(Timestamp::MAX, ids).bounded());
-        assert_eq!(after_greeting(&largest.line()), Ok(vec![largest]));
+        let state = state(Timestamp::MAX, ids).bounded();
+        let [name, repository, branch, worktree, tmux_window] = [(); 5].map(|()| Some("\"".repeat(5000)));
+        let long = RemoteNames { name, repository, branch, worktree, tmux_window, started: Some(u64::MAX) };
+        let names = state.sessions.iter().map(|session| (session.agent_and_id(), long.clone())).collect();
+        let largest = Message::State(state);
+        assert_eq!(after_greeting(&largest.line_with_names(&names)), Ok(vec![largest]));
+    }
+
+    #[test]
+    fn names_arrive_plain_and_a_reader_that_knows_none_reads_the_same_state() {
+        let state = state(Timestamp::UNIX_EPOCH, ["s".to_owned()]);
+        let (key, message) = (state.sessions[0].agent_and_id(), Message::State(state));
+        let branch = |branch: &str| RemoteNames { branch: Some(branch.into()), ..RemoteNames::default() };
+        let line = message.line_with_names(&[(key.clone(), branch("fix"))].into());
+        assert_eq!(serde_json::from_str::<Message>(&line).unwrap(), message);
+
+        let mut decoder = Decoder::default();
+        decoder.feed(greeting(Duration::from_secs(5)).as_bytes()).unwrap();
+        for (line, expected) in [
+            (line.replace("fix", "a\\nb"), Some(branch("a b"))),
+            (line.replace("\"fix\"", "7"), None),
+            (message.line(), Some(RemoteNames::default())),
+        ] {
+            assert_eq!(decoder.feed(line.as_bytes()), Ok(vec![message.clone()]));
+            assert_eq!(decoder.names().get(&key), expected.as_ref());
+        }
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The card that lists sessions, and the bubble, which is a small card with a tail.
 
 use codogotchi_core::geometry::{Logical, Rect, point2, rect, size2};
+use codogotchi_core::overview::split_tag;
 
 use crate::canvas::Canvas;
 use crate::hearts::{self, Hearts};
@@ -190,7 +191,8 @@ impl Card {
         let host =
             entry.host.as_ref().map(|host| typesetter.line(&format!("on {host}"), SMALL_TEXT_SIZE, room * 0.5, scale));
         let host_width = host.as_ref().map_or(0.0, |host| host.width() + 5.0);
-        let title = typesetter.line(&entry.title, TEXT_SIZE, room - host_width, scale);
+        let (name, tag) = split_tag(&entry.title);
+        let title = typesetter.line_ending_in(name, tag, TEXT_SIZE, room - host_width, scale);
         typesetter.draw(canvas, &title, point2(TEXT_INDENT, title_baseline), TEXT);
         if let Some(host) = host {
             typesetter.draw(canvas, &host, point2(TEXT_INDENT + title.width() + 5.0, title_baseline), QUIET_TEXT);

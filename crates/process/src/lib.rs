@@ -9,6 +9,7 @@ mod deprecated;
 mod detach;
 mod helper;
 mod os;
+mod program_call;
 #[cfg(any(windows, test))]
 mod shell_child;
 mod survey;
@@ -26,6 +27,7 @@ pub use console::has_console_to_itself;
 pub use deprecated::{Monitor, Notice};
 pub use detach::detach;
 pub use helper::Helper;
+pub use program_call::ProgramCall;
 pub use survey::{AgentProcess, FileLocks, Lock, running_pids};
 pub use watcher::{ProcessEvent, ProcessWatcher};
 
@@ -68,6 +70,11 @@ impl ProcessId {
 
     pub const fn pid(&self) -> u32 {
         self.pid
+    }
+
+    /// Larger for a process that started later on the same machine.
+    pub const fn start_order(&self) -> u64 {
+        self.started
     }
 
     pub fn liveness(&self) -> Liveness {

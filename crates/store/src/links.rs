@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 
-use codogotchi_core::remote::{RemoteGate, RemoteSession};
+use codogotchi_core::remote::{NamesBySession, RemoteGate, RemoteNames, RemoteSession};
 use codogotchi_files::json::Object;
 use codogotchi_files::{Durability, remove_leftovers_of, write_atomic};
 use jiff::Timestamp;
@@ -103,13 +103,19 @@ pub fn set(home: &Home, name: &str, command: Option<&[String]>) -> Result<(), St
 
 /// Only we write a mirror, and its runner soon writes it again, so what cannot be read of it is left out in silence.
 pub fn mirror(home: &Home, name: &str) -> Option<Mirror> {
+    Some(mirror_with_names(home, name)?.0)
+}
+
+pub fn mirror_with_names(home: &Home, name: &str) -> Option<(Mirror, NamesBySession)> {
     let file = Value::Object(document::read(&mirror_path(home, name), Ok).ok()??);
-    let sessions = file["sessions"].as_array().into_iter().flatten();
-    Some(Mirror {
-        connection: Connection::deserialize(&file["connection"]).unwrap_or(Connection::Connecting),
-        sessions: sessions.filter_map(|session| Mirrored::deserialize(session).ok()).collect(),
-        gate: RemoteGate::deserialize(&file["gate"]).ok(),
-    })
+    let (mut sessions, mut names) = (Vec::new(), NamesBySession::new());
+    for entry in file["sessions"].as_array().into_iter().flatten() {
+        let Ok(mirrored) = Mirrored::deserialize(entry) else { continue };
+        names.extend(RemoteNames::deserialize(&entry["names"]).map(|found| (mirrored.session.agent_and_id(), found)));
+        sessions.push(mirrored);
+    }
+    let connection = Connection::deserialize(&file["connection"]).unwrap_or(Connection::Connecting);
+    Some((Mirror { connection, sessions, gate: RemoteGate::deserialize(&file["gate"]).ok() }, names))
 }
 
 /// The sessions that each saved link last had, whether or not it runs now.
@@ -123,7 +129,22 @@ pub(crate) fn mirrored_sessions(home: &Home) -> Vec<SessionKey> {
 }
 
 pub fn write_mirror(home: &Home, name: &str, mirror: &Mirror) -> Result<(), StoreError> {
-    let text = format!("{}\n", json!(mirror));
+    write_mirror_with_names(home, name, mirror, &NamesBySession::new())
+}
+
+pub fn write_mirror_with_names(
+    home: &Home,
+    name: &str,
+    mirror: &Mirror,
+    names: &NamesBySession,
+) -> Result<(), StoreError> {
+    let mut file = json!(mirror);
+    for (index, mirrored) in mirror.sessions.iter().enumerate() {
+        if let Some(names) = names.get(&mirrored.session.agent_and_id()) {
+            file["sessions"][index]["names"] = json!(names);
+        }
+    }
+    let text = format!("{file}\n");
     write_atomic(&mirror_path(home, name), text.as_bytes(), Durability::Fast).map_err(StoreError::Unwritable)
 }
 

@@ -58,6 +58,7 @@ pub(super) fn search(search: &mut Search, folder: &Path) {
         search.found.push(Found {
             id: entry.id.clone(),
             project_folder: entry.project_folder.clone(),
+            title: entry.title.clone(),
             opened_at: entry.started_at.or_else(|| started_at(&process)).unwrap_or(search.now),
             process: Some(process),
             status: entry.status,

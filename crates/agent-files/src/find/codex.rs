@@ -55,6 +55,7 @@ pub(super) fn search(search: &mut Search, folder: &Path) {
         search.found.push(Found {
             id: thread.id.clone(),
             project_folder: known.header.project_folder.clone(),
+            title_file: Some(folder.join("session_index.jsonl")),
             opened_at: thread.opened_at,
             is_terminal_closed: process.is_none() && owner == Owner::Closed,
             process,

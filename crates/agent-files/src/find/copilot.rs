@@ -96,6 +96,7 @@ fn look_into(search: &mut Search, folder: &Path, id: &str, earlier: &BTreeMap<St
     search.found.push(Found {
         id: id.to_owned(),
         project_folder,
+        title_file: Some(session.join("workspace.yaml")),
         opened_at,
         process: Some(process),
         transcript: Some(transcript),

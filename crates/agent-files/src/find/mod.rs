@@ -13,6 +13,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use codogotchi_core::agent::Agent;
+use codogotchi_core::names::Title;
 use codogotchi_core::session::LiveStatus;
 use codogotchi_process::ProcessId;
 use codogotchi_specs::spec::FileFormat;
@@ -25,6 +26,9 @@ use crate::watcher::Interest;
 pub(crate) struct Found {
     pub id: String,
     pub project_folder: Option<String>,
+    pub title: Option<Title>,
+    /// Where its title is kept, if that is not in the file that it was found by.
+    pub title_file: Option<PathBuf>,
     pub opened_at: Timestamp,
     pub process: Option<ProcessId>,
     pub daemon: Option<ProcessId>,

@@ -1,6 +1,7 @@
 //! One file of Claude Code's registry, `sessions/PID.json`: a running session and what it is doing.
 
 use codogotchi_core::event::Question;
+use codogotchi_core::names::Title;
 use codogotchi_core::session::LiveStatus;
 use jiff::Timestamp;
 use serde::de::IgnoredAny;
@@ -12,6 +13,7 @@ use crate::json::Json;
 pub struct RegistryEntry {
     pub id: String,
     pub project_folder: Option<String>,
+    pub title: Option<Title>,
     /// When its process started, in the OS's own unit, where that is given as a number.
     pub process_start: Option<u64>,
     pub started_at: Option<Timestamp>,
@@ -47,9 +49,16 @@ impl RegistryEntry {
             _ => None,
         };
         let since = entry.first_set(&["statusUpdatedAt", "updatedAt"]).time().unwrap_or(modified_at);
+        let title = match entry.text("nameSource").as_str() {
+            "user" => Title::given(&entry.text("name")),
+            "auto" => Title::generated(&entry.text("name")),
+            // Until it has a title, it makes up a name from the folder's.
+            _ => None,
+        };
         Ok(Self {
             id: id(&entry.get("sessionId")).ok_or(RegistryError::UnknownFormat)?,
             project_folder: folder(&entry.get("cwd")),
+            title,
             process_start: entry.get("procStart").source().trim_matches('"').parse().ok(),
             started_at: entry.get("startedAt").time(),
             status: status.map(|status| (status, since)),

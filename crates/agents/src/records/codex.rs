@@ -1,6 +1,7 @@
 //! Codex's rollout. It never records that an approval was asked for or granted.
 
 use codogotchi_core::event::{EventKind, Question};
+use codogotchi_core::names::Title;
 use codogotchi_core::session::Record;
 
 use super::{Header, Tools, call_end, events, folder, id};
@@ -18,6 +19,12 @@ pub(super) fn header(line: &Json) -> Header {
         is_subagent: meta.get("source.subagent").exists() || meta.get("parent_thread_id").exists(),
         is_from_terminal: matches!(meta.text("originator").as_str(), "codex-tui" | "codex_cli_rs"),
     }
+}
+
+/// The last that `session_index.jsonl` gives this thread. It does not say whether the user chose it.
+pub fn title(index: &str, thread: &str) -> Option<Title> {
+    let lines = index.lines().rev().filter(|line| line.contains(thread)).map(Json::new);
+    lines.filter(|line| line.text("id") == thread).find_map(|line| Title::generated(&line.text("thread_name")))
 }
 
 pub(super) fn records(line: &Json, tools: &Tools) -> Option<Vec<Record>> {

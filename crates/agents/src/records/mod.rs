@@ -1,6 +1,7 @@
 //! Reads the lines of the files in which agents record their sessions, with one file for each format.
 //!
-//! The formats are private and may change, so a line that is not understood is passed over. No text is kept.
+//! The formats are private and may change, so a line that is not understood is passed over. No text is kept
+//! but a session's title.
 
 mod claude_code;
 mod claude_registry;
@@ -9,6 +10,7 @@ mod copilot;
 mod gemini;
 
 pub use claude_registry::{RegistryEntry, RegistryError};
+pub use codex::title as codex_title;
 use codogotchi_core::activity::Activity;
 use codogotchi_core::event::{EventKind, Tool};
 use codogotchi_core::session::{Record, bounded_id};

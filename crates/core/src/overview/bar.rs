@@ -2,7 +2,6 @@
 
 use super::{Overview, SessionState, ShownSession};
 use crate::activity::Activity;
-use crate::text::shortened;
 
 const LONGEST_NAME: usize = 24;
 const MOST_TOOLTIP_ROWS: usize = 20;
@@ -74,10 +73,9 @@ impl ShownSession<'_> {
         BarPart { tone, text: format!("{} {status}", self.short_name()) }
     }
 
-    /// Its project and host, or else its origin.
+    /// Its label and host. One with no name goes by its origin.
     pub(super) fn short_name(&self) -> String {
-        let name = self.project().unwrap_or(self.key.origin());
-        shortened(name, LONGEST_NAME) + &self.at_host()
+        self.label_or(self.key.origin(), LONGEST_NAME) + &self.at_host()
     }
 
     pub(super) fn at_host(&self) -> String {

@@ -7,7 +7,6 @@ use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
 use super::{Overview, SessionState, ShownSession, counted};
 use crate::activity::Activity;
 use crate::event::Question;
-use crate::session::{SessionKey, Source};
 
 /// A session in two lines.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,15 +21,9 @@ pub struct CardEntry {
 
 impl ShownSession<'_> {
     pub fn card_entry(&self, ages: &mut Ages) -> CardEntry {
-        let agent = match self.key.source() {
-            Source::Agent(agent) => agent.title(),
-            Source::Command => "Command",
-            Source::Script if self.key.origin() == SessionKey::MANUAL => "Script",
-            Source::Script => self.key.origin(),
-        };
         let mut detail = Vec::new();
-        if self.project().is_some() {
-            detail.push(agent.to_owned());
+        if self.has_name() {
+            detail.push(self.agent_name().to_owned());
         }
         detail.extend(self.remark.map(|remark| remark.words().to_owned()));
         if self.remark.is_none() || self.view.activity != Activity::Idle {
@@ -39,12 +32,14 @@ impl ShownSession<'_> {
         if self.view.subagents > 0 {
             detail.push(counted(self.view.subagents, "subagent"));
         }
+        // Last, where a narrow row cuts it first.
+        detail.extend(self.title().and(self.project()).map(str::to_owned));
         let state = self.state();
         let since = if state == SessionState::Working { self.view.turn_started_at } else { self.view.alert };
         let is_remote = self.key.host().is_some();
         CardEntry {
             state,
-            title: self.project().unwrap_or(agent).to_owned(),
+            title: self.label(),
             host: is_remote.then(|| self.host.unwrap_or("a link").to_owned()),
             detail: detail.join(" · "),
             age: ages.since(since.unwrap_or(self.view.updated_at)),

@@ -24,9 +24,9 @@ impl Overview<'_> {
         }
         if let Some((first, others)) = self.blocked_or_needing_you().split_first() {
             let still = if first.is_still_blocked() { " still" } else { "" };
-            let name = match first.project() {
-                Some(_) => first.short_name(),
-                None => format!("{}{}", first.subject(), first.at_host()),
+            let name = match first.has_name() {
+                true => first.short_name(),
+                false => first.label_or(first.subject(), usize::MAX) + &first.at_host(),
             };
             parts.push(match others.len() {
                 0 => format!("{name}{still} needs you"),
@@ -64,7 +64,7 @@ impl Overview<'_> {
 }
 
 impl ShownSession<'_> {
-    /// Its origin, id, project, activity and remarks.
+    /// Its origin, id, label, activity and remarks.
     pub fn status_cells(&self, now: Timestamp) -> [String; 5] {
         let view = self.view;
         let mut remarks = Vec::from_iter(self.remark.map(|remark| remark.words().to_owned()));
@@ -90,7 +90,7 @@ impl ShownSession<'_> {
         [
             shortened(self.key.origin(), LONGEST_PROJECT),
             first_letters(self.key.id(), SHORT_ID),
-            format!("{}{}", shortened(self.project().unwrap_or("-"), LONGEST_PROJECT), self.at_host()),
+            self.label_or("-", LONGEST_PROJECT) + &self.at_host(),
             if self.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
             remarks.join(", "),
         ]

@@ -7,6 +7,7 @@ mod bar;
 mod blocked;
 mod card;
 mod command_line;
+mod label;
 mod notification;
 pub mod order;
 mod remark;
@@ -19,12 +20,15 @@ use std::collections::BTreeMap;
 pub use self::bar::{BarPart, Tone};
 pub use self::card::{Ages, CardEntry};
 pub use self::command_line::counted;
+pub use self::label::split_tag;
+use self::label::{Tag, tag_alike};
 pub use self::notification::NotificationText;
 pub use self::remark::Remark;
 pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
 pub use self::whereabouts::Whereabouts;
 use crate::link_status::{LinkState, LinkStatus};
+use crate::names::SessionNames;
 use crate::session::{SessionKey, Urgency};
 use crate::situation::Situation;
 
@@ -59,7 +63,7 @@ enum ShownLinkState<'a> {
 }
 
 impl<'a> Overview<'a> {
-    /// With `presenting`, it holds the name of no project, host or ticket.
+    /// With `presenting`, it holds no title, and the name of no project, branch, host or ticket.
     pub fn new(facts: Facts<'a>, presenting: bool) -> Self {
         let redact = |name: Option<&'a str>| name.filter(|_| !presenting);
         let link = |link: &'a LinkStatus| {
@@ -79,13 +83,20 @@ impl<'a> Overview<'a> {
             key: facts.key,
             project_folder: redact(facts.project_folder),
             host: redact(facts.key.host()),
+            names: if presenting { SessionNames::NONE } else { facts.names },
+            title: facts.names.title.as_ref().filter(|_| !presenting),
+            started: facts.names.started,
+            tag: Tag::None,
+            tag_without_generated_title: Tag::None,
             view: facts.view,
             link_lost: facts.link_lost,
             remark: facts.remark,
         };
+        let mut sessions: Vec<_> = facts.sessions.iter().map(session).collect();
+        tag_alike(&mut sessions);
         Self {
             situation: facts.situation,
-            sessions: facts.sessions.iter().map(session).collect(),
+            sessions,
             ticket: redact(facts.ticket),
             links: facts.links.iter().map(link).collect(),
         }

@@ -4,7 +4,6 @@ use jiff::Timestamp;
 
 use super::ShownSession;
 use crate::event::Question;
-use crate::text::shortened;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct NotificationText {
@@ -17,7 +16,8 @@ impl NotificationText {
     pub fn of_waits(sessions: &[ShownSession], now: Timestamp) -> Option<Self> {
         let (first, others) = sessions.split_first()?;
         let agent = first.subject();
-        let name = shortened(first.project().unwrap_or(agent), 60);
+        // The system keeps its notifications.
+        let name = first.without_generated_title().label_or(agent, 60);
         let host = first.host.map(|host| format!(" on {host}")).unwrap_or_default();
         let summary = match others.len() {
             0 => format!("{name}{host} needs you"),

@@ -22,10 +22,8 @@ impl Overview<'_> {
 /// Names the first of these sessions, and counts the others.
 pub fn needs_you_sentence(sessions: &[ShownSession]) -> Option<String> {
     let (first, others) = sessions.split_first()?;
-    let mut sentence = first.subject().to_owned();
-    if let Some(project) = first.project() {
-        sentence += &format!(" in {}", shortened(project, 40));
-    }
+    let label = first.label_or(first.subject(), 40);
+    let mut sentence = if first.has_name() { format!("{} in {label}", first.subject()) } else { label };
     if let Some(host) = first.host {
         sentence += &format!(" on {}", shortened(host, 40));
     }

@@ -2,8 +2,9 @@
 
 use jiff::Timestamp;
 
-use super::Remark;
+use super::{Remark, Tag};
 use crate::activity::Activity;
+use crate::names::{SessionNames, Title};
 use crate::session::{SessionKey, Source, View};
 
 /// A session with every name in it.
@@ -11,9 +12,17 @@ use crate::session::{SessionKey, Source, View};
 pub struct SessionFacts<'a> {
     pub key: &'a SessionKey,
     pub project_folder: Option<&'a str>,
+    pub names: &'a SessionNames,
     pub view: &'a View,
     pub link_lost: bool,
     pub remark: Option<Remark>,
+}
+
+impl<'a> SessionFacts<'a> {
+    /// One of which no more is known.
+    pub fn new(key: &'a SessionKey, project_folder: Option<&'a str>, view: &'a View) -> Self {
+        Self { key, project_folder, names: SessionNames::NONE, view, link_lost: false, remark: None }
+    }
 }
 
 /// A session with only the names that may be shown.
@@ -22,6 +31,13 @@ pub struct ShownSession<'a> {
     pub(super) key: &'a SessionKey,
     pub(super) project_folder: Option<&'a str>,
     pub(super) host: Option<&'a str>,
+    pub(super) names: &'a SessionNames,
+    /// In place of that among the names, so that it can be left out.
+    pub(super) title: Option<&'a Title>,
+    /// Known even where the names are hidden.
+    pub(super) started: Option<u64>,
+    pub(super) tag: Tag<'a>,
+    pub(super) tag_without_generated_title: Tag<'a>,
     pub(super) view: &'a View,
     pub(super) link_lost: bool,
     pub(super) remark: Option<Remark>,
@@ -70,10 +86,6 @@ impl<'a> ShownSession<'a> {
     /// When it began to wait, failed or finished.
     pub fn alert(&self) -> Option<Timestamp> {
         self.view.alert
-    }
-
-    pub(super) fn project(&self) -> Option<&'a str> {
-        self.project_folder.map(project_name)
     }
 
     /// Who it is, to begin a sentence with.

@@ -64,6 +64,9 @@ impl Session {
         if details.transcript.is_some() {
             self.transcript.clone_from(&details.transcript);
         }
+        if details.given_name.is_some() {
+            self.given_name.clone_from(&details.given_name);
+        }
         match self.turns.note(kind, context) {
             Timing::Late => {}
             Timing::EndsEarlierTurn => self.end_earlier_turn(kind, context),

@@ -110,6 +110,8 @@ pub struct Session {
     turns: Turns,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     transcript: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    given_name: Option<String>,
     #[serde(rename = "interrupt_unheard", default, skip_serializing_if = "std::ops::Not::not")]
     interrupt_unreported: bool,
     /// The agent's own files have been merged in, and would show an interrupt.
@@ -137,6 +139,7 @@ impl Session {
             calls: Calls::default(),
             turns: Turns::default(),
             transcript: None,
+            given_name: None,
             interrupt_unreported: false,
             is_followed: false,
             answers_are_recorded: false,
@@ -175,6 +178,11 @@ impl Session {
     /// The file in which the agent records the session, if a hook has named it.
     pub fn transcript(&self) -> Option<&str> {
         self.transcript.as_deref()
+    }
+
+    /// What the user has named it, if a hook has said that.
+    pub fn given_name(&self) -> Option<&str> {
+        self.given_name.as_deref()
     }
 
     /// Moves the whole session in time, so that its last event was at this moment.

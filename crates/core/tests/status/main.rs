@@ -4,6 +4,7 @@ mod background;
 mod file_evidence;
 mod health;
 mod health_record;
+mod labels;
 mod late_events;
 mod overview;
 mod properties;

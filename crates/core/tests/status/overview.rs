@@ -48,13 +48,7 @@ fn sample() -> Sample {
 
 impl Sample {
     fn overview(&self, presenting: bool) -> Overview<'_> {
-        let sessions = self.sessions.iter().map(|(key, folder, view)| SessionFacts {
-            key,
-            project_folder: Some(folder),
-            view,
-            link_lost: false,
-            remark: None,
-        });
+        let sessions = self.sessions.iter().map(|(key, folder, view)| SessionFacts::new(key, Some(folder), view));
         let situation =
             Situation { activity: Activity::WaitingForInput, gate: Some(Gate::OpenPr), ..Situation::default() };
         let facts = Facts { situation, sessions: sessions.collect(), ticket: Some("secret-7"), links: &self.links };

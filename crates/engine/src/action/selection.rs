@@ -1,5 +1,6 @@
 //! Which sessions an action is meant for.
 
+use codogotchi_core::overview::ShownSession;
 use codogotchi_core::session::SessionKey;
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,7 @@ use crate::sessions::{SessionStatus, Sessions};
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Selection {
     All,
-    /// An id or its start, or a project's name, with `@HOST` for one link's.
+    /// A title, a label, a project, a branch or an id, with `@HOST` for one link's.
     Named(String),
     /// One that was clicked. If it has ended since, that is no error.
     Key(SessionKey),
@@ -25,14 +26,42 @@ impl Selection {
     }
 }
 
+/// How a name fits a session, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Id,
+    Title,
+    /// Its label, its project or the start of its id.
+    Name,
+    Branch,
+    /// Views cut long titles.
+    StartOfTitle,
+}
+
+/// The sessions that the name fits best.
 fn named<'a>(sessions: &'a Sessions, name: &str) -> Result<Vec<&'a SessionStatus>, ActionError> {
-    let matching = |test: fn(&SessionStatus, &str) -> bool| {
-        let without_host = |session: &SessionStatus| name.strip_suffix(session.host()?)?.strip_suffix('@');
-        sessions.iter().filter(|session| test(session, without_host(session).unwrap_or(name))).collect::<Vec<_>>()
+    // The label that the user sees may be either.
+    let (with_names, presenting) = (sessions.overview(false), sessions.overview(true));
+    let shown = with_names.sessions().iter().zip(presenting.sessions());
+    let fit = |(session, (with_names, presenting)): (&'a SessionStatus, (&ShownSession, &ShownSession))| {
+        let name = session.host().and_then(|host| name.strip_suffix(host)?.strip_suffix('@')).unwrap_or(name);
+        let (names, title) = (sessions.names(&session.key), with_names.title().map(str::to_lowercase));
+        let untitled = with_names.without_generated_title();
+        let labels = [with_names.label(), untitled.label(), presenting.label(), untitled.name().unwrap_or_default()];
+        let is_project = [session.project(), names.repository()].contains(&Some(name));
+        let start = name.trim_end_matches('…').to_lowercase();
+        let fit = match name {
+            "" => return None,
+            _ if session.key.id() == name => Fit::Id,
+            _ if title == Some(name.to_lowercase()) => Fit::Title,
+            _ if is_project || session.key.id().starts_with(name) || labels.iter().any(|it| it == name) => Fit::Name,
+            _ if [names.branch(), names.worktree()].contains(&Some(name)) => Fit::Branch,
+            _ if !start.is_empty() && title.is_some_and(|title| title.starts_with(&start)) => Fit::StartOfTitle,
+            _ => return None,
+        };
+        Some((fit, session))
     };
-    let mut found = matching(|session, name| session.key.id() == name);
-    if found.is_empty() && !name.is_empty() {
-        found = matching(|session, name| session.key.id().starts_with(name) || session.project() == Some(name));
-    }
-    if found.is_empty() { Err(ActionError::NoSuchSession(name.to_owned())) } else { Ok(found) }
+    let fitting: Vec<_> = sessions.iter().zip(shown).filter_map(fit).collect();
+    let best = fitting.iter().map(|(fit, _)| *fit).min().ok_or_else(|| ActionError::NoSuchSession(name.to_owned()))?;
+    Ok(fitting.into_iter().filter(|(fit, _)| *fit == best).map(|(_, session)| session).collect())
 }

@@ -57,8 +57,13 @@ impl Default for Typesetter {
 impl Typesetter {
     /// Shapes `text`, shortened with an ellipsis to at most `room` logical pixels. A name runs in its own direction.
     pub(crate) fn line(&mut self, text: &str, size: f32, room: f32, scale: f32) -> Line {
-        let text = self.printable_start(text);
-        let mut shape = |text: &str| self.shape(text, size, scale, BaseDirection::Auto);
+        self.line_ending_in(text, "", size, room, scale)
+    }
+
+    /// As [`Self::line`], followed by an ending that is never cut.
+    pub(crate) fn line_ending_in(&mut self, text: &str, ending: &str, size: f32, room: f32, scale: f32) -> Line {
+        let (text, ending) = (self.printable_start(text), self.printable_start(ending));
+        let mut shape = |text: &str| self.shape(&format!("{text}{ending}"), size, scale, BaseDirection::Auto);
         let whole = shape(&text);
         if whole.width() <= room {
             return whole;

@@ -30,6 +30,9 @@ pub struct Payload {
     /// The path of the file in which the agent records the session.
     #[serde(default)]
     pub transcript: List<Field>,
+    /// A name that the user gave the session. It is stored, so it must never be one that the agent generated.
+    #[serde(default)]
+    pub given_name: List<Field>,
     /// At a turn's end, a list of all that still runs, each with an `id`, a `type` and a `status`.
     #[serde(default)]
     pub background_tasks: List<Field>,

@@ -2,10 +2,10 @@
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::health::{FULL_HALF_HEARTS, Vitals};
-use codogotchi_core::overview::{Remark, counted};
+use codogotchi_core::overview::{Remark, ShownSession, counted};
 use codogotchi_core::rows::{self, Choice, Rule, Tier};
 use codogotchi_core::situation::Mood;
-use codogotchi_engine::{EngineState, LinkState, LinkStatus, SessionStatus, Snapshot};
+use codogotchi_engine::{EngineState, LinkState, LinkStatus, SessionStatus, Sessions, Snapshot};
 use codogotchi_files::plain_text;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -30,10 +30,12 @@ impl<'a> StatusReport<'a> {
         Self { state, running: state.window.is_some(), pet: pet.id.clone(), mood, choice }
     }
 
-    /// It is for programs, so it has every name even while `presenting`.
+    /// It is for programs, so even while `presenting` it has every name but titles.
     pub fn json(&self) -> Value {
         let Snapshot { situation, gate, health, sessions, .. } = &self.state.snapshot;
         let Choice { rule, row, pale } = self.choice;
+        let overview = self.state.overview();
+        let session = |(session, shown)| session_json(session, shown, sessions);
         json!({
             "running": self.running,
             "presenting": self.state.config.presenting,
@@ -50,7 +52,7 @@ impl<'a> StatusReport<'a> {
                 "paused": health.paused_until.is_some(),
                 "paused_until": time(health.paused_until.filter(|&until| until < Timestamp::MAX)),
             },
-            "sessions": sessions.iter().map(|session| session_json(session, sessions.remark(session))).collect::<Value>(),
+            "sessions": sessions.iter().zip(overview.sessions()).map(session).collect::<Value>(),
             "links": self.state.snapshot.links.iter().map(link_json).collect::<Value>(),
         })
     }
@@ -139,14 +141,19 @@ fn link_json(link: &LinkStatus) -> Value {
     json!({ "name": link.name, "state": state, "since": time(since), "reason": reason })
 }
 
-fn session_json(session: &SessionStatus, remark: Option<Remark>) -> Value {
-    let view = &session.view;
+fn session_json(session: &SessionStatus, shown: &ShownSession, sessions: &Sessions) -> Value {
+    let (view, remark, names) = (&session.view, sessions.remark(session), sessions.names(&session.key));
     json!({
         "agent": session.key.origin(),
         "id": session.key.id(),
         "host": session.host(),
         "link_lost": session.link_lost,
+        "label": shown.label(),
+        "title": shown.title(),
         "project": session.project(),
+        "repository": names.repository(),
+        "branch": names.branch(),
+        "worktree": names.worktree(),
         "activity": view.activity,
         "needs_you": view.needs_you,
         "blocked": view.is_blocked(),

@@ -1,0 +1,149 @@
+//! What a session is called: its title, or else its repository and branch, and a tag if another would read alike.
+
+use std::collections::BTreeMap;
+
+use super::ShownSession;
+use crate::names::Title;
+use crate::session::{SessionKey, Source};
+use crate::text::{letters, shortened};
+
+/// Names that agree in this many characters read alike, since the bubble has room for little more.
+const CHARACTERS_COMPARED: usize = 18;
+const LONGEST_TMUX_SESSION: usize = 10;
+/// In letters, with its brackets.
+const LONGEST_TAG: usize = 20;
+
+/// Tells a session from those that read alike.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Tag<'a> {
+    #[default]
+    None,
+    TmuxWindow(&'a str),
+    Number(usize),
+}
+
+impl<'a> ShownSession<'a> {
+    /// What it is called on the screen, such as `refund-bug` or `shop (main) [2]`. Its host is not part of that.
+    ///
+    /// It can be the prompt. For all that is stored, logged or given to another program, take
+    /// [`Self::without_generated_title`] first.
+    pub fn label(&self) -> String {
+        self.label_or(self.agent_name(), usize::MAX)
+    }
+
+    /// The same session with no title but one that the user gave. Every wording of it may be stored or sent.
+    pub fn without_generated_title(self) -> Self {
+        Self { title: self.title.filter(|title| title.is_given()), tag: self.tag_without_generated_title, ..self }
+    }
+
+    pub fn title(&self) -> Option<&'a str> {
+        self.title.map(Title::text)
+    }
+
+    /// Its repository, or else the last part of its folder.
+    pub fn project(&self) -> Option<&'a str> {
+        self.names.repository().or(self.project_folder.map(super::project_name))
+    }
+
+    /// Its label without the tag, unless it has no name at all.
+    pub fn name(&self) -> Option<String> {
+        self.name_parts().map(|parts| parts.concat())
+    }
+
+    /// Whether another session has much the same name, with or without their generated titles.
+    pub fn reads_like_another(&self) -> bool {
+        self.tag != Tag::None || self.tag_without_generated_title != Tag::None
+    }
+
+    pub(super) fn has_name(&self) -> bool {
+        self.name_parts().is_some()
+    }
+
+    /// Its name, or else `unnamed`, cut to `most` letters. The tag follows, and is never cut.
+    pub(super) fn label_or(&self, unnamed: &str, most: usize) -> String {
+        let name = shortened(self.name().as_deref().unwrap_or(unnamed), most);
+        match self.tag {
+            Tag::None => name,
+            Tag::Number(number) => format!("{name} [{number}]"),
+            Tag::TmuxWindow(window) => format!("{name} [{}]", short_window(window)),
+        }
+    }
+
+    /// Who reports it, as a heading.
+    pub(super) fn agent_name(&self) -> &'a str {
+        match self.key.source() {
+            Source::Agent(agent) => agent.title(),
+            Source::Command => "Command",
+            Source::Script if self.key.origin() == SessionKey::MANUAL => "Script",
+            Source::Script => self.key.origin(),
+        }
+    }
+
+    fn name_parts(&self) -> Option<[&'a str; 4]> {
+        if let Some(title) = self.title() {
+            return Some([title, "", "", ""]);
+        }
+        let project = self.project()?;
+        Some(match self.names.branch().or(self.names.worktree()) {
+            Some(branch) => [project, " (", branch, ")"],
+            None => [project, "", "", ""],
+        })
+    }
+
+    /// The same for sessions that read alike. Two that collide merely get a tag that they did not need.
+    fn likeness(&self) -> u64 {
+        let parts = self.name_parts().unwrap_or([self.key.origin(), "", "", ""]);
+        let start = parts.into_iter().flat_map(str::chars).take(CHARACTERS_COMPARED);
+        let characters = start.chain(['@']).chain(self.host.unwrap_or_default().chars());
+        characters.fold(0, |hash: u64, character| (hash ^ u64::from(character)).wrapping_mul(0x0100_0000_01b3))
+    }
+}
+
+/// Splits a label before its tag, so that a view with too little room can cut the name and keep the tag.
+pub fn split_tag(label: &str) -> (&str, &str) {
+    let is_tag = |tag: &str| tag.ends_with(']') && letters(tag).nth(LONGEST_TAG).is_none();
+    label.split_at(label.rfind(" [").filter(|&start| is_tag(&label[start..])).unwrap_or(label.len()))
+}
+
+/// Gives a tag to each session that reads like another.
+pub(super) fn tag_alike(sessions: &mut [ShownSession]) {
+    let has_generated_title = sessions.iter().any(|session| session.title.is_some_and(|title| !title.is_given()));
+    for (index, tag) in tags(sessions, |session| session.without_generated_title().likeness()) {
+        sessions[index].tag_without_generated_title = tag;
+        if !has_generated_title {
+            sessions[index].tag = tag;
+        }
+    }
+    if has_generated_title {
+        for (index, tag) in tags(sessions, ShownSession::likeness) {
+            sessions[index].tag = tag;
+        }
+    }
+}
+
+/// By the sessions' positions. Numbers go by age and not by state, so that they stay as the sessions work, and are the
+/// same in every process.
+fn tags<'a>(sessions: &[ShownSession<'a>], likeness: impl Fn(&ShownSession<'a>) -> u64) -> Vec<(usize, Tag<'a>)> {
+    let mut order: Vec<_> = sessions.iter().map(likeness).zip(0..).collect();
+    order.sort_unstable_by_key(|&(likeness, index): &(u64, usize)| {
+        (likeness, sessions[index].started.unwrap_or(u64::MAX), sessions[index].key)
+    });
+    let mut tags = Vec::new();
+    for alike in order.chunk_by(|one, other| one.0 == other.0).filter(|alike| alike.len() > 1) {
+        let window_of = |index: usize| sessions[index].names.tmux_window.as_deref();
+        let mut sessions_in = BTreeMap::<String, usize>::new();
+        for window in alike.iter().filter_map(|&(_, index)| window_of(index)) {
+            *sessions_in.entry(short_window(window)).or_default() += 1;
+        }
+        for (&(_, index), number) in alike.iter().zip(1..) {
+            let own_window = window_of(index).filter(|window| sessions_in[&short_window(window)] == 1);
+            tags.push((index, own_window.map_or(Tag::Number(number), Tag::TmuxWindow)));
+        }
+    }
+    tags
+}
+
+fn short_window(window: &str) -> String {
+    let (session, index) = window.rsplit_once(':').unwrap_or(("", window));
+    format!("{}:{}", shortened(session, LONGEST_TMUX_SESSION), shortened(index, 4))
+}
