@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use codogotchi_agents::ShellRule;
 use codogotchi_core::agent::Agent;
+use codogotchi_core::request::RequestText;
 use codogotchi_core::session::{SessionKey, Source};
 use codogotchi_process::ProcessId;
 use codogotchi_specs::spec::FileFormat;
@@ -121,6 +122,10 @@ impl AgentSessions {
     /// Its files change in several steps when a session opens, and only the first may be seen.
     pub fn opens_in_steps(&self) -> bool {
         self.format != FileFormat::ClaudeCode
+    }
+
+    pub fn request_text(&self, key: &SessionKey, call_id: &str) -> Option<RequestText> {
+        self.sessions.get(key)?.tails().find_map(|tail| tail.request_text(call_id))
     }
 
     pub fn transcripts_of(&self, key: &SessionKey) -> Vec<PathBuf> {

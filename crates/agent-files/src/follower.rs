@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use codogotchi_agents::{AgentFolders, ShellRule};
 use codogotchi_core::agent::Agent;
+use codogotchi_core::request::RequestText;
 use codogotchi_core::session::{SessionKey, Source};
 use codogotchi_core::time::later;
 use codogotchi_process::ProcessId;
@@ -122,6 +123,11 @@ impl Follower {
         }
         self.plan(now);
         changes
+    }
+
+    /// What a call of a followed session asks, read from its transcript now.
+    pub fn request_text(&self, key: &SessionKey, call_id: &str) -> Option<RequestText> {
+        self.agents.values().find_map(|sessions| sessions.request_text(key, call_id))
     }
 
     pub fn next_look(&self) -> Option<Timestamp> {

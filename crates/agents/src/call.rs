@@ -2,11 +2,14 @@
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::event::{Event, EventDetails, EventKind, Question, Tool};
+use codogotchi_core::request::RequestText;
+use codogotchi_core::session::{SessionKey, bounded_id, bounded_tool_name};
 use codogotchi_specs::Agent;
 use codogotchi_specs::spec::{EventRule, Meaning, Payload, ToolFields};
 
 use crate::fields::Fields;
 use crate::json::Json;
+use crate::request::request_text;
 use crate::sender::Sender;
 use crate::shell::ShellRule;
 use crate::{details, tools};
@@ -21,6 +24,16 @@ pub struct Call<'a> {
     sender: Sender,
     fields: Fields<'a>,
     rules: &'a dyn Fn() -> Vec<ShellRule>,
+}
+
+/// The request that a payload makes. Unlike an event, it holds the user's text.
+pub struct CallRequest<'a> {
+    pub session: SessionKey,
+    pub is_of_subagent: bool,
+    pub call_id: Option<String>,
+    pub text: RequestText,
+    /// The tool's input, as JSON.
+    pub input: &'a str,
 }
 
 /// Why a call gives no event. The messages hold nothing from the payload.
@@ -120,7 +133,53 @@ impl<'a> Call<'a> {
     /// What the payload says beside its events.
     pub fn details(&self) -> EventDetails {
         let meanings = self.rule().map_or(&[][..], |rule| &rule.means[..]);
-        details::read(self.format(), &self.fields, meanings, self.rules)
+        let mut details = details::read(self.format(), &self.fields, meanings, self.rules);
+        let name = self.opening_tool().and_then(|tool| self.fields.string(&tool.name));
+        details.tool_name = name.as_deref().map(bounded_tool_name);
+        details
+    }
+
+    /// What its event asks, for an event that is a request.
+    pub fn request_of_event(&self) -> Option<CallRequest<'_>> {
+        match self.opening_tool() {
+            Some(tool) => self.request(tool),
+            None => {
+                let input = self.rule().ok()?.shows.clone();
+                self.request(&ToolFields { name: Default::default(), input, id: Default::default() })
+            }
+        }
+    }
+
+    /// What the payload's usual tool asks, for a call through the entry for requests.
+    pub fn request_of_tool(&self) -> Option<CallRequest<'_>> {
+        self.request(&self.format().tool).filter(|_| !self.sender.is_unknown && self.sender.borrowing.is_none())
+    }
+
+    fn request(&self, tool: &ToolFields) -> Option<CallRequest<'_>> {
+        let (session, subagent) = self.session_and_subagent()?;
+        let input = self.fields.value(&tool.input).source();
+        Some(CallRequest {
+            session: SessionKey::new(self.agent().name(), &session),
+            is_of_subagent: subagent.is_some(),
+            call_id: self.fields.string(&tool.id).as_deref().map(bounded_id),
+            text: request_text(&self.fields.string(&tool.name).unwrap_or_default(), input),
+            input,
+        })
+    }
+
+    /// The fingerprint that the events of the payload's usual tool have.
+    pub fn fingerprint(&self) -> u64 {
+        self.tool(&self.format().tool).fingerprint
+    }
+
+    /// The tool that the event starts, or asks about.
+    fn opening_tool(&self) -> Option<&'static ToolFields> {
+        let rule = self.rule().ok()?;
+        rule.means.iter().find_map(|meaning| match meaning {
+            Meaning::ToolStarted | Meaning::ToolNeedsYou => Some(rule.tool.as_ref().unwrap_or(&self.format().tool)),
+            Meaning::NeedsApproval | Meaning::NeedsAnswer => rule.tool.as_ref(),
+            _ => None,
+        })
     }
 
     fn format(&self) -> &'static Payload {

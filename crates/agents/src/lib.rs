@@ -10,20 +10,22 @@ mod json;
 mod program;
 pub mod quote;
 pub mod records;
+mod request;
 mod sender;
 mod setup;
 mod shell;
 mod tools;
 mod word_lists;
 
-pub use call::{Call, NoEvent, known_event_name, reply};
+pub use call::{Call, CallRequest, NoEvent, known_event_name, reply};
 #[allow(deprecated)]
 pub use deprecated::{Change, Connection};
 pub use input::read_payload;
 pub use program::find_program;
+pub use request::{has_buttons, reply_to, request_text};
 #[cfg(feature = "fuzzing")]
 pub use setup::install_then_uninstall;
-pub use setup::{AgentFolders, HookCheck, HookState, SettingsEdit, Setup, SetupError};
+pub use setup::{AgentFolders, HookCheck, HookState, RequestHooks, SettingsEdit, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};
 
 /// Property tests try the same cases on every run.

@@ -70,7 +70,7 @@ pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules:
     // Some agents send the input as a string of JSON.
     let nested = input.string();
     let input = &Json::new(nested.as_deref().unwrap_or(input.source()));
-    let key = name.to_lowercase().replace('_', "");
+    let key = table_key(name);
     let command = input.first_set(&["command", "cmd", "CommandLine"]);
     let activity = if listed(SHELL_TOOLS, &key) {
         let dialect = if key == "powershell" { Dialect::PowerShell } else { Dialect::Posix };
@@ -90,6 +90,14 @@ pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules:
     let subject = input.first_set(&["command", "cmd", "CommandLine", "file_path", "filePath", "path"]);
     let subject = if subject.exists() { subject.source() } else { input.source() };
     Tool { call_id, fingerprint: fingerprint(&[activity.name(), subject]), activity }
+}
+
+pub(crate) fn asks_questions(name: &str) -> bool {
+    lookup(TOOLS, &table_key(name)) == Some(WaitingForInput)
+}
+
+fn table_key(name: &str) -> String {
+    name.to_lowercase().replace('_', "")
 }
 
 fn guess_from_name(name: &str) -> Activity {

@@ -75,6 +75,8 @@ pub struct EventDetails {
     pub transcript: Option<String>,
     /// What the user has named the session. Never a title that the agent generated.
     pub given_name: Option<String>,
+    /// Of the tool that starts, or that a request concerns.
+    pub tool_name: Option<String>,
     /// Every subagent that still runs, if the event lists them all.
     pub running_subagents: Option<Vec<String>>,
     /// Calls that are over, whether or not that was reported of each.

@@ -23,6 +23,7 @@ pub mod overview;
 pub mod placement;
 pub mod region;
 pub mod remote;
+pub mod request;
 pub mod rows;
 pub mod scene;
 pub mod session;

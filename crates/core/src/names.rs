@@ -18,10 +18,12 @@ pub struct SessionNames {
     pub tmux_window: Option<String>,
     /// When its process started, in its OS's own unit. Sessions that read alike are numbered in this order.
     pub started: Option<u64>,
+    /// The tool of its newest request, while it is blocked.
+    pub asked_tool: Option<String>,
 }
 
 impl SessionNames {
-    pub const NONE: &Self = &Self { title: None, checkout: None, tmux_window: None, started: None };
+    pub const NONE: &Self = &Self { title: None, checkout: None, tmux_window: None, started: None, asked_tool: None };
 
     pub fn repository(&self) -> Option<&str> {
         self.checkout.as_ref().map(|checkout| checkout.repository.as_str())

@@ -48,6 +48,8 @@ pub struct RemoteNames {
     pub tmux_window: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub started: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
 }
 
 /// By a session's agent and id.
@@ -62,14 +64,15 @@ impl From<&SessionNames> for RemoteNames {
             worktree: names.worktree().map(str::to_owned),
             tmux_window: names.tmux_window.clone(),
             started: names.started,
+            tool: names.asked_tool.clone(),
         }
     }
 }
 
 impl From<RemoteNames> for SessionNames {
-    fn from(RemoteNames { name, repository, branch, worktree, tmux_window, started }: RemoteNames) -> Self {
+    fn from(RemoteNames { name, repository, branch, worktree, tmux_window, started, tool }: RemoteNames) -> Self {
         let checkout = repository.map(|repository| Checkout { repository, branch, worktree });
-        Self { title: name.as_deref().and_then(Title::given), checkout, tmux_window, started }
+        Self { title: name.as_deref().and_then(Title::given), checkout, tmux_window, started, asked_tool: tool }
     }
 }
 

@@ -11,7 +11,7 @@ use codogotchi_agents::AgentFolders;
 use codogotchi_core::health_record::HealthRecord;
 use codogotchi_core::overview::Remark;
 use codogotchi_core::placement::Places;
-use codogotchi_core::session::{SessionKey, is_background};
+use codogotchi_core::session::{OpenRequest, SessionKey, is_background};
 use codogotchi_core::situation::Situation;
 use codogotchi_core::time::later;
 use codogotchi_process::{ProcessEvent, ProcessWatcher};
@@ -210,6 +210,11 @@ impl Engine {
 
     pub fn saved_links(&self) -> &Saved {
         &self.links.saved
+    }
+
+    /// Of a session of this machine, the oldest first.
+    pub fn open_requests(&self, session: &SessionKey) -> Vec<OpenRequest> {
+        self.sessions.open_requests(session)
     }
 
     /// The files that have something wrong now. Each was logged once.

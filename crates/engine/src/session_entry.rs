@@ -46,6 +46,11 @@ impl Entry {
         self.files.values().max_by_key(|file| later(file.session.updated_at(), head_start(file)))
     }
 
+    /// As of the last refresh.
+    pub fn refreshed_session(&self) -> Option<&Session> {
+        self.merged.as_ref().or_else(|| Some(&self.file()?.session))
+    }
+
     pub fn hooked(&self) -> Option<HookedSession> {
         let file = self.file().filter(|file| !file.session.is_closed())?;
         Some(HookedSession {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use codogotchi_agent_files::{FollowedSession, HookedSession};
 use codogotchi_core::names::{SessionNames, Title};
-use codogotchi_core::session::{BackgroundRules, Evidence, SessionKey, View};
+use codogotchi_core::session::{BackgroundRules, Evidence, OpenRequest, Session, SessionKey, View};
 use codogotchi_core::time::later;
 use codogotchi_process::ProcessId;
 use codogotchi_recorder::prune_file;
@@ -194,7 +194,7 @@ impl SessionTable {
     pub fn known(&self, key: &SessionKey, now: Timestamp) -> Option<KnownSession<'_>> {
         let entry = self.entries.get(key)?;
         Some(KnownSession {
-            session: entry.merged.as_ref().or_else(|| Some(&entry.file()?.session))?,
+            session: entry.refreshed_session()?,
             view: self.view(key, entry, now),
             process: entry.process(),
             daemon: entry.daemon(),
@@ -207,6 +207,10 @@ impl SessionTable {
     pub fn status_and_title(&self, key: &SessionKey, now: Timestamp) -> Option<(SessionStatus, Option<Title>)> {
         let entry = self.entries.get(key)?;
         Some((self.listed(key, entry, now)?.status, entry.title()))
+    }
+
+    pub fn open_requests(&self, key: &SessionKey) -> Vec<OpenRequest> {
+        self.entries.get(key).and_then(Entry::refreshed_session).map(Session::open_requests).unwrap_or_default()
     }
 
     pub fn set_names(&mut self, key: &SessionKey, names: Option<SessionNames>) {

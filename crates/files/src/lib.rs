@@ -12,6 +12,7 @@ mod read;
 mod salvage;
 mod temporary;
 mod text;
+mod visible_text;
 
 pub use atomic::{Durability, remove_if_unchanged, write_atomic, write_if_unchanged};
 pub use error::{Cause, FileError};
@@ -21,3 +22,4 @@ pub use private::{create_private_folder, open_private};
 pub use read::{read_bounded, read_settled};
 pub use temporary::{is_temporary, remove_leftovers_in, remove_leftovers_of};
 pub use text::decode_text;
+pub use visible_text::{spelled, visible_text};

@@ -78,7 +78,7 @@ pub fn plain_json(json: &str) -> String {
 }
 
 #[derive(PartialEq)]
-enum Kind {
+pub(crate) enum Kind {
     Visible,
     /// A tab, or the end of a line.
     Break,
@@ -89,7 +89,7 @@ enum Kind {
     Invisible,
 }
 
-fn kind(character: char) -> Kind {
+pub(crate) fn kind(character: char) -> Kind {
     match character {
         ' '..='~' => Kind::Visible,
         '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => Kind::Break,

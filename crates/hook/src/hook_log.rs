@@ -12,6 +12,7 @@ use codogotchi_agents::{Call, NoEvent, known_event_name};
 use codogotchi_core::event::{Event, EventKind};
 use codogotchi_core::session::stable_hash;
 use codogotchi_files::{Cause, create_private_folder};
+use codogotchi_request_socket::SocketError;
 use codogotchi_store::{Home, StoreError, log_file};
 use jiff::Timestamp;
 use log::{Level, LevelFilter};
@@ -105,6 +106,10 @@ pub(crate) fn recorded(call: &Call, event: &Event, agent_pid: Option<u32>) {
         let process = agent_pid.map_or("not found".to_owned(), |pid| pid.to_string());
         format!("{}: recorded {}, agent process {process}", describe_call(call), describe_event(event))
     });
+}
+
+pub(crate) fn request_not_shown(error: &SocketError) {
+    write(Level::Info, || format!("the request is not shown: {error}"));
 }
 
 pub(crate) fn store_failed(call: &Call, event: &Event, error: &StoreError) {

@@ -4,6 +4,7 @@
 
 mod hook_log;
 mod options;
+mod request;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -21,7 +22,7 @@ use options::Options;
 
 const NAME: &str = "codogotchi-hook";
 const USAGE: &str = "\
-Usage: codogotchi-hook [--agent AGENT] [--event NAME] [--home FOLDER] < PAYLOAD
+Usage: codogotchi-hook [--agent AGENT] [--event NAME] [--home FOLDER] [--request show|answer] < PAYLOAD
 
 Coding agents call this with one JSON payload. `codogotchi hooks install` tells them to.";
 
@@ -72,8 +73,10 @@ fn run(options: &Options) {
     if payload.is_empty() {
         hook_log::no_payload();
     }
-    if let Some(home) = &home {
-        record_call(home, &call);
+    match (&home, options.request.zip(options.agent)) {
+        (Some(home), Some((mode, agent))) => request::run(home, &call, agent, mode),
+        (Some(home), None) => record_call(home, &call),
+        (None, _) => {}
     }
 }
 
@@ -96,6 +99,7 @@ fn record_call(home: &Home, call: &Call) {
     let details = call.details();
     for event in events {
         record(&event, &details);
+        request::show_event(home, call, &event, Timestamp::now());
         // Otherwise a tool that was interrupted would seem to run for as long as its agent lives.
         if event.kind == EventKind::Prompt && setup().is_ok_and(|setup| setup.lacks_interrupt_hook(event.agent)) {
             record(&Event { kind: EventKind::InterruptUnheard, ..event }, &EventDetails::default());

@@ -13,6 +13,14 @@ pub(crate) struct Options {
     pub is_for_unknown_agent: bool,
     pub event: Option<String>,
     pub home: Option<PathBuf>,
+    /// Set in the entry for requests.
+    pub request: Option<RequestMode>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum RequestMode {
+    Show,
+    Answer,
 }
 
 impl Options {
@@ -32,6 +40,8 @@ impl Options {
                 "--agent" => agent = value.to_owned(),
                 "--event" => options.event = Some(value.to_owned()),
                 "--home" => options.home = Some(value.into()),
+                "--request" if value == "answer" => options.request = Some(RequestMode::Answer),
+                "--request" => options.request = Some(RequestMode::Show),
                 _ => {}
             }
         }

@@ -14,6 +14,7 @@ const WORK_TIMEOUT: Duration = Duration::from_secs(3);
 /// Whether bytes have arrived since the watchdog last looked.
 static HAS_NEW_INPUT: AtomicBool = AtomicBool::new(false);
 static HAS_ALL_INPUT: AtomicBool = AtomicBool::new(false);
+static IS_STOPPED: AtomicBool = AtomicBool::new(false);
 
 pub(crate) fn start() {
     let _ = thread::Builder::new().stack_size(64 << 10).spawn(|| {
@@ -22,12 +23,20 @@ pub(crate) fn start() {
         thread::sleep(INPUT_TIMEOUT / 2);
         if HAS_NEW_INPUT.load(Ordering::Relaxed) || HAS_ALL_INPUT.load(Ordering::Relaxed) {
             thread::sleep(WORK_TIMEOUT);
+            if IS_STOPPED.load(Ordering::Relaxed) {
+                return;
+            }
             hook_log::gave_up("the call took too long");
         } else {
             hook_log::gave_up("no whole payload arrived in time");
         }
         process::exit(0);
     });
+}
+
+/// For a hook that waits for an answer, once something else is sure to end it.
+pub(crate) fn stop() {
+    IS_STOPPED.store(true, Ordering::Relaxed);
 }
 
 pub(crate) fn input_arrived() {

@@ -7,7 +7,8 @@ use std::collections::BTreeSet;
 /// The beginnings of such crates' names.
 const FORBIDDEN: &str = "accesskit ash dbus glow gtk ksni muda naga objc2-app-kit objc2-metal raw-window-handle
                          smithay tao tray-icon wayland wgpu winit x11 zbus";
-const OUR_CRATES: [&str; 8] = ["agents", "core", "files", "hook", "process", "recorder", "specs", "store"];
+const OUR_CRATES: [&str; 9] =
+    ["agents", "core", "files", "hook", "process", "recorder", "request-socket", "specs", "store"];
 
 /// A package and all that it depends on, in any version.
 fn graph_of(root: &str) -> BTreeSet<String> {

@@ -111,8 +111,8 @@ pub(crate) fn bounded_agent_and_id(agent: &str, id: &str) -> (String, String) {
 }
 
 fn bounded_names(mut names: RemoteNames) -> RemoteNames {
-    let RemoteNames { name, repository, branch, worktree, tmux_window, started: _ } = &mut names;
-    for text in [name, repository, branch, worktree, tmux_window] {
+    let RemoteNames { name, repository, branch, worktree, tmux_window, started: _, tool } = &mut names;
+    for text in [name, repository, branch, worktree, tmux_window, tool] {
         *text = text.as_deref().map(|text| plain_text_within(text, LONGEST_LABEL)).filter(|text| !text.is_empty());
     }
     names
@@ -245,8 +245,8 @@ pub(crate) mod tests {
     fn the_largest_state_fits_in_a_line() {
         let ids = (0..1000).map(|id| format!("{id}{}", "\"".repeat(5000)));
         let state = state(Timestamp::MAX, ids).bounded();
-        let [name, repository, branch, worktree, tmux_window] = [(); 5].map(|()| Some("\"".repeat(5000)));
-        let long = RemoteNames { name, repository, branch, worktree, tmux_window, started: Some(u64::MAX) };
+        let [name, repository, branch, worktree, tmux_window, tool] = [(); 6].map(|()| Some("\"".repeat(5000)));
+        let long = RemoteNames { name, repository, branch, worktree, tmux_window, started: Some(u64::MAX), tool };
         let names = state.sessions.iter().map(|session| (session.agent_and_id(), long.clone())).collect();
         let largest = Message::State(state);
         assert_eq!(after_greeting(&largest.line_with_names(&names)), Ok(vec![largest]));

@@ -1,5 +1,7 @@
 //! A process's ancestors, children and variables, by which its terminal is found.
 
+use std::path::PathBuf;
+
 use crate::os;
 
 const MOST_ANCESTORS: usize = 32;
@@ -23,6 +25,11 @@ pub fn lineage(pid: u32) -> Vec<u32> {
 
 pub fn children(pid: u32) -> Vec<u32> {
     os::children(pid).into_iter().map(|(pid, _)| pid).collect()
+}
+
+/// The file that a process runs. Unlike its name and arguments, the process cannot choose what this says.
+pub fn program_path(pid: u32) -> Option<PathBuf> {
+    os::program_path(pid)
 }
 
 /// The variables that a process began with, as `NAME=value`. Windows shows none.

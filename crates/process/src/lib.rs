@@ -19,7 +19,7 @@ use codogotchi_core::session::Liveness;
 use serde::{Deserialize, Serialize};
 
 pub use agent::{commands_begun_within, find_agent, runs_command_begun_within};
-pub use ancestry::{children, environment, lineage};
+pub use ancestry::{children, environment, lineage, program_path};
 pub use closed_output::exit_with_reader;
 pub use command::{Ending, run_in_foreground};
 pub use console::has_console_to_itself;

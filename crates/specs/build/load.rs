@@ -4,7 +4,7 @@ use std::path::Path;
 use std::{fs, io};
 
 use crate::check;
-use crate::spec::{Payload, Spec};
+use crate::spec::{Payload, Spec, Text};
 
 pub struct SpecFile {
     /// Such as `my_agent.toml`.
@@ -50,8 +50,12 @@ fn complete(mut spec: Spec, all: &[Spec], plugins_folder: &Path) -> Result<Spec,
     spec.payload.events = events.into();
     spec.payload.unnamed_events = unnamed_events.into();
     if let Some(plugin) = &mut spec.plugin {
-        let source = fs::read_to_string(plugins_folder.join(plugin.script.0));
-        plugin.source = source.map_err(|error| format!("assets/plugins/{}: {error}", plugin.script))?.into();
+        let read = |script: Text| {
+            let source = fs::read_to_string(plugins_folder.join(script.0));
+            source.map(Text::from).map_err(|error| format!("assets/plugins/{script}: {error}"))
+        };
+        plugin.source = read(plugin.script)?;
+        plugin.requests_source = plugin.requests_script.map(read).transpose()?.unwrap_or_default();
     }
     check::contents(&spec, all)?;
     Ok(spec)

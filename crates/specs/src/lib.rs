@@ -12,6 +12,7 @@ mod generated {
     // Which variants are used depends on the specs.
     #![allow(unused_imports)]
 
+    use crate::spec::AnswerRoute::*;
     use crate::spec::Base::*;
     use crate::spec::ComputedField::*;
     use crate::spec::Field::*;

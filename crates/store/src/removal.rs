@@ -11,7 +11,7 @@ use crate::sessions::{self, SessionFile};
 use crate::set_aside::files_set_aside;
 
 /// What only a running pet and its hook need.
-const WORKING_FILES: [&str; 12] = [
+const WORKING_FILES: [&str; 13] = [
     ACKNOWLEDGEMENTS,
     DISMISSALS,
     WINDOW,
@@ -19,6 +19,7 @@ const WORKING_FILES: [&str; 12] = [
     "jumped.json",
     "locks/closed.json",
     "notified.json",
+    "request-socket.json",
     "welcome.json",
     "codogotchi.log",
     "codogotchi.log.1",

@@ -1,5 +1,7 @@
 //! Reads the end of one transcript, and from then on only what is appended to it.
 
+mod request_text;
+
 use std::fs::{File, Metadata};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};

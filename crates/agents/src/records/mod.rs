@@ -9,16 +9,20 @@ mod codex;
 mod copilot;
 mod gemini;
 
+use std::cell::{Cell, RefCell};
+
 pub use claude_registry::{RegistryEntry, RegistryError};
 pub use codex::title as codex_title;
 use codogotchi_core::activity::Activity;
 use codogotchi_core::event::{EventKind, Tool};
-use codogotchi_core::session::{Record, bounded_id};
+use codogotchi_core::request::RequestText;
+use codogotchi_core::session::{Record, bounded_id, bounded_tool_name};
 use codogotchi_specs::spec::FileFormat;
 use jiff::Timestamp;
 
 use crate::call::LONGEST_ID;
 use crate::json::Json;
+use crate::request::request_text;
 use crate::shell::ShellRule;
 use crate::tools;
 
@@ -68,7 +72,21 @@ impl LineReader {
 
     /// `None` for a line that is not understood.
     pub fn read(&mut self, line: &str, rules: &[ShellRule]) -> Option<Line> {
-        let (line, tools) = (&Json::new(line), &Tools { rules });
+        let tools = Tools { rules, names: RefCell::default(), wanted: None };
+        let mut line = self.read_with(line, &tools)?;
+        line.records.extend(tools.names.into_inner());
+        Some(line)
+    }
+
+    /// What the call with this id asks, if this line starts it.
+    pub fn request_text(&mut self, line: &str, call_id: &str) -> Option<RequestText> {
+        let text = Cell::new(None);
+        self.read_with(line, &Tools { rules: &[], names: RefCell::default(), wanted: Some((call_id, &text)) });
+        text.take()
+    }
+
+    fn read_with(&mut self, line: &str, tools: &Tools) -> Option<Line> {
+        let line = &Json::new(line);
         let records = match self.format {
             FileFormat::ClaudeCode => claude_code::records(line, tools),
             FileFormat::Codex => codex::records(line, tools),
@@ -82,10 +100,20 @@ impl LineReader {
 /// Describes tools as the hook does, so that both give a call the same fingerprint.
 struct Tools<'a> {
     rules: &'a [ShellRule],
+    /// A record for each call that was described.
+    names: RefCell<Vec<Record>>,
+    /// The id of a call, and where its text is to go.
+    wanted: Option<(&'a str, &'a Cell<Option<RequestText>>)>,
 }
 
 impl Tools<'_> {
     fn describe(&self, name: &str, input: &Json, call_id: &Json) -> Tool {
+        if let Some(id) = id(call_id) {
+            if let Some((_, text)) = self.wanted.filter(|(wanted, _)| *wanted == id) {
+                text.set(Some(request_text(name, input.source())));
+            }
+            self.names.borrow_mut().push(Record::CallNamed { id, tool: bounded_tool_name(name) });
+        }
         tools::describe(name, input, id(call_id), &|| self.rules.to_vec())
     }
 }

@@ -27,7 +27,7 @@ impl Setup {
             return Ok(None);
         }
         let _lock = self.lock();
-        if installs {
+        if installs || matches!(edit.goal, Goal::RequestHooks) {
             self.refresh_hook()?;
         }
         let copy = self.write_afresh(edit)?;

@@ -19,6 +19,8 @@ pub struct HookCheck {
     lacks_program: bool,
     /// Some are not as this version writes them for this folder.
     differs: bool,
+    /// The entry that answers requests is not as the settings want it.
+    has_wrong_answering: bool,
     missing_events: Vec<&'static str>,
     /// Installed, but newer than the agent.
     rejected_events: Vec<&'static str>,
@@ -28,7 +30,7 @@ pub struct HookCheck {
 
 impl HookCheck {
     pub fn state(&self) -> HookState {
-        match (self.has_hooks, self.is_faulty() || !self.missing_events.is_empty()) {
+        match (self.has_hooks, self.is_faulty() || self.has_wrong_answering || !self.missing_events.is_empty()) {
             (false, _) => HookState::Disconnected,
             (true, true) => HookState::Outdated,
             (true, false) => HookState::Connected,
@@ -52,6 +54,8 @@ impl HookCheck {
             Some("they were written by another version, or for another folder".to_owned())
         } else if !self.missing_events.is_empty() {
             Some(format!("they work, but leave out {}", self.missing_events.join(", ")))
+        } else if self.has_wrong_answering {
+            Some("they work, but do not match the setting `answering`".to_owned())
         } else {
             None
         }
@@ -97,7 +101,7 @@ impl Setup {
     fn compare(&self, agent: Agent, lookup: Option<Lookup>) -> Result<HookCheck, SetupError> {
         let current = CurrentFile::read(self.file(agent))?;
         let mut check = HookCheck { lacks_program: !is_program(&self.hook), ..HookCheck::default() };
-        let (layout, entries) = match HookConfig::new(agent, &self.command) {
+        let (layout, mut entries) = match self.hook_config(agent, current.text()) {
             HookConfig::Hooks(layout, entries) => (layout, entries),
             HookConfig::Plugin(source) => {
                 return Ok(HookCheck {
@@ -109,9 +113,13 @@ impl Setup {
         };
         settings::contents(current.text(), layout).map_err(current.unreadable())?;
         let found = settings::installed(current.text(), layout).map_err(current.unreadable())?;
+        let observing = || found.iter().filter(|(_, handler)| !settings::answers(handler));
         let installed = |entry: &Entry| -> Option<&Value> {
-            found.iter().find(|(event, _)| event == entry.event).map(|(_, handler)| handler)
+            observing().find(|(event, _)| event == entry.event).map(|(_, handler)| handler)
         };
+        let wanted_answering = entries.pop_if(|entry| entry.answers).filter(|entry| installed(entry).is_some());
+        let answering = found.iter().map(|(_, handler)| handler).find(|handler| settings::answers(handler));
+        check.has_wrong_answering = answering != wanted_answering.as_ref().map(|entry| &entry.handler);
         check.has_hooks = !found.is_empty();
         check.differs = entries.iter().any(|entry| installed(entry).is_some_and(|handler| *handler != entry.handler));
 

@@ -9,6 +9,9 @@ use crate::quote;
 /// The first line of a plugin, by which we know the file for ours.
 pub(super) const PLUGIN_MARK: &str = "// Written by `codogotchi hooks install`";
 
+/// They follow the event in the entry that waits for an answer.
+pub(super) const ANSWERING_ARGUMENTS: &str = " --request answer";
+
 pub(super) struct HookCommand {
     pub program: String,
     /// Our folder, unless it is the usual one: an agent may not have `CODOGOTCHI_HOME` set.
@@ -33,10 +36,7 @@ impl HookCommand {
 
     /// One call of the hook. `Quoting::Bare` is only for paths that need no quotes.
     pub fn line(&self, agent: Agent, event: &str, quoting: Quoting) -> String {
-        let call = |quote_path: fn(&str) -> String| {
-            let home = self.home.as_deref().map(|home| format!(" --home {}", quote_path(home))).unwrap_or_default();
-            format!("{}{home} --agent {agent} --event {event}", quote_path(&self.program))
-        };
+        let call = |quote_path| self.call(agent, event, quote_path);
         match quoting {
             Quoting::Guarded if self.windows => {
                 format!("try {{ & {} *> $null }} catch {{}}; exit 0", call(quote::powershell))
@@ -51,6 +51,23 @@ impl HookCommand {
         }
     }
 
+    /// The call that waits for an answer. Its output reaches the agent, but no failure does.
+    pub fn answering_line(&self, agent: Agent, event: &str, quoting: Quoting) -> String {
+        let event = format!("{event}{ANSWERING_ARGUMENTS}");
+        match quoting {
+            Quoting::Guarded if self.windows => {
+                format!("try {{ & {} 2> $null }} catch {{}}; exit 0", self.call(agent, &event, quote::powershell))
+            }
+            Quoting::Guarded => format!("{} 2>/dev/null || true", self.call(agent, &event, quote::posix)),
+            _ => self.line(agent, &event, quoting),
+        }
+    }
+
+    fn call(&self, agent: Agent, event: &str, quote_path: fn(&str) -> String) -> String {
+        let home = self.home.as_deref().map(|home| format!(" --home {}", quote_path(home))).unwrap_or_default();
+        format!("{}{home} --agent {agent} --event {event}", quote_path(&self.program))
+    }
+
     /// The line of a plugin that says how to call the hook.
     pub fn plugin_constant(&self, agent: Agent) -> String {
         let mut words = vec![self.program.as_str()];
@@ -60,10 +77,12 @@ impl HookCommand {
     }
 
     /// A whole plugin, from the part that is the agent's own.
-    pub fn plugin(&self, agent: Agent, source: &str) -> String {
+    pub fn plugin(&self, agent: Agent, source: &str, answers: bool) -> String {
         let hook = self.plugin_constant(agent);
         let shared = include_str!("../../../../assets/plugins/send.js").replacen("const HOOK = [];", &hook, 1);
-        format!("{PLUGIN_MARK}, which overwrites any change. It only observes.\n{shared}\n{source}")
+        let job =
+            if answers { "It observes, and passes on the answers that you give the pet" } else { "It only observes" };
+        format!("{PLUGIN_MARK}, which overwrites any change. {job}.\n{shared}\n{source}")
     }
 }
 

@@ -28,6 +28,8 @@ pub struct SettingsEdit {
 pub(super) enum Goal {
     Install(Option<KnownVersion>),
     Uninstall,
+    /// Only the entry for requests is added or removed.
+    RequestHooks,
 }
 
 impl SettingsEdit {

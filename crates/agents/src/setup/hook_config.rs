@@ -4,7 +4,8 @@ use codogotchi_specs::Agent;
 use codogotchi_specs::spec::{Handler, HandlerValue, Hooks, InstalledEvent};
 use serde_json::{Map, Value};
 
-use super::command::HookCommand;
+use super::RequestHooks;
+use super::command::{ANSWERING_ARGUMENTS, HookCommand};
 use super::settings::{Entry, Layout};
 
 pub(super) enum HookConfig {
@@ -14,27 +15,61 @@ pub(super) enum HookConfig {
     Plugin(String),
 }
 
+/// A line of a plugin's script for requests, as it is written and as it is installed for answering.
+const ONLY_SHOWS: &str = "const MAY_ANSWER = false;";
+const ANSWERS: &str = "const MAY_ANSWER = true;";
+
 impl HookConfig {
     pub fn new(agent: Agent, command: &HookCommand) -> Self {
+        Self::with_request_hooks(agent, command, RequestHooks::Off)
+    }
+
+    /// An entry that answers comes last.
+    pub fn with_request_hooks(agent: Agent, command: &HookCommand, requests: RequestHooks) -> Self {
         let owner = agent.hooks_owner();
-        let Some(hooks) = &owner.spec().hooks else {
-            // The build has checked that a spec with no hooks has a plugin.
-            let source = owner.spec().plugin.as_ref().map_or("", |plugin| plugin.source.0);
-            return Self::Plugin(command.plugin(owner, source));
-        };
-        let entry = |event: &InstalledEvent| Entry {
+        let Some(hooks) = &owner.spec().hooks else { return Self::Plugin(plugin(owner, command, requests)) };
+        let entry = |event: &InstalledEvent, answers| Entry {
             event: event.name.0,
-            handler: handler(owner, hooks, event, command),
+            handler: handler(owner, hooks, event, command, answers),
             grouped: hooks.grouped || event.matcher.is_some(),
             matcher: event.matcher.map(|matcher| matcher.0),
             since: event.since,
+            answers,
         };
-        let layout = Layout { key: hooks.key.0, versioned: hooks.versioned, comments: hooks.comments };
-        Self::Hooks(layout, hooks.events.iter().map(entry).collect())
+        let mut entries: Vec<_> = hooks.events.iter().map(|event| entry(event, false)).collect();
+        if requests == RequestHooks::Answering {
+            entries.extend(hooks.answering_event.as_ref().map(|event| entry(event, true)));
+        }
+        Self::Hooks(Layout { key: hooks.key.0, versioned: hooks.versioned, comments: hooks.comments }, entries)
+    }
+
+    /// What the agent's file, which holds this text, has been set up for.
+    pub fn request_hooks_in(agent: Agent, command: &HookCommand, text: &str) -> RequestHooks {
+        let (shows, answers) = match Self::new(agent, command) {
+            Self::Plugin(_) => (text.contains(ONLY_SHOWS), text.contains(ANSWERS)),
+            Self::Hooks(..) => (false, text.contains(ANSWERING_ARGUMENTS)),
+        };
+        RequestHooks::for_settings(shows, answers)
     }
 }
 
-fn handler(agent: Agent, hooks: &Hooks, event: &InstalledEvent, command: &HookCommand) -> Value {
+fn plugin(agent: Agent, command: &HookCommand, requests: RequestHooks) -> String {
+    // The build has checked that a spec with no hooks has a plugin.
+    let Some(plugin) = &agent.spec().plugin else { return String::new() };
+    let (own, for_requests) = (plugin.source, plugin.requests_source);
+    match requests {
+        RequestHooks::Showing if !for_requests.is_empty() => {
+            command.plugin(agent, &format!("{own}\n{for_requests}"), false)
+        }
+        RequestHooks::Answering if !for_requests.is_empty() => {
+            command.plugin(agent, &format!("{own}\n{}", for_requests.replacen(ONLY_SHOWS, ANSWERS, 1)), true)
+        }
+        _ => command.plugin(agent, &own, false),
+    }
+}
+
+fn handler(agent: Agent, hooks: &Hooks, event: &InstalledEvent, command: &HookCommand, answers: bool) -> Value {
+    let line = if answers { HookCommand::answering_line } else { HookCommand::line };
     let mut handler = Map::new();
     for (key, template) in template_for(hooks, command).0.iter() {
         let value = match *template {
@@ -42,7 +77,7 @@ fn handler(agent: Agent, hooks: &Hooks, event: &InstalledEvent, command: &HookCo
             HandlerValue::Flag(flag) => flag.into(),
             HandlerValue::Timeout => event.timeout.unwrap_or(hooks.timeout).into(),
             HandlerValue::Command { before, quoting, after } => {
-                format!("{before}{}{after}", command.line(agent, &event.name, quoting)).into()
+                format!("{before}{}{after}", line(command, agent, &event.name, quoting)).into()
             }
         };
         handler.insert(key.to_string(), value);

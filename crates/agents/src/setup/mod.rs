@@ -11,6 +11,7 @@ mod hook_binary;
 mod hook_config;
 mod machine;
 mod plan;
+mod request_hooks;
 mod settings;
 mod splice;
 mod version;
@@ -29,6 +30,7 @@ pub use edit::SettingsEdit;
 #[cfg(any(test, feature = "fuzzing"))]
 use hook_config::HookConfig;
 use machine::Machine;
+pub use request_hooks::RequestHooks;
 
 const SIZE_LIMIT: u64 = 8 << 20;
 
@@ -74,6 +76,7 @@ pub struct Setup {
     our_folder: PathBuf,
     hook: PathBuf,
     command: HookCommand,
+    request_hooks: Option<RequestHooks>,
 }
 
 impl Setup {
@@ -84,7 +87,7 @@ impl Setup {
         let is_usual = our_folder == machine.home().join(".codogotchi");
         let home = (!is_usual).then(|| text(our_folder)).transpose()?;
         let command = HookCommand { program: text(hook)?, home, windows: cfg!(windows) };
-        Ok(Self { machine, our_folder: our_folder.to_owned(), hook: hook.to_owned(), command })
+        Ok(Self { machine, our_folder: our_folder.to_owned(), hook: hook.to_owned(), command, request_hooks: None })
     }
 
     /// Whether the agent seems to be installed.

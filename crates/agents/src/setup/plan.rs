@@ -38,7 +38,7 @@ impl Setup {
     }
 
     /// Whether the file calls this very copy of the hook, as this agent's.
-    fn is_called_for(&self, agent: Agent, current: &CurrentFile) -> bool {
+    pub(super) fn is_called_for(&self, agent: Agent, current: &CurrentFile) -> bool {
         match HookConfig::new(agent, &self.command) {
             HookConfig::Plugin(_) => current.text().contains(&self.command.plugin_constant(agent)),
             HookConfig::Hooks(layout, entries) => {
@@ -54,13 +54,14 @@ impl Setup {
         match edit.goal.clone() {
             Goal::Install(version) => self.add_hooks(&mut edit, version.as_ref())?,
             Goal::Uninstall => edit.after = self.without_hooks(agent, &edit.before)?,
+            Goal::RequestHooks => self.set_request_hooks(&mut edit)?,
         }
         Ok(edit)
     }
 
     fn add_hooks(&self, edit: &mut SettingsEdit, version: Option<&KnownVersion>) -> Result<(), SetupError> {
         let (agent, current) = (edit.agent, &edit.before);
-        let (layout, mut entries) = match HookConfig::new(agent, &self.command) {
+        let (layout, mut entries) = match self.hook_config(agent, current.text()) {
             HookConfig::Hooks(layout, entries) => (layout, entries),
             HookConfig::Plugin(source) if current.contents.is_none() || current.is_our_plugin() => {
                 edit.is_first_install = current.contents.is_none();
@@ -99,7 +100,7 @@ impl Setup {
         Ok((!is_gone).then(|| format!("{mark}{edited}")))
     }
 
-    fn original(&self, current: &CurrentFile) -> Option<String> {
+    pub(super) fn original(&self, current: &CurrentFile) -> Option<String> {
         self.backup(&current.path).original().map(|text| text.trim_start_matches(BYTE_ORDER_MARK).to_owned())
     }
 }

@@ -6,7 +6,7 @@ use jsonc_parser::ast::Value as Node;
 use jsonc_parser::{CollectOptions, ParseOptions};
 use serde_json::{Value, json};
 
-use super::command::is_ours;
+use super::command::{ANSWERING_ARGUMENTS, is_ours};
 use super::splice::{Container, newline, span};
 
 /// How a file holds its hooks: `{"<key>": {"<event>": [...]}}`.
@@ -29,9 +29,23 @@ pub(super) struct Entry {
     pub matcher: Option<&'static str>,
     /// The agent's first version that knows the event.
     pub since: Option<Version>,
+    /// It is the event's second entry, which waits for an answer from the pet.
+    pub answers: bool,
+}
+
+/// Whether a handler of ours is the one that waits for an answer.
+pub(super) fn answers(handler: &Value) -> bool {
+    let is_answering = |command: &str| {
+        command.rsplit_once(" --event ").is_some_and(|(_, arguments)| arguments.contains(ANSWERING_ARGUMENTS))
+    };
+    COMMAND_KEYS.into_iter().filter_map(|key| handler[key].as_str()).any(is_answering)
 }
 
 impl Entry {
+    fn slot(&self) -> (&str, bool) {
+        (self.event, self.answers)
+    }
+
     fn item(&self) -> Value {
         match (self.grouped, self.matcher) {
             (false, _) => self.handler.clone(),
@@ -48,6 +62,13 @@ struct Found<'a> {
     position: ListItem<'a>,
     /// What to remove with it: its group, unless that holds someone else's handler too.
     removable: ListItem<'a>,
+}
+
+impl Found<'_> {
+    /// The file is to have one handler of ours for each of these.
+    fn slot(&self) -> (&str, bool) {
+        (&self.event, answers(&self.handler))
+    }
 }
 
 struct ListItem<'a> {
@@ -163,15 +184,30 @@ pub(super) fn install(
     }
     remove(text, layout, original, |found| {
         (0..found.len()).find(|&index| {
-            let event = &found[index].event;
-            let is_unwanted = entries.iter().all(|entry| entry.event != event);
-            is_unwanted || found[..index].iter().any(|earlier| earlier.event == *event)
+            let slot = found[index].slot();
+            let is_unwanted = entries.iter().all(|entry| entry.slot() != slot);
+            is_unwanted || found[..index].iter().any(|earlier| earlier.slot() == slot)
         })
     })
 }
 
+/// Adds or removes the entry that answers, and no other. It goes only where our hooks have its event already.
+pub(super) fn set_answering_entry(
+    text: &str,
+    layout: Layout,
+    entry: Option<&Entry>,
+    original: Option<&str>,
+) -> Result<String, JsonError> {
+    parse(text, layout.comments)?;
+    let found = find(text, layout)?;
+    match entry.filter(|entry| found.iter().any(|found| found.slot() == (entry.event, false))) {
+        Some(entry) => put(text, layout, entry),
+        None => remove(text.to_owned(), layout, original, |found| found.iter().position(|it| answers(&it.handler))),
+    }
+}
+
 fn put(text: &str, layout: Layout, entry: &Entry) -> Result<String, JsonError> {
-    if let Some(found) = find(text, layout)?.iter().find(|found| found.event == entry.event) {
+    if let Some(found) = find(text, layout)?.iter().find(|found| found.slot() == entry.slot()) {
         let ListItem { list, index } = &found.position;
         return Ok(if found.handler == entry.handler {
             text.to_owned()

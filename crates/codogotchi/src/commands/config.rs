@@ -2,7 +2,7 @@
 
 use std::process::ExitCode;
 
-use codogotchi_engine::{Action, ActionError};
+use codogotchi_engine::{Action, ActionError, Outcome};
 use codogotchi_files::plain_text;
 use codogotchi_pets::{Library, Pet};
 use codogotchi_store::config::{self, ConfigError, Key};
@@ -44,8 +44,12 @@ impl Command {
                 _ => {}
             }
         }
-        match self.lines(home) {
-            Ok(lines) => lines.iter().try_for_each(print_line).map(|()| ExitCode::SUCCESS),
+        let mut problems = Vec::new();
+        match self.lines(home, &mut problems) {
+            Ok(lines) => {
+                lines.iter().try_for_each(print_line)?;
+                Ok(problems.into_iter().fold(ExitCode::SUCCESS, |_, problem| fail(problem, 1)))
+            }
             Err(ActionError::Config(error @ (ConfigError::UnknownKey(_) | ConfigError::BadValue(_)))) => {
                 Ok(fail(error, WRONG_CALL))
             }
@@ -53,15 +57,23 @@ impl Command {
         }
     }
 
-    fn lines(self, home: &Home) -> Result<Vec<String>, ActionError> {
+    /// `problems` are those of a change that was saved nonetheless.
+    fn lines(self, home: &Home, problems: &mut Vec<String>) -> Result<Vec<String>, ActionError> {
+        let mut notes = |outcome| match outcome {
+            Outcome::RequestHooksEdited(edit) => {
+                *problems = edit.problems;
+                edit.notes
+            }
+            _ => Vec::new(),
+        };
         match self {
             Self::Get { key } => Ok(vec![match load(home)?.get(&key)? {
                 Value::Null => String::new(),
                 Value::String(text) => plain_text(&text),
                 other => plain_text(&other.to_string()),
             }]),
-            Self::Set { key, value } => set(home, &key, config::parse_value(&key, &value)?).map(|()| Vec::new()),
-            Self::Unset { key } => set(home, &key, Value::Null).map(|()| Vec::new()),
+            Self::Set { key, value } => set(home, &key, config::parse_value(&key, &value)?).map(&mut notes),
+            Self::Unset { key } => set(home, &key, Value::Null).map(&mut notes),
             Self::List { json: true } => Ok(vec![load(home)?.entries().collect::<Value>().to_string()]),
             Self::List { json: false } => {
                 Ok(load(home)?.entries().map(|(key, value)| plain_text(&format!("{key} = {value}"))).collect())
@@ -70,12 +82,12 @@ impl Command {
     }
 }
 
-fn set(home: &Home, name: &str, value: Value) -> Result<(), ActionError> {
+fn set(home: &Home, name: &str, value: Value) -> Result<Outcome, ActionError> {
     let action = match Key::named(name)? {
         (key, None) => Action::Set(key, value),
         (key, Some(entry)) => Action::SetEntry(key, entry.to_owned(), value),
     };
-    perform(home, action).map(drop)
+    perform(home, action)
 }
 
 /// No refusal, because the setting also serves whichever pet is chosen next.

@@ -6,7 +6,6 @@ use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
 
 use super::{Overview, SessionState, ShownSession, counted};
 use crate::activity::Activity;
-use crate::event::Question;
 
 /// A session in two lines.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -27,7 +26,7 @@ impl ShownSession<'_> {
         }
         detail.extend(self.remark.map(|remark| remark.words().to_owned()));
         if self.remark.is_none() || self.view.activity != Activity::Idle {
-            detail.push(self.card_status().to_owned());
+            detail.push(self.card_status());
         }
         if self.view.subagents > 0 {
             detail.push(counted(self.view.subagents, "subagent"));
@@ -46,15 +45,11 @@ impl ShownSession<'_> {
         }
     }
 
-    fn card_status(&self) -> &'static str {
-        match self.view.activity {
+    pub(super) fn card_status(&self) -> String {
+        let status = match self.view.activity {
             _ if self.link_lost => "link lost",
             _ if self.view.quiet => "gone quiet",
-            Activity::WaitingForInput => match self.view.question {
-                Some(Question::Approval) => "needs approval",
-                Some(Question::Answer) => "has a question",
-                None => "needs you",
-            },
+            Activity::WaitingForInput => return self.request_status(),
             Activity::Errored if self.view.alert.is_none() => "a tool failed",
             Activity::Errored => "failed",
             Activity::Standby => "done",
@@ -62,7 +57,8 @@ impl ShownSession<'_> {
             Activity::GitOps => "using git",
             Activity::Cramming => "reading a lot",
             activity => activity.name(),
-        }
+        };
+        status.to_owned()
     }
 }
 

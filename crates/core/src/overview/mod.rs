@@ -11,6 +11,7 @@ mod label;
 mod notification;
 pub mod order;
 mod remark;
+pub mod request;
 mod screen_reader;
 mod session;
 mod whereabouts;

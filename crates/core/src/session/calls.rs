@@ -22,12 +22,16 @@ pub(super) struct Context<'a> {
     pub sent_at: Option<Timestamp>,
     pub turn: Option<u32>,
     pub request: Option<u32>,
+    pub tool_name: Option<&'a str>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Call {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
+    /// The tool's name.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tool: Option<String>,
     /// `None` for a question that concerns no tool.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<u32>,
@@ -112,6 +116,7 @@ impl Call {
     pub fn new(context: &Context, tool: Option<&Tool>) -> Self {
         Self {
             id: tool.and_then(|tool| tool.call_id.clone()),
+            tool: tool.and(context.tool_name).map(str::to_owned),
             fingerprint: tool.and_then(fingerprint),
             subagent: context.subagent.map(str::to_owned),
             activity: tool.map_or(Activity::WaitingForInput, |tool| tool.activity),
@@ -124,7 +129,8 @@ impl Call {
 
     /// A question of which nothing more is known.
     pub fn of_question(wait: Wait) -> Self {
-        let context = Context { subagent: None, now: wait.since, sent_at: None, turn: None, request: None };
+        let context =
+            Context { subagent: None, now: wait.since, sent_at: None, turn: None, request: None, tool_name: None };
         Self { wait: Some(wait), ..Self::new(&context, None) }
     }
 

@@ -54,7 +54,8 @@ impl Session {
         self.drop_lost_subagents();
         self.calls.forget_outdated(now);
         let (turn, request) = (details.turn.map(short_hash), details.request.map(short_hash));
-        let context = &Context { subagent, now, sent_at: details.sent_at, turn, request };
+        let tool_name = details.tool_name.as_deref();
+        let context = &Context { subagent, now, sent_at: details.sent_at, turn, request, tool_name };
         for tool in &details.ended_calls {
             self.calls.close_listed(context, tool);
         }

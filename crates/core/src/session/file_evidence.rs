@@ -22,6 +22,11 @@ pub enum Record {
         kind: EventKind,
         request: Option<u64>,
     },
+    /// The tool of the call that has just started.
+    CallNamed {
+        id: String,
+        tool: String,
+    },
     /// The call with this id runs, so it needs no more approval.
     CallGranted(String),
     /// The call with this id was turned down, which is no failure.
@@ -85,6 +90,12 @@ impl Transcript {
         match record {
             Record::Event { subagent, kind, request } => {
                 self.add_event(source, subagent.as_deref(), kind, *request, at)
+            }
+            Record::CallNamed { id, tool } => {
+                let mut calls = self.session.iter_mut().flat_map(|session| &mut session.calls.open);
+                if let Some(call) = calls.find(|call| call.id.as_ref() == Some(id)) {
+                    call.tool = Some(tool.clone());
+                }
             }
             Record::CallGranted(id) => self.add_result(id, CallOutcome::Granted, at),
             Record::CallRefused(id) => {

@@ -168,7 +168,14 @@ impl Calls {
         if call.fingerprint == fingerprint(tool)
             && let Some(wait) = call.wait.take_if(is_stray)
         {
-            let its_own = Call { id: None, fingerprint: wait.input, started: false, wait: Some(wait), ..call.clone() };
+            let its_own = Call {
+                id: None,
+                tool: None,
+                fingerprint: wait.input,
+                started: false,
+                wait: Some(wait),
+                ..call.clone()
+            };
             self.open.push(its_own);
         }
     }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use codogotchi_agents::{Setup, SetupError};
+use codogotchi_agents::SetupError;
 use codogotchi_core::agent::Agent;
 use codogotchi_store::{Config, Home, config};
+
+use super::agent_setup;
 
 /// What was done to an agent's settings.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -22,7 +24,7 @@ pub(super) fn edit(home: &Home, agent: Agent, connect: bool) -> Result<HookEdit,
     /// Agents share the copy of the hook, and some a file.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _guard = ONE_AT_A_TIME.lock();
-    let setup = Setup::new(home.path(), &home.hook_binary())?;
+    let setup = agent_setup(home)?;
     let plan = if connect { setup.plan_install(agent) } else { setup.plan_uninstall(agent) }?;
     let backup = setup.apply(&plan)?;
     let mut notes = plan.notes().to_vec();

@@ -3,6 +3,7 @@
 mod hooks;
 mod jump;
 mod perform;
+mod request_hooks;
 mod selection;
 
 use std::path::Path;
@@ -21,6 +22,7 @@ use serde_json::Value;
 pub use self::hooks::HookEdit;
 pub use self::perform::perform;
 pub(crate) use self::perform::{acknowledge, dismiss, perform_with};
+pub use self::request_hooks::{RequestHooksEdit, agent_setup, sync_request_hooks};
 pub use self::selection::Selection;
 use crate::sessions::SessionStatus;
 
@@ -88,6 +90,8 @@ pub enum Outcome {
     /// With one line that says where the session runs, fit to be shown.
     TerminalNotRaised(String),
     HooksEdited(HookEdit),
+    /// A setting for requests was saved.
+    RequestHooksEdited(RequestHooksEdit),
     NoWindow,
     /// It did not stop within this many seconds.
     WindowStillRuns {

@@ -10,7 +10,7 @@ use codogotchi_store::{Home, Request, Stopped, StoreError, acknowledgements, con
 use jiff::Timestamp;
 
 use super::jump::jump;
-use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, hooks};
+use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, hooks, request_hooks};
 use crate::engine::Engine;
 use crate::sessions::SessionStatus;
 use crate::snapshot::EngineState;
@@ -33,7 +33,10 @@ pub(crate) fn perform_with(
         Action::Acknowledge(selection) => acknowledge(home, selection.of(&state().snapshot.sessions)?)?,
         Action::Dismiss(selection) => dismiss(home, selection.of(&state().snapshot.sessions)?)?,
         Action::Jump(selection) => return jump(home, desktop, &state(), &selection),
-        Action::Set(key, value) => config::set(home, key.setting().name, value)?,
+        Action::Set(key, value) => {
+            config::set(home, key.setting().name, value)?;
+            return Ok(request_hooks::after_change_of(home, key).map_or(Outcome::Done, Outcome::RequestHooksEdited));
+        }
         Action::SetEntry(key, entry, value) => config::set(home, &key.setting().name_of(Some(&entry)), value)?,
         Action::Connect(agent) => return Ok(Outcome::HooksEdited(hooks::edit(home, agent, true)?)),
         Action::Disconnect(agent) => return Ok(Outcome::HooksEdited(hooks::edit(home, agent, false)?)),

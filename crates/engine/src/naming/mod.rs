@@ -31,6 +31,7 @@ const PATIENCE_WHEN_LOOKING_ONCE: Duration = Duration::from_secs(2);
 struct Named {
     status: SessionStatus,
     title: Option<Title>,
+    asked_tool: Option<String>,
 }
 
 impl Named {
@@ -87,7 +88,8 @@ impl Naming {
                 has_lost_session |= earlier.is_some();
                 continue;
             };
-            let named = Named { status, title };
+            let newest_request = status.view.is_blocked().then(|| table.open_requests(key).pop()).flatten();
+            let named = Named { status, title, asked_tool: newest_request.and_then(|request| request.tool) };
             if earlier.as_ref().is_none_or(|earlier| earlier.last_event() != named.last_event()) {
                 folders.extend(named.status.project_folder.clone());
             }
@@ -135,6 +137,7 @@ impl Naming {
             checkout: project_folder.as_deref().and_then(|folder| self.checkouts.read(folder, Option::clone)),
             tmux_window: pane.filter(runs_in).map(|pane| pane.window),
             started: process.as_ref().map(ProcessId::start_order),
+            asked_tool: named.asked_tool.clone(),
         }
     }
 

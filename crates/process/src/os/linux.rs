@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::os::unix::fs::FileTypeExt;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use rustix::io::Errno;
@@ -55,6 +56,10 @@ pub fn facts(pid: u32) -> io::Result<Option<Facts>> {
 /// The first of the process's arguments, its program included.
 pub fn arguments(pid: u32) -> Vec<String> {
     read_start(&format!("/proc/{pid}/cmdline")).unwrap_or_default().split_terminator('\0').map(str::to_owned).collect()
+}
+
+pub fn program_path(pid: u32) -> Option<PathBuf> {
+    fs::read_link(format!("/proc/{pid}/exe")).ok()
 }
 
 pub fn environment(pid: u32) -> Vec<String> {

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::ffi::c_int;
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 use std::{io, mem, ptr};
 
@@ -41,6 +42,14 @@ pub fn facts(pid: u32) -> io::Result<Option<Facts>> {
 /// The process's arguments, its program included.
 pub fn arguments(pid: u32) -> Vec<String> {
     start_strings(pid, |count| 0..count)
+}
+
+pub fn program_path(pid: u32) -> Option<PathBuf> {
+    let mut path = [0_u8; libc::PROC_PIDPATHINFO_MAXSIZE as usize];
+    // SAFETY: the buffer's length goes with it.
+    let length = unsafe { libc::proc_pidpath(pid as c_int, path.as_mut_ptr().cast(), path.len() as u32) };
+    let path = path.get(..usize::try_from(length).ok()?).filter(|path| !path.is_empty())?;
+    Some(String::from_utf8_lossy(path).into_owned().into())
 }
 
 pub fn environment(pid: u32) -> Vec<String> {

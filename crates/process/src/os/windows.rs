@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 use std::{env, io, ptr};
 
@@ -96,6 +97,10 @@ pub fn arguments(pid: u32) -> Vec<String> {
         character == ' ' && !quoted
     });
     words.filter(|word| !word.is_empty()).map(|word| word.replace('"', "")).collect()
+}
+
+pub fn program_path(pid: u32) -> Option<PathBuf> {
+    Some(facts(pid).ok()??.name.into())
 }
 
 pub fn environment(_pid: u32) -> Vec<String> {

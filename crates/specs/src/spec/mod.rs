@@ -48,6 +48,8 @@ pub struct Spec {
     pub capabilities: Capabilities,
     /// The format of the files in `folder` in which it records its sessions, if we read them.
     pub session_files: Option<FileFormat>,
+    /// How the pet can answer its requests without hiding its own prompt, if it can.
+    pub answered_through: Option<AnswerRoute>,
 
     pub payload: Payload,
     #[serde(default)]
@@ -67,6 +69,17 @@ pub enum FileFormat {
     Codex,
     Copilot,
     Gemini,
+}
+
+/// Each has its replies in `crates/agents/src/request/replies.rs`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AnswerRoute {
+    /// A hook waits beside the prompt, for as long as the agent's registry shows that.
+    ClaudeHook,
+    /// Our plugin starts a hook, and ends its input when the request is over.
+    OpencodePlugin,
+    CodexDaemon,
 }
 
 /// How to recognise the agent's process among the hook's ancestors.

@@ -102,6 +102,9 @@ pub struct EventRule {
     pub means: List<Meaning>,
     /// In place of the payload's usual tool. A question concerns a tool only if this is given.
     pub tool: Option<ToolFields>,
+    /// What a question that concerns no tool shows as its text.
+    #[serde(default)]
+    pub shows: List<Field>,
 }
 
 impl EventRule {

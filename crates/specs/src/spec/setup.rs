@@ -98,6 +98,10 @@ pub struct Plugin {
     /// The build script reads it in.
     #[serde(skip)]
     pub source: Text,
+    /// The part that is added while the pet shows or answers requests.
+    pub requests_script: Option<Text>,
+    #[serde(skip)]
+    pub requests_source: Text,
 }
 
 /// Entries in a JSON file that may hold other things: `{"<key>": {"<event>": [<handler>]}}`.
@@ -122,6 +126,8 @@ pub struct Hooks {
     /// In place of both on Windows, if no path needs quotes.
     pub windows_bare_handler: Option<Handler>,
     pub events: List<InstalledEvent>,
+    /// Gets a second entry while the pet answers requests.
+    pub answering_event: Option<InstalledEvent>,
 }
 
 #[derive(Debug, Clone, Deserialize)]

@@ -44,6 +44,12 @@ pub struct Config {
     pub hide_over_full_screen: bool,
     /// Keeps the names of projects, hosts and tickets off the screen.
     pub presenting: bool,
+    /// The card stays open.
+    pub pin_card: bool,
+    pub show_requests: bool,
+    pub answering: bool,
+    /// Only together with `answering`.
+    pub answering_codex: bool,
     /// How long a session waits before a desktop notification says so. `None` means never.
     pub notify_after: Option<Duration>,
     pub idle: IdleRules,
@@ -71,6 +77,10 @@ impl Default for Config {
             throws: true,
             hide_over_full_screen: false,
             presenting: false,
+            pin_card: false,
+            show_requests: false,
+            answering: false,
+            answering_codex: false,
             notify_after: None,
             idle: IdleRules::default(),
             soa_order: BTreeMap::new(),
@@ -167,6 +177,11 @@ impl Config {
     pub fn follows(&self, agent: Agent) -> bool {
         let is_left_out = self.followed_agents.get(agent.name()) == Some(&false);
         self.follow_agent_files && agent.spec().session_files.is_some() && !is_left_out
+    }
+
+    /// Nothing is answered unread, so answering shows requests too.
+    pub const fn shows_request_text(&self) -> bool {
+        self.show_requests || self.answering
     }
 
     /// The value in force for a key.

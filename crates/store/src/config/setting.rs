@@ -62,6 +62,7 @@ pub struct InMenu {
 pub enum MenuSection {
     Main,
     Motion,
+    Sessions,
 }
 
 impl Key {

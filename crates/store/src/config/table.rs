@@ -119,6 +119,38 @@ settings! {
         group: Group::Behaviour,
         switch_in_menu: None,
     }
+    PinCard => pin_card {
+        name: "pin_card",
+        kind: Kind::Switch,
+        label: "Keep the list open",
+        help: "The card of sessions stays open",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sessions, position: 1 }),
+    }
+    ShowRequests => show_requests {
+        name: "show_requests",
+        kind: Kind::Switch,
+        label: "Show what is asked",
+        help: "The bubble shows a request's command, file or question",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sessions, position: 2 }),
+    }
+    Answering => answering {
+        name: "answering",
+        kind: Kind::Switch,
+        label: "Answer from the pet",
+        help: "The bubble shows the whole request, with Allow and Deny. See [Requests](requests.md)",
+        group: Group::Behaviour,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sessions, position: 3 }),
+    }
+    AnsweringCodex => answering_codex {
+        name: "answering_codex",
+        kind: Kind::Switch,
+        label: "Answer Codex too",
+        help: "Answers Codex through its daemon, which then names the pet in your model requests' User-Agent",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
     IdleSlowAfter => idle.slow_after {
         name: "idle_slow_seconds",
         kind: SECONDS,

@@ -18,7 +18,14 @@ const STRICT: Layout = Layout { key: "hooks", versioned: false, comments: false 
 const LAYOUT: Layout = Layout { comments: true, ..STRICT };
 
 fn stop() -> [Entry; 1] {
-    [Entry { event: "Stop", handler: json!({"command": HOOK}), grouped: false, matcher: None, since: None }]
+    [Entry {
+        event: "Stop",
+        handler: json!({"command": HOOK}),
+        grouped: false,
+        matcher: None,
+        since: None,
+        answers: false,
+    }]
 }
 
 #[test]

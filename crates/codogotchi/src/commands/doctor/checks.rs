@@ -160,7 +160,7 @@ fn pet_in_use(pet: &Pet, config: &Config) -> Vec<Finding> {
 }
 
 pub fn agents(home: &Home) -> Vec<Finding> {
-    let setup = match Setup::new(home.path(), &home.hook_binary()) {
+    let setup = match codogotchi_engine::agent_setup(home) {
         Ok(setup) => setup,
         Err(error) => return vec![Finding::error(error)],
     };

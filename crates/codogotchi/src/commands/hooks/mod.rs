@@ -10,6 +10,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use codogotchi::advice;
 use codogotchi_agents::{HookState, Setup};
 use codogotchi_core::agent::Agent;
+use codogotchi_engine::agent_setup;
 use codogotchi_files::plain_text;
 use codogotchi_store::Home;
 
@@ -50,7 +51,7 @@ impl Options {
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         let home = Home::locate()?;
-        let setup = Setup::new(home.path(), &home.hook_binary())?;
+        let setup = agent_setup(&home)?;
         let succeeded = match self {
             Self::Install(options) => install::install(&home, &setup, &options)?,
             Self::Uninstall(options) => install::uninstall(&home, &setup, &options)?,

@@ -161,6 +161,7 @@ fn session_json(session: &SessionStatus, shown: &ShownSession, sessions: &Sessio
         "terminal_closed": remark == Some(Remark::TerminalClosed),
         "quiet": view.quiet,
         "waiting_for": view.question,
+        "request": names.asked_tool.as_ref().map(|tool| json!({ "tool": tool })),
         "since": time(view.alert),
         "turn_started_at": time(view.turn_started_at),
         "subagents": view.subagents,

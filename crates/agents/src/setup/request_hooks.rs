@@ -1,0 +1,69 @@
+//! The separate entry through which the pet shows and answers requests. It is there only while the settings want it.
+
+use codogotchi_specs::Agent;
+
+use super::edit::{Goal, SettingsEdit};
+use super::hook_config::HookConfig;
+use super::{Setup, SetupError, settings};
+
+/// What the pet does with the text of requests.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum RequestHooks {
+    #[default]
+    Off,
+    Showing,
+    Answering,
+}
+
+impl RequestHooks {
+    pub const fn for_settings(shows_requests: bool, is_answering: bool) -> Self {
+        match (shows_requests, is_answering) {
+            (_, true) => Self::Answering,
+            (true, false) => Self::Showing,
+            (false, false) => Self::Off,
+        }
+    }
+}
+
+impl Setup {
+    /// Without this, installing and checking take the entry for requests to be right as it is.
+    #[must_use]
+    pub fn with_request_hooks(self, wanted: RequestHooks) -> Self {
+        Self { request_hooks: Some(wanted), ..self }
+    }
+
+    /// What would add or remove that entry alone. It connects no agent, and mends no other hook.
+    pub fn plan_request_hooks(&self, agent: Agent) -> Result<SettingsEdit, SetupError> {
+        self.plan(agent, self.file(agent), Goal::RequestHooks)
+    }
+
+    /// `text` is the agent's file as it is.
+    pub(super) fn hook_config(&self, agent: Agent, text: &str) -> HookConfig {
+        let wanted = self.request_hooks.unwrap_or_else(|| HookConfig::request_hooks_in(agent, &self.command, text));
+        HookConfig::with_request_hooks(agent, &self.command, wanted)
+    }
+
+    pub(super) fn set_request_hooks(&self, edit: &mut SettingsEdit) -> Result<(), SetupError> {
+        let (agent, current) = (edit.agent, &edit.before);
+        edit.after.clone_from(&current.contents);
+        // Otherwise it may be that of another home folder, whose settings are not these.
+        if !self.is_called_for(agent, current) {
+            return Ok(());
+        }
+        let (mark, text) = current.split();
+        match self.hook_config(agent, text) {
+            HookConfig::Plugin(source) => {
+                let present = HookConfig::request_hooks_in(agent, &self.command, text);
+                if current.is_our_plugin() && self.request_hooks.is_some_and(|wanted| wanted != present) {
+                    edit.after = Some(source);
+                }
+            }
+            HookConfig::Hooks(layout, entries) => {
+                let entry = entries.iter().find(|entry| entry.answers);
+                let edited = settings::set_answering_entry(text, layout, entry, self.original(current).as_deref());
+                edit.after = Some(format!("{mark}{}", edited.map_err(current.unreadable())?));
+            }
+        }
+        Ok(())
+    }
+}
