@@ -19,8 +19,8 @@ mod snapshot;
 mod thread;
 
 pub use action::{
-    Action, ActionError, ActionResult, DesktopActions, HookEdit, Outcome, RequestHooksEdit, Selection, SystemError,
-    agent_setup, perform, sync_request_hooks,
+    Action, ActionError, ActionResult, DesktopActions, HookEdit, JumpTarget, Outcome, RequestHooksEdit, Selection,
+    SystemError, agent_setup, perform, sync_request_hooks,
 };
 pub use codogotchi_core::link_status::{LinkState, LinkStatus};
 pub use engine::{Changes, Engine};

@@ -4,8 +4,9 @@
 use std::io;
 use std::path::Path;
 
-use codogotchi_core::overview;
-use codogotchi_engine::{Action, DesktopActions, Selection, SessionStatus, SystemError};
+use codogotchi_core::names::SessionNames;
+use codogotchi_core::overview::{self, Reached};
+use codogotchi_engine::{Action, DesktopActions, JumpTarget, Selection, SessionStatus, SystemError};
 use codogotchi_files::plain_text;
 use codogotchi_store::Home;
 
@@ -28,8 +29,10 @@ impl Whereabouts {
 
 #[deprecated(note = "use `raise_terminal`")]
 pub fn jump(session: &SessionStatus) -> Outcome {
-    match crate::raise_terminal(session) {
-        Ok(()) => Outcome::Raised,
+    let names = SessionNames::default();
+    match crate::raise_terminal(&JumpTarget { session: session.clone(), names, link_command: None, is_followed: true })
+    {
+        Ok(_) => Outcome::Raised,
         Err(whereabouts) => Outcome::Elsewhere(Whereabouts(whereabouts)),
     }
 }
@@ -48,8 +51,8 @@ pub fn jump_to_first(home: Home) -> Option<String> {
 struct OnlyTerminals;
 
 impl DesktopActions for OnlyTerminals {
-    fn raise_terminal(&self, session: &SessionStatus) -> Result<(), overview::Whereabouts> {
-        crate::raise_terminal(session)
+    fn raise_terminal(&self, target: &JumpTarget) -> Result<Reached, overview::Whereabouts> {
+        crate::raise_terminal(target)
     }
 
     fn set_start_at_login(&self, _: &Home, _: bool) -> Result<(), SystemError> {

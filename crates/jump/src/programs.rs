@@ -1,29 +1,13 @@
 //! Runs the programs that control terminals, such as `tmux`, with a time limit.
 
-use std::env;
-use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::sync::mpsc;
-use std::thread;
 use std::time::{Duration, Instant};
 
-use codogotchi_process::Helper;
+use codogotchi_process::ProgramCall;
 
 /// For one jump, or one check of the focus.
 pub const TIMEOUT: Duration = Duration::from_secs(10);
 /// For a program that is not waited for, and may itself wait for the user.
 const BACKGROUND_TIMEOUT: Duration = Duration::from_secs(120);
-const LONGEST_ANSWER: u64 = 4 << 20;
-/// A program that the desktop starts often lacks these on its `PATH`.
-const USUAL_FOLDERS: [&str; 6] = [
-    "/usr/local/bin",
-    "/opt/homebrew/bin",
-    "/opt/local/bin",
-    "/home/linuxbrew/.linuxbrew/bin",
-    "/Applications/kitty.app/Contents/MacOS",
-    "/Applications/WezTerm.app/Contents/MacOS",
-];
 
 pub trait Programs {
     /// What a program prints, if it succeeds in time.
@@ -51,39 +35,20 @@ impl SystemPrograms {
 
 impl Programs for SystemPrograms {
     fn run_with(&self, variables: &[(&str, &str)], program: &'static str, arguments: &[&str]) -> Option<String> {
-        if Instant::now() > self.deadline {
-            return None;
+        let mut call = ProgramCall::new(program, arguments);
+        call.command.envs(variables.iter().copied());
+        let output = call.output_before(self.deadline);
+        if output.is_none() {
+            log::debug!("{program} could not be started, failed or took too long");
         }
-        let mut command = Command::new(locate(program));
-        command.args(arguments).envs(variables.iter().copied());
-        let started = Helper::start(command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()));
-        let mut helper = started.inspect_err(|error| log::debug!("cannot start {program}: {error}")).ok()?;
-        let stdout = helper.child().stdout.take()?;
-        let (sender, answer) = mpsc::channel();
-        let read = move || {
-            let mut bytes = Vec::new();
-            sender.send(stdout.take(LONGEST_ANSWER).read_to_end(&mut bytes).map(|_| bytes))
-        };
-        thread::Builder::new().spawn(read).ok()?;
-        let bytes = answer.recv_timeout(self.deadline.saturating_duration_since(Instant::now())).ok()?.ok()?;
-        helper.wait_until(self.deadline)?.success().then(|| String::from_utf8_lossy(&bytes).into_owned())
+        output
     }
 
     fn start(&self, program: &'static str, arguments: &[&str]) {
-        let mut command = Command::new(locate(program));
-        match Helper::start(command.args(arguments).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null())) {
-            Ok(helper) => helper.leave_running_for(BACKGROUND_TIMEOUT),
-            Err(error) => log::debug!("cannot start {program}: {error}"),
+        if let Err(error) = ProgramCall::new(program, arguments).leave_running_for(BACKGROUND_TIMEOUT) {
+            log::debug!("cannot start {program}: {error}");
         }
     }
-}
-
-/// Not the `which` crate: on Windows it also finds batch files, whose arguments a shell would read.
-fn locate(program: &str) -> PathBuf {
-    let path = env::var_os("PATH").unwrap_or_default();
-    let folders = env::split_paths(&path).chain(USUAL_FOLDERS.iter().map(PathBuf::from));
-    let mut candidates = folders.filter(|folder| folder.is_absolute()).map(|folder| folder.join(program));
-    candidates.find(|candidate| candidate.is_file()).unwrap_or_else(|| Path::new(program).to_owned())
 }
 
 /// Stands in for the programs: it answers each command line by the first of its patterns that the line contains.

@@ -1,14 +1,16 @@
-//! Raises a terminal, or asks whether it has the focus: through tmux, then the terminal's own panes, then the desktop.
+//! Raises a terminal, or asks whether it has the focus: through tmux or Zellij, then the terminal's own panes, then the
+//! desktop.
 
+use codogotchi_core::overview::Reached;
 use codogotchi_core::session::Terminal;
 
 use crate::clues::TerminalClues;
 use crate::desktop::{Desktop, WindowFocus};
 use crate::panes::tmux::{Pane, PaneLookup};
-use crate::panes::{kitty, wezterm};
+use crate::panes::{kitty, wezterm, zellij};
 use crate::programs::Programs;
 
-const DEEPEST_TMUX_NESTING: u8 = 3;
+const DEEPEST_NESTING: u8 = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Focus {
@@ -19,50 +21,79 @@ pub enum Focus {
     Here,
 }
 
+/// Where a session runs that no raised terminal shows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum PaneName {
+    Tmux(String),
+    /// The name of its session.
+    Zellij(String),
+}
+
 pub struct Route<'a> {
     pub programs: &'a dyn Programs,
     pub desktop: Option<&'a dyn Desktop>,
 }
 
 impl Route<'_> {
-    /// A failure has the name of the tmux pane, if one was found.
-    pub fn raise(&self, clues: &TerminalClues) -> Result<(), Option<String>> {
-        self.raise_through(clues, DEEPEST_TMUX_NESTING)
+    /// A failure has the name of the pane, if one was found.
+    pub fn raise(&self, clues: &TerminalClues) -> Result<Reached, Option<PaneName>> {
+        self.raise_through(clues, DEEPEST_NESTING)
     }
 
     pub fn focus(&self, clues: &TerminalClues) -> Focus {
-        self.focus_through(clues, DEEPEST_TMUX_NESTING)
+        self.focus_through(clues, DEEPEST_NESTING)
     }
 
-    fn raise_through(&self, clues: &TerminalClues, depth: u8) -> Result<(), Option<String>> {
-        let raised = match Pane::find(clues, self.programs) {
-            PaneLookup::Found(pane) => {
-                let is_shown = pane.show().is_some_and(|client| {
-                    let is_raised =
-                        depth > 0 && self.raise_through(&TerminalClues::of_process(client.pid), depth - 1).is_ok();
-                    // On a console, or over ssh, the pane is all there is.
-                    is_raised || self.desktop.is_none()
-                });
-                return if is_shown { Ok(()) } else { Err(Some(pane.name)) };
-            }
-            PaneLookup::Outside => self.raise_window(clues),
-            PaneLookup::Unreachable => self.raise_window(&without_variables(clues)),
-        };
-        if raised { Ok(()) } else { Err(None) }
-    }
-
-    fn raise_window(&self, clues: &TerminalClues) -> bool {
-        let by_kitty = kitty::show(&clues.terminal, self.programs);
-        let mut clues = clues.clone();
-        if wezterm::show(&clues.terminal, self.programs)
-            && let Some(title) = wezterm::title(&clues.terminal, self.programs)
-        {
-            clues.title_hint = Some(title);
+    fn raise_through(&self, clues: &TerminalClues, depth: u8) -> Result<Reached, Option<PaneName>> {
+        if let Some(pane) = zellij::Pane::find(clues, self.programs) {
+            let reached = pane.client().and_then(|client| {
+                let is_selected = pane.select();
+                let reached = self.raise_client(client, Some(&pane.session), clues, depth)?;
+                Some(if is_selected { reached } else { Reached::Window })
+            });
+            return reached.ok_or(Some(PaneName::Zellij(pane.session)));
         }
-        self.desktop.is_some_and(|desktop| desktop.raise(&clues, self.programs)) || by_kitty
+        match Pane::find(clues, self.programs) {
+            PaneLookup::Found(pane) => {
+                let reached = pane.show().and_then(|client| self.raise_client(client.pid, None, clues, depth));
+                reached.ok_or(Some(PaneName::Tmux(pane.name)))
+            }
+            PaneLookup::Outside => self.raise_window(clues).ok_or(None),
+            PaneLookup::Unreachable => self.raise_window(&without_variables(clues)).ok_or(None),
+        }
+    }
+
+    /// Raises the terminal of the process that shows the pane which `inner` runs in.
+    fn raise_client(&self, pid: u32, title_hint: Option<&str>, inner: &TerminalClues, depth: u8) -> Option<Reached> {
+        let mut clues = TerminalClues::of_process(pid);
+        clues.session_title.clone_from(&inner.session_title);
+        clues.title_hints.extend(title_hint.map(str::to_owned));
+        let reached = depth.checked_sub(1).and_then(|depth| self.raise_through(&clues, depth).ok());
+        // On a console, or over ssh, the pane is all there is.
+        reached.or(self.desktop.is_none().then_some(Reached::Session))
+    }
+
+    fn raise_window(&self, clues: &TerminalClues) -> Option<Reached> {
+        let by_kitty = kitty::show(&clues.terminal, self.programs);
+        let by_wezterm = wezterm::show(&clues.terminal, self.programs);
+        let mut clues = clues.clone();
+        if by_wezterm && let Some(title) = wezterm::title(&clues.terminal, self.programs) {
+            clues.title_hints = vec![title];
+        }
+        let by_desktop = self.desktop.and_then(|desktop| desktop.raise(&clues, self.programs));
+        if by_kitty || by_wezterm && by_desktop.is_some() { Some(Reached::Session) } else { by_desktop }
     }
 
     fn focus_through(&self, clues: &TerminalClues, depth: u8) -> Focus {
+        if let Some(pane) = zellij::Pane::find(clues, self.programs) {
+            let client = pane.client().zip(depth.checked_sub(1));
+            let outer = client.map(|(pid, depth)| self.focus_through(&TerminalClues::of_process(pid), depth));
+            return match outer {
+                Some(Focus::Here) if pane.is_shown() => Focus::Here,
+                Some(Focus::Away) => Focus::Away,
+                _ => Focus::OtherPane,
+            };
+        }
         match Pane::find(clues, self.programs) {
             PaneLookup::Found(pane) if depth > 0 => {
                 let by_client = pane.clients().into_iter().map(|client| {
@@ -114,8 +145,8 @@ mod tests {
     struct OneWindow(WindowFocus, Option<&'static str>);
 
     impl Desktop for OneWindow {
-        fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> bool {
-            clues.title_hint.as_deref() == self.1
+        fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> Option<Reached> {
+            (clues.title_hints.first().map(String::as_str) == self.1).then_some(Reached::Window)
         }
 
         fn window_focus(&self, _: &TerminalClues, _: &dyn Programs) -> WindowFocus {
@@ -131,7 +162,7 @@ mod tests {
         let programs = ScriptedPrograms::new(&[("focus-window", ""), (" ls", tree)]);
         let route = Route { programs: &programs, desktop: None };
         let window = |id| clues(&[("KITTY_LISTEN_ON", "unix:/tmp/my kitty"), ("KITTY_WINDOW_ID", id)]);
-        assert_eq!(route.raise(&window("7")), Ok(()));
+        assert_eq!(route.raise(&window("7")), Ok(Reached::Session));
         assert_eq!(programs.calls.take(), [["kitty", "@", "--to=unix:/tmp/my kitty", "focus-window", "--match=id:7"]]);
         assert_eq!([route.focus(&window("7")), route.focus(&window("8"))], [Focus::OtherPane, Focus::Here]);
     }
@@ -145,7 +176,7 @@ mod tests {
         ]);
         let pane = |id| clues(&[("WEZTERM_UNIX_SOCKET", "/run/gui-sock-1"), ("WEZTERM_PANE", id)]);
         let route = Route { programs: &programs, desktop: Some(&OneWindow(WindowFocus::Program, Some("ours"))) };
-        assert_eq!(route.raise(&pane("3")), Ok(()));
+        assert_eq!(route.raise(&pane("3")), Ok(Reached::Session));
         assert_eq!(
             programs.lines()[0],
             "WEZTERM_UNIX_SOCKET=/run/gui-sock-1 wezterm cli --no-auto-start activate-pane --pane-id=3"
@@ -172,7 +203,10 @@ mod tests {
         let pane = clues(&[("TMUX", "/tmp/a,b,77,0"), ("TMUX_PANE", "%2")]);
         assert_eq!(route.raise(&TerminalClues { lineage: vec![9, 8], ..pane.clone() }), Err(None));
         assert_eq!(programs.calls.take().len(), 1);
-        assert_eq!(route.raise(&TerminalClues { lineage: vec![9, 500], ..pane }), Err(Some("work:1.0".into())));
+        assert_eq!(
+            route.raise(&TerminalClues { lineage: vec![9, 500], ..pane }),
+            Err(Some(PaneName::Tmux("work:1.0".into())))
+        );
         assert_eq!(programs.lines()[1], "tmux -u -S /tmp/a,b select-window -t %2 ; select-pane -t %2");
     }
 

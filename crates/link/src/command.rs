@@ -1,10 +1,10 @@
 //! Runs a link's command once, such as `ssh host`, and reads the far side's messages from its output.
 
 use std::io::{self, Read, Write};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{env, thread};
 
 use codogotchi_core::remote::NamesBySession;
 use codogotchi_files::plain_text;
@@ -77,14 +77,7 @@ impl LinkCommand {
         let program = words.first().map_or("", String::as_str);
         let failed = |cause| LinkError::Start { program: program.to_owned(), cause };
         let call = FarCall::new(words, SERVE);
-        let mut command = Command::new(program);
-        command.args(call.words.iter().skip(1));
-        // The same for `link add` as for a pet that the desktop starts.
-        if let Some(home) = env::home_dir().filter(|home| home.is_dir()) {
-            command.current_dir(home);
-        }
-        // Each retry would open another password dialog.
-        command.env("SSH_ASKPASS_REQUIRE", "never");
+        let mut command = call.command();
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut helper = Helper::start(&mut command).map_err(failed)?;
         let child = helper.child();

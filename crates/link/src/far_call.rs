@@ -1,5 +1,8 @@
 //! How to run `codogotchi` on a link's far side, from the link's saved command.
 
+use std::env;
+use std::process::Command;
+
 /// The arguments that make it the far side.
 pub(crate) const SERVE: &str = "link serve";
 
@@ -30,6 +33,18 @@ impl FarCall {
             }
         }
         Self { words, script: None }
+    }
+
+    pub(crate) fn command(&self) -> Command {
+        let mut command = Command::new(self.words.first().map_or("", String::as_str));
+        command.args(self.words.iter().skip(1));
+        // The same for `link add` as for a pet that the desktop starts.
+        if let Some(home) = env::home_dir().filter(|home| home.is_dir()) {
+            command.current_dir(home);
+        }
+        // Each retry would open another password dialog.
+        command.env("SSH_ASKPASS_REQUIRE", "never");
+        command
     }
 }
 

@@ -5,14 +5,18 @@
 //! ```
 
 mod command;
+mod destination;
 mod engine_listener;
 mod far_call;
 mod mirror;
 mod runner;
 mod serve;
+mod show;
 pub mod stream;
 
 pub use command::{LinkError, try_once};
+pub use destination::{Destination, SshCall};
 pub use far_call::FarCall;
 pub use runner::Runner;
 pub use serve::serve;
+pub use show::{Shown, ask_to_show, session_code};

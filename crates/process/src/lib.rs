@@ -28,7 +28,7 @@ pub use deprecated::{Monitor, Notice};
 pub use detach::detach;
 pub use helper::Helper;
 pub use program_call::ProgramCall;
-pub use survey::{AgentProcess, FileLocks, Lock, running_pids};
+pub use survey::{AgentProcess, FileLocks, Lock, RunningProgram, program_name, running_pids};
 pub use watcher::{ProcessEvent, ProcessWatcher};
 
 /// One process, never to be confused with a later one that gets its number.

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use codogotchi_core::overview::Whereabouts;
-use codogotchi_engine::{DesktopActions, SessionStatus, SystemError};
+use codogotchi_core::overview::{Reached, Whereabouts};
+use codogotchi_engine::{DesktopActions, JumpTarget, SystemError};
 use codogotchi_store::Home;
 
 use crate::autostart::Autostart;
@@ -11,8 +11,8 @@ use crate::autostart::Autostart;
 pub struct SystemActions;
 
 impl DesktopActions for SystemActions {
-    fn raise_terminal(&self, session: &SessionStatus) -> Result<(), Whereabouts> {
-        codogotchi_jump::raise_terminal(session)
+    fn raise_terminal(&self, target: &JumpTarget) -> Result<Reached, Whereabouts> {
+        codogotchi_jump::raise_terminal(target)
     }
 
     fn set_start_at_login(&self, home: &Home, enabled: bool) -> Result<(), SystemError> {

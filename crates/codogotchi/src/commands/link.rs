@@ -6,8 +6,9 @@ use std::process::ExitCode;
 use anyhow::{Result, anyhow, ensure};
 use codogotchi::advice;
 use codogotchi_core::overview::counted;
-use codogotchi_engine::{Action, Engine};
+use codogotchi_engine::{Action, Engine, JumpTarget};
 use codogotchi_files::plain_text;
+use codogotchi_link::{Shown, session_code};
 use codogotchi_store::{Home, Instance, links};
 use jiff::Timestamp;
 
@@ -39,6 +40,11 @@ enum Command {
     List,
     /// Be the far side: print this machine's sessions until standard input ends
     Serve,
+    /// Be the far side of a jump: select a session's pane, and print which login shows it
+    Show {
+        /// What the near side calls the session
+        code: String,
+    },
 }
 
 impl Link {
@@ -48,6 +54,7 @@ impl Link {
             Command::Remove { name } => remove(&home, &name)?,
             Command::List => list(home)?,
             Command::Serve => codogotchi_link::serve(home, io::stdin(), io::stdout().lock())?,
+            Command::Show { code } => show(&home, &code)?,
         }
         Ok(ExitCode::SUCCESS)
     }
@@ -102,6 +109,13 @@ fn list(home: Home) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn show(home: &Home, code: &str) -> Result<()> {
+    let state = Engine::look_once(home.clone());
+    let session = state.snapshot.sessions.iter().find(|it| it.host().is_none() && session_code(&it.key) == code);
+    let shown = session.map_or(Shown::Unknown, |it| codogotchi_jump::show_to_link(&JumpTarget::new(it, &state, home)));
+    Ok(writeln!(io::stdout(), "{}", shown.line())?)
 }
 
 fn quoted(command: &[String]) -> String {

@@ -13,7 +13,7 @@ use super::perform;
 
 #[derive(clap::Args)]
 pub struct Ack {
-    /// A session's id or its start, or a project's name, with @HOST for one link's. Without one, every session
+    /// A session's title, label, project, branch or id, with @HOST for one link's. Without one, every session
     session: Option<String>,
 }
 
@@ -26,7 +26,7 @@ impl Ack {
 
 #[derive(clap::Args)]
 pub struct Dismiss {
-    /// A session's id or its start, or a project's name, with @HOST for one link's
+    /// A session's title, label, project, branch or id, with @HOST for one link's
     #[arg(required_unless_present = "all")]
     session: Option<String>,
     /// Every session
@@ -43,7 +43,7 @@ impl Dismiss {
 
 #[derive(clap::Args)]
 pub struct Jump {
-    /// A session's id or its start, or a project's name. Without one, the next that is blocked or needs you
+    /// A session's title, label, project, branch or id. Without one, the next that is blocked or needs you
     session: Option<String>,
 }
 
@@ -52,17 +52,25 @@ impl Jump {
         match perform_on(home, self.session, Action::Jump)? {
             Outcome::NothingNeedsYou => print_line("Nothing needs you.")?,
             Outcome::TerminalNotRaised(sentence) => {
-                // What a hot key starts has nowhere to print.
-                if !io::stderr().is_terminal()
-                    && let Err(error) = codogotchi_system::notify("The session's terminal cannot be raised", &sentence)
-                {
-                    log::debug!("{error}");
-                }
+                notify_if_unseen("The session's terminal cannot be raised", &sentence);
                 return Ok(fail(sentence, 1));
+            }
+            Outcome::TerminalPartlyRaised(sentence) => {
+                notify_if_unseen("Almost there", &sentence);
+                print_line(format!("{sentence}."))?;
             }
             _ => {}
         }
         Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// What a hot key starts has nowhere to print.
+fn notify_if_unseen(summary: &str, sentence: &str) {
+    if !io::stderr().is_terminal()
+        && let Err(error) = codogotchi_system::notify(summary, sentence)
+    {
+        log::debug!("{error}");
     }
 }
 

@@ -27,7 +27,7 @@ pub use self::notification::NotificationText;
 pub use self::remark::Remark;
 pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
-pub use self::whereabouts::Whereabouts;
+pub use self::whereabouts::{Reached, Whereabouts};
 use crate::link_status::{LinkState, LinkStatus};
 use crate::names::SessionNames;
 use crate::session::{SessionKey, Urgency};

@@ -5,8 +5,8 @@ use codogotchi_core::event::Question;
 use codogotchi_core::gate::Gate;
 use codogotchi_core::link_status::{LinkState, LinkStatus};
 use codogotchi_core::overview::{
-    Ages, Facts, NotificationText, Overview, SessionFacts, SessionState, ShownSession, Whereabouts, needs_you_sentence,
-    order,
+    Ages, Facts, NotificationText, Overview, Reached, SessionFacts, SessionState, ShownSession, Whereabouts,
+    needs_you_sentence, order,
 };
 use codogotchi_core::session::{Evidence, Session, SessionKey, Source, Urgency, View};
 use codogotchi_core::situation::Situation;
@@ -103,8 +103,10 @@ fn presenting_leaves_every_name_out_of_every_view() {
     assert_eq!(texts[0], "Claude Code|a link|needs approval · 2 subagents|1 min");
     assert!(texts.iter().any(|text| text.contains("sessions|Claude Code and 3 more need you")), "{texts:?}");
     let named = || Some("secret".to_owned());
-    for host in [named(), None] {
-        texts.push(Whereabouts { host, tmux_pane: named(), program: None, folder: named() }.sentence(true));
+    for (host, tmux_pane) in [(named(), named()), (None, named()), (None, None)] {
+        texts.extend(Reached::Host { tmux_pane: tmux_pane.clone() }.sentence(host.as_deref(), true));
+        let whereabouts = Whereabouts { host, tmux_pane, zellij_session: named(), program: None, folder: named() };
+        texts.push(whereabouts.sentence(true));
     }
     assert_eq!(texts.iter().find(|text| text.contains("secret")), None);
 }

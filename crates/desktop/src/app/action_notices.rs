@@ -20,10 +20,13 @@ pub fn notice_for(action: &Action, trigger: Trigger, result: ActionResult, now: 
         }
     };
     match (outcome, action) {
-        (Outcome::TerminalNotRaised(sentence), _) if trigger == Trigger::Click => {
+        (Outcome::TerminalNotRaised(sentence) | Outcome::TerminalPartlyRaised(sentence), _)
+            if trigger == Trigger::Click =>
+        {
             Some(Notice::in_bubble(sentence, now))
         }
         (Outcome::TerminalNotRaised(sentence), _) => Some(Notice::failed(&failure_title(action), &sentence, now)),
+        (Outcome::TerminalPartlyRaised(sentence), _) => Some(Notice::done("Almost there", vec![sentence], now)),
         (Outcome::NothingNeedsYou, _) if trigger == Trigger::Menu => {
             Some(Notice::failed(&failure_title(action), "Nothing needs you", now))
         }

@@ -28,8 +28,9 @@ const OTHER_PACKAGES: &[&str] = &[
     // A private Wayland desktop.
     "grim",
     "sway",
-    // Terminals to jump to, and what the samples use.
+    // Terminals to jump to, repositories to name sessions by, and what the samples use.
     "foot",
+    "git",
     "jq",
     "tmux",
     "xterm",

@@ -1,9 +1,10 @@
 //! Chooses the session to jump to, and raises its terminal. Repeated jumps go round the sessions.
 
-use codogotchi_core::overview::order;
-use codogotchi_core::session::SessionKey;
+use codogotchi_core::names::SessionNames;
+use codogotchi_core::overview::{Reached, order};
+use codogotchi_core::session::{SessionKey, Source};
 use codogotchi_files::plain_text;
-use codogotchi_store::{Config, Home};
+use codogotchi_store::{Config, Home, links};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +14,28 @@ use crate::snapshot::EngineState;
 
 /// Each press of a hot key is a process of its own, so the round is kept in a file.
 const FILE: &str = "jumped.json";
+
+/// A session, with all that may help to find its terminal.
+#[derive(Debug, Clone)]
+pub struct JumpTarget {
+    pub session: SessionStatus,
+    pub names: SessionNames,
+    /// The saved command of the link that it comes through.
+    pub link_command: Option<Vec<String>>,
+    /// Its agent's own files are read, so its process is known if it can be.
+    pub is_followed: bool,
+}
+
+impl JumpTarget {
+    pub fn new(session: &SessionStatus, state: &EngineState, home: &Home) -> Self {
+        Self {
+            session: session.clone(),
+            names: state.snapshot.sessions.names(&session.key).clone(),
+            link_command: session.host().and_then(|host| links::saved(home).ok()??.remove(host)),
+            is_followed: matches!(session.key.source(), Source::Agent(agent) if state.config.follows(agent)),
+        }
+    }
+}
 
 #[derive(Default, Serialize, Deserialize)]
 struct Visits {
@@ -70,15 +93,15 @@ pub(super) fn jump(
     if let Err(error) = home.save(FILE, &visits) {
         log::warn!("{error}");
     }
-    match desktop.raise_terminal(session) {
-        Ok(()) => {
-            acknowledge(home, [session])?;
-            Ok(Outcome::Done)
-        }
-        Err(whereabouts) => {
-            // It may have been turned on during the search.
-            let presenting = state.config.presenting || Config::load(home).0.presenting;
-            Ok(Outcome::TerminalNotRaised(plain_text(&whereabouts.sentence(presenting))))
-        }
+    let result = desktop.raise_terminal(&JumpTarget::new(session, state, home));
+    if matches!(result, Ok(Reached::Session | Reached::Window)) {
+        acknowledge(home, [session])?;
     }
+    // It may have been turned on during the search.
+    let presenting = state.config.presenting || Config::load(home).0.presenting;
+    Ok(match result.map(|reached| reached.sentence(session.host(), presenting)) {
+        Ok(None) => Outcome::Done,
+        Ok(Some(sentence)) => Outcome::TerminalPartlyRaised(plain_text(&sentence)),
+        Err(whereabouts) => Outcome::TerminalNotRaised(plain_text(&whereabouts.sentence(presenting))),
+    })
 }

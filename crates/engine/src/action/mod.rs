@@ -12,7 +12,7 @@ use codogotchi_agents::SetupError;
 use codogotchi_core::activity::Activity;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::gate::Gate;
-use codogotchi_core::overview::Whereabouts;
+use codogotchi_core::overview::{Reached, Whereabouts};
 use codogotchi_store::config::{ConfigError, Key};
 use codogotchi_store::{Home, Request, StoreError};
 use jiff::{SignedDuration, Timestamp};
@@ -20,11 +20,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub use self::hooks::HookEdit;
+pub use self::jump::JumpTarget;
 pub use self::perform::perform;
 pub(crate) use self::perform::{acknowledge, dismiss, perform_with};
 pub use self::request_hooks::{RequestHooksEdit, agent_setup, sync_request_hooks};
 pub use self::selection::Selection;
-use crate::sessions::SessionStatus;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -89,6 +89,8 @@ pub enum Outcome {
     NothingNeedsYou,
     /// With one line that says where the session runs, fit to be shown.
     TerminalNotRaised(String),
+    /// A window was raised, but may not show the session. With one line that says so, fit to be shown.
+    TerminalPartlyRaised(String),
     HooksEdited(HookEdit),
     /// A setting for requests was saved.
     RequestHooksEdited(RequestHooksEdit),
@@ -119,7 +121,7 @@ pub enum ActionError {
 
 /// The parts of actions that need a desktop, of which the engine knows nothing. Each may block.
 pub trait DesktopActions: Send + Sync {
-    fn raise_terminal(&self, session: &SessionStatus) -> Result<(), Whereabouts>;
+    fn raise_terminal(&self, target: &JumpTarget) -> Result<Reached, Whereabouts>;
 
     fn set_start_at_login(&self, home: &Home, enabled: bool) -> Result<(), SystemError>;
 

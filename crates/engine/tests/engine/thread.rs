@@ -5,10 +5,10 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Mutex};
 
 use codogotchi_core::activity::Activity;
-use codogotchi_core::overview::Whereabouts;
+use codogotchi_core::overview::{Reached, Whereabouts};
 use codogotchi_engine::{
-    Action, ActionError, ActionResult, DesktopActions, Engine, EngineState, EngineThread, Listener, Outcome, Selection,
-    SessionStatus, SystemError,
+    Action, ActionError, ActionResult, DesktopActions, Engine, EngineState, EngineThread, JumpTarget, Listener,
+    Outcome, Selection, SystemError,
 };
 use codogotchi_store::config::Key;
 use codogotchi_store::{Config, Home, Instance, Request};
@@ -20,9 +20,9 @@ use tempfile::TempDir;
 struct SlowDesktop(Mutex<Receiver<()>>);
 
 impl DesktopActions for SlowDesktop {
-    fn raise_terminal(&self, session: &SessionStatus) -> Result<(), Whereabouts> {
+    fn raise_terminal(&self, target: &JumpTarget) -> Result<Reached, Whereabouts> {
         let _ = self.0.lock().unwrap().recv();
-        Err(Whereabouts { folder: Some(format!("/{}\u{1b}", session.key.id())), ..Whereabouts::default() })
+        Err(Whereabouts { folder: Some(format!("/{}\u{1b}", target.session.key.id())), ..Whereabouts::default() })
     }
 
     fn set_start_at_login(&self, _: &Home, _: bool) -> Result<(), SystemError> {

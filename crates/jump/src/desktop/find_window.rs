@@ -1,6 +1,8 @@
 //! Chooses, among a desktop's windows, the one that shows a terminal.
 
-use super::WindowFocus;
+use codogotchi_core::overview::Reached;
+
+use super::{WindowFocus, editor_titles};
 use crate::clues::TerminalClues;
 
 #[derive(Debug, Clone, Default)]
@@ -28,16 +30,31 @@ pub fn candidates<'a>(windows: &'a [Window], clues: &TerminalClues) -> Vec<&'a W
 
 /// A title decides only if no other candidate has the same words.
 pub fn choose<'a>(windows: &'a [Window], clues: &TerminalClues) -> Option<&'a Window> {
-    let mut candidates = candidates(windows, clues);
-    if candidates.len() > 1
-        && let Some(hint) = &clues.title_hint
-    {
-        candidates.retain(|window| window.title.contains(hint));
-    }
+    let candidates = candidates(windows, clues);
+    let only_with = |fits: &dyn Fn(&str) -> bool| only(candidates.iter().copied().filter(|window| fits(&window.title)));
     match candidates[..] {
+        [] if clues.editor.is_some() => editor_titles::choose(&Vec::from_iter(windows), clues),
         [only] => Some(only),
-        _ => None,
+        // An editor's title has a file's name too, which could hold any words.
+        _ if candidates.iter().any(|window| editor_titles::is_editor(window)) => {
+            editor_titles::choose(&candidates, clues)
+        }
+        _ => only_with(&|title| shows_session(title, clues))
+            .or_else(|| clues.title_hints.iter().find_map(|hint| only_with(&|title| title.contains(hint)))),
     }
+}
+
+/// How near raising this window comes. Its title is that of the tab in front.
+pub fn reached(window: &Window, clues: &TerminalClues, has_tabs: bool) -> Reached {
+    if has_tabs && !shows_session(&window.title, clues) { Reached::Window } else { Reached::Session }
+}
+
+fn shows_session(window_title: &str, clues: &TerminalClues) -> bool {
+    clues.session_title.as_ref().is_some_and(|title| window_title.ends_with(title))
+}
+
+fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
 }
 
 pub fn window_focus(windows: &[Window], clues: &TerminalClues, has_tabs: impl FnOnce(&Window) -> bool) -> WindowFocus {
@@ -78,9 +95,24 @@ mod tests {
         ];
         for (lineage, window_id, hint, picked, seen) in cases {
             let terminal = Terminal { x11_window: Some(window_id.into()), ..Terminal::default() };
-            let clues = TerminalClues { lineage: lineage.to_vec(), terminal, title_hint: Some(hint.into()) };
+            let clues = TerminalClues {
+                lineage: lineage.to_vec(),
+                terminal,
+                title_hints: vec![hint.into()],
+                ..TerminalClues::default()
+            };
             assert_eq!(choose(&windows, &clues).map(|window| window.id), picked, "{clues:?}");
             assert_eq!(window_focus(&windows, &clues, |_| false), seen, "{clues:?}");
         }
+    }
+
+    #[test]
+    fn a_sessions_title_tells_its_window_and_that_its_tab_is_in_front() {
+        let window = |id, title: &str| Window { id, pid: Some(7), title: title.into(), ..Window::default() };
+        let windows = [window(1, "~/shop"), window(2, "✳ Fix refunds")];
+        let (session_title, title_hints) = (Some("Fix refunds".into()), vec!["shop".into()]);
+        let clues = TerminalClues { lineage: vec![7], session_title, title_hints, ..TerminalClues::default() };
+        assert_eq!(choose(&windows, &clues).map(|window| window.id), Some(2));
+        assert_eq!(windows.each_ref().map(|window| reached(window, &clues, true)), [Reached::Window, Reached::Session]);
     }
 }

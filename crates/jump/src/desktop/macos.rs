@@ -1,8 +1,11 @@
 //! Raises terminals on macOS, through the system's own programs. Only choosing a tab needs the user's permission.
 
 use std::collections::BTreeSet;
+use std::env;
 
-use super::{Desktop, WindowFocus};
+use codogotchi_core::overview::Reached;
+
+use super::{Desktop, WindowFocus, macos_editors};
 use crate::clues::TerminalClues;
 use crate::programs::Programs;
 
@@ -49,24 +52,27 @@ pub fn connect() -> Option<Box<dyn Desktop>> {
 struct MacOs;
 
 impl Desktop for MacOs {
-    fn raise(&self, clues: &TerminalClues, programs: &dyn Programs) -> bool {
+    fn raise(&self, clues: &TerminalClues, programs: &dyn Programs) -> Option<Reached> {
+        let app = app(clues)?;
         // `open` would start an app that does not run, and a file could name any.
-        let Some(app) = app(clues).filter(|app| pid_of(app, programs).is_some()) else { return false };
-        if programs.run("open", &["-b", app]).is_none() {
-            return false;
-        }
+        let owner = pid_of(app, programs)?;
+        let folder = env::home_dir().and_then(|home| macos_editors::open_folder_holding(&clues.folders, app, &home));
+        programs.run("open", &["-b", app].into_iter().chain(folder.as_deref()).collect::<Vec<_>>())?;
+        let processes = processes(programs);
+        let tty = processes.iter().find(|it| Some(&it.pid) == clues.lineage.first()).and_then(|it| it.tty.as_deref());
         let script = match app {
-            TERMINAL => SELECT_IN_TERMINAL,
-            ITERM => SELECT_IN_ITERM,
-            _ => return true,
+            TERMINAL => Some(SELECT_IN_TERMINAL),
+            ITERM => Some(SELECT_IN_ITERM),
+            _ => None,
         };
-        if let Some(pid) = clues.lineage.first()
-            && let Some(tty) = processes(programs).into_iter().find(|process| process.pid == *pid).and_then(|it| it.tty)
-        {
+        if let Some((script, tty)) = script.zip(tty) {
             // The first time, this waits until the user has answered a prompt. The app is in front either way.
             programs.start("osascript", &["-e", script, &format!("/dev/{tty}")]);
+            return Some(Reached::Session);
         }
-        true
+        let may_show_another =
+            macos_editors::is_editor(app) && folder.is_none() || terminals_below(owner, &processes).len() > 1;
+        Some(if may_show_another { Reached::Window } else { Reached::Session })
     }
 
     fn window_focus(&self, clues: &TerminalClues, programs: &dyn Programs) -> WindowFocus {
@@ -136,7 +142,7 @@ mod tests {
 
     fn clues(app: &str) -> TerminalClues {
         let terminal = Terminal { macos_app: Some(app.into()), ..Terminal::default() };
-        TerminalClues { lineage: vec![411], terminal, title_hint: None }
+        TerminalClues { lineage: vec![411], terminal, ..TerminalClues::default() }
     }
 
     fn mac(front: &'static str, processes: &'static str) -> ScriptedPrograms {
@@ -152,10 +158,18 @@ mod tests {
     #[test]
     fn the_app_is_raised_and_its_tab_is_named_as_an_argument() {
         let programs = mac("", TWO_TABS);
-        assert!(MacOs.raise(&clues(TERMINAL), &programs));
+        assert_eq!(MacOs.raise(&clues(TERMINAL), &programs), Some(Reached::Session));
         let calls = programs.calls.take();
         assert_eq!(calls[1], ["open", "-b", TERMINAL]);
         assert_eq!(calls[3], ["osascript", "-e", SELECT_IN_TERMINAL, "/dev/ttys003", "&"]);
+    }
+
+    #[test]
+    fn another_app_with_several_tabs_is_raised_without_its_tab() {
+        for (processes, reached) in [(ONE_TAB, Reached::Session), (TWO_TABS, Reached::Window)] {
+            let programs = ScriptedPrograms::new(&[("lsappinfo", "\"pid\"=304\n"), ("ps -A", processes), ("open", "")]);
+            assert_eq!(MacOs.raise(&clues("com.mitchellh.ghostty"), &programs), Some(reached));
+        }
     }
 
     #[test]
@@ -174,7 +188,7 @@ mod tests {
     fn an_app_that_does_not_run_is_never_started() {
         let programs = mac("", ONE_TAB);
         for app in ["com.example.other", "-a", "x\" to quit"] {
-            assert!(!MacOs.raise(&clues(app), &programs));
+            assert_eq!(MacOs.raise(&clues(app), &programs), None);
         }
         assert_eq!(programs.lines(), ["lsappinfo info -only pid com.example.other"]);
     }

@@ -1,11 +1,19 @@
 //! Finds, raises and watches windows, with a module for each desktop.
 
 #[cfg(not(target_os = "macos"))]
+mod editor_titles;
+#[cfg(not(target_os = "macos"))]
 mod find_window;
+#[cfg(target_os = "linux")]
+mod hyprland;
 #[cfg(target_os = "linux")]
 mod linux;
 #[cfg(any(target_os = "macos", test))]
 mod macos;
+#[cfg(any(target_os = "macos", test))]
+mod macos_editors;
+#[cfg(target_os = "linux")]
+mod niri;
 #[cfg(target_os = "linux")]
 mod sway;
 #[cfg(windows)]
@@ -13,6 +21,7 @@ mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
 
+use codogotchi_core::overview::Reached;
 #[cfg(target_os = "linux")]
 pub use linux::{connect, listen_on};
 #[cfg(target_os = "macos")]
@@ -38,7 +47,8 @@ pub enum WindowFocus {
 pub type Subscription = Box<dyn Send>;
 
 pub trait Desktop {
-    fn raise(&self, clues: &TerminalClues, programs: &dyn Programs) -> bool;
+    /// `None` if no window was raised.
+    fn raise(&self, clues: &TerminalClues, programs: &dyn Programs) -> Option<Reached>;
 
     fn window_focus(&self, clues: &TerminalClues, programs: &dyn Programs) -> WindowFocus;
 

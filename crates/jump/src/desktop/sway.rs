@@ -6,9 +6,10 @@ use std::env;
 use std::io::{Read, Write};
 use std::os::unix::net::UnixStream;
 
+use codogotchi_core::overview::Reached;
 use serde_json::Value;
 
-use super::find_window::{Window, choose};
+use super::find_window::Window;
 use super::{Desktop, Subscription, WindowFocus, linux};
 use crate::clues::TerminalClues;
 use crate::programs::{Programs, TIMEOUT};
@@ -17,7 +18,6 @@ const MAGIC: &[u8; 6] = b"i3-ipc";
 const RUN_COMMAND: u32 = 0;
 const SUBSCRIBE: u32 = 2;
 const GET_TREE: u32 = 4;
-const LONGEST_MESSAGE: u32 = 16 << 20;
 
 pub struct Sway(UnixStream);
 
@@ -39,7 +39,7 @@ impl Sway {
         let mut header = [0; MAGIC.len() + 8];
         (&self.0).read_exact(&mut header).ok()?;
         let length = u32::from_ne_bytes(*header.strip_prefix(MAGIC)?.first_chunk()?);
-        if length > LONGEST_MESSAGE {
+        if length > linux::LONGEST_MESSAGE {
             return None;
         }
         let mut text = vec![0; length as usize];
@@ -71,9 +71,11 @@ fn collect_windows(node: &Value, windows: &mut Vec<Window>) {
 }
 
 impl Desktop for Sway {
-    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> bool {
-        let Some(id) = choose(&self.windows(), clues).map(|window| window.id) else { return false };
-        self.ask(RUN_COMMAND, &format!("[con_id={id}] focus")).is_some_and(|answer| answer[0]["success"] == true)
+    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> Option<Reached> {
+        linux::raise(&self.windows(), clues, |window| {
+            let answer = self.ask(RUN_COMMAND, &format!("[con_id={}] focus", window.id));
+            answer.is_some_and(|answer| answer[0]["success"] == true)
+        })
     }
 
     fn window_focus(&self, clues: &TerminalClues, _: &dyn Programs) -> WindowFocus {

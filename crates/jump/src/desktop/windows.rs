@@ -5,6 +5,7 @@
 
 #![allow(unsafe_code)]
 
+use codogotchi_core::overview::Reached;
 use windows_sys::Win32::Foundation::{HWND, LPARAM};
 use windows_sys::Win32::UI::WindowsAndMessaging::{
     EnumWindows, GA_ROOTOWNER, GetAncestor, GetClassNameW, GetForegroundWindow, GetShellWindow, GetWindowTextW,
@@ -28,29 +29,37 @@ pub fn connect() -> Option<Box<dyn Desktop>> {
 struct Win32;
 
 impl Desktop for Win32 {
-    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> bool {
-        let (windows, _) = list_windows();
-        let Some(window) = find_window::choose(&windows, clues).map(|window| window.id as HWND) else { return false };
-        // SAFETY: these calls take no pointers, and merely fail on a window that has gone.
-        unsafe {
-            if IsIconic(window) != 0 {
-                ShowWindowAsync(window, SW_RESTORE);
-            }
-            // The first is refused to a program that a hot key started, as it received no input itself.
-            if SetForegroundWindow(window) == 0 {
-                SwitchToThisWindow(window, 1);
-                return GetForegroundWindow() == window;
-            }
-        }
-        true
+    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> Option<Reached> {
+        let (windows, consoles) = list_windows();
+        let window = find_window::choose(&windows, clues)?;
+        bring_to_front(window.id as HWND)
+            .then(|| find_window::reached(window, clues, console_count(window, &consoles) > 1))
     }
 
     fn window_focus(&self, clues: &TerminalClues, _: &dyn Programs) -> WindowFocus {
         let (windows, consoles) = list_windows();
-        find_window::window_focus(&windows, clues, |window| {
-            consoles.iter().filter(|&&frame| frame == window.id).count() != 1
-        })
+        find_window::window_focus(&windows, clues, |window| console_count(window, &consoles) != 1)
     }
+}
+
+/// It is 0 for an editor, whose terminals cannot be counted.
+fn console_count(window: &Window, consoles: &[u64]) -> usize {
+    consoles.iter().filter(|&&frame| frame == window.id).count()
+}
+
+fn bring_to_front(window: HWND) -> bool {
+    // SAFETY: these calls take no pointers, and merely fail on a window that has gone.
+    unsafe {
+        if IsIconic(window) != 0 {
+            ShowWindowAsync(window, SW_RESTORE);
+        }
+        // The first is refused to a program that a hot key started, as it received no input itself.
+        if SetForegroundWindow(window) == 0 {
+            SwitchToThisWindow(window, 1);
+            return GetForegroundWindow() == window;
+        }
+    }
+    true
 }
 
 /// The visible windows, once for each process that has a part in one, and for each console the window that shows it.

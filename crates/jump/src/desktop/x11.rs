@@ -2,6 +2,7 @@
 
 use std::os::fd::AsFd;
 
+use codogotchi_core::overview::Reached;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
@@ -9,7 +10,7 @@ use x11rb::protocol::xproto::{
 };
 use x11rb::rust_connection::RustConnection;
 
-use super::find_window::{Window, choose};
+use super::find_window::Window;
 use super::{Desktop, Subscription, WindowFocus, linux};
 use crate::clues::TerminalClues;
 use crate::programs::Programs;
@@ -79,11 +80,8 @@ impl X11 {
         let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
         self.connection.send_event(false, self.root, mask, message).is_ok_and(|sent| sent.check().is_ok())
     }
-}
 
-impl Desktop for X11 {
-    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> bool {
-        let Some(id) = choose(&self.windows(), clues).and_then(|window| window.x11_id) else { return false };
+    fn activate(&self, id: u32) -> bool {
         // Some window managers would bring the window to this workspace instead.
         if let &[workspace] = self.numbers(id, self.atoms._NET_WM_DESKTOP).as_slice()
             && workspace != EVERY_WORKSPACE
@@ -92,6 +90,12 @@ impl Desktop for X11 {
             self.ask_manager(self.root, self.atoms._NET_CURRENT_DESKTOP, workspace);
         }
         self.ask_manager(id, self.atoms._NET_ACTIVE_WINDOW, FROM_A_PAGER)
+    }
+}
+
+impl Desktop for X11 {
+    fn raise(&self, clues: &TerminalClues, _: &dyn Programs) -> Option<Reached> {
+        linux::raise(&self.windows(), clues, |window| window.x11_id.is_some_and(|id| self.activate(id)))
     }
 
     fn window_focus(&self, clues: &TerminalClues, _: &dyn Programs) -> WindowFocus {

@@ -3,3 +3,4 @@
 pub mod kitty;
 pub mod tmux;
 pub mod wezterm;
+pub mod zellij;

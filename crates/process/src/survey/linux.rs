@@ -1,4 +1,4 @@
-//! Processes, their folders and their locks on Linux, read from `/proc`.
+//! Processes, their folders, ports and locks on Linux, read from `/proc`.
 
 use std::cell::OnceCell;
 use std::fs;
@@ -14,6 +14,24 @@ pub fn pids() -> Vec<u32> {
 
 pub fn working_folder(pid: u32) -> Option<PathBuf> {
     fs::read_link(format!("/proc/{pid}/cwd")).ok()
+}
+
+pub fn may_read_terminal(pid: u32) -> bool {
+    let input = fs::read_link(format!("/proc/{pid}/fd/0")).unwrap_or_default();
+    input.starts_with("/dev/pts") || input.to_string_lossy().starts_with("/dev/tty")
+}
+
+pub fn local_ports(pid: u32) -> Vec<u16> {
+    let open = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
+    let open: Vec<_> = open.flat_map(|entry| entry.path().read_link()).collect();
+    // The second column is like `0100007F:9C40`, and the tenth is the socket's inode.
+    let port = |row: &str| {
+        let mut columns = row.split_whitespace();
+        let (address, socket) = (columns.nth(1)?, PathBuf::from(format!("socket:[{}]", columns.nth(7)?)));
+        u16::from_str_radix(address.rsplit(':').next()?, 16).ok().filter(|_| open.contains(&socket))
+    };
+    let tables = ["tcp", "tcp6"].map(|name| fs::read_to_string(format!("/proc/{pid}/net/{name}")).unwrap_or_default());
+    tables.iter().flat_map(|table| table.lines()).filter_map(port).collect()
 }
 
 /// Looks at other programs' locks, as they stand at its first use. It takes none, which could make theirs fail.

@@ -36,6 +36,14 @@ pub fn working_folder(pid: u32) -> Option<PathBuf> {
     Some(OsString::from_vec(bytes.collect()).into())
 }
 
+pub fn may_read_terminal(pid: u32) -> bool {
+    !crate::os::reads_from_parent(pid)
+}
+
+pub fn local_ports(_pid: u32) -> Vec<u16> {
+    Vec::new()
+}
+
 /// Looks at other programs' locks. It takes none, which could make theirs fail.
 #[derive(Default)]
 #[non_exhaustive]

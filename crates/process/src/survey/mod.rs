@@ -4,6 +4,7 @@
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod current;
+mod programs;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -11,6 +12,7 @@ use std::time::SystemTime;
 
 use codogotchi_specs::Agent;
 pub use current::FileLocks;
+pub use programs::{RunningProgram, program_name};
 
 use crate::agent::{is_daemon, is_program, may_be_program};
 use crate::{ProcessId, os};

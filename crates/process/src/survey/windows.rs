@@ -16,6 +16,14 @@ pub fn working_folder(_pid: u32) -> Option<PathBuf> {
     None
 }
 
+pub fn may_read_terminal(_pid: u32) -> bool {
+    true
+}
+
+pub fn local_ports(_pid: u32) -> Vec<u16> {
+    Vec::new()
+}
+
 /// Looks at other programs' locks. It takes none, which could make theirs fail.
 #[derive(Default)]
 #[non_exhaustive]

@@ -1,10 +1,14 @@
 //! Many sessions: jumping to them, other machines, status bars and notifications.
 
 mod clicking;
+mod compositors;
 mod fixtures;
 mod jump_ack_dismiss;
+mod labels;
 mod links;
+mod named_agents;
 mod notifications;
+mod reaching;
 mod ssh;
 mod sshd;
 mod status_bars;
