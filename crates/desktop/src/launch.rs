@@ -7,6 +7,7 @@ use codogotchi_engine::{Engine, EngineHandle, EngineThread};
 use codogotchi_jump::FocusObserver;
 use codogotchi_link::Runner;
 use codogotchi_platform::{Backend, Limit, Waker};
+use codogotchi_requests::{RequestListener, Requests};
 use codogotchi_store::{Home, Instance, Logger};
 use codogotchi_system::{
     FaultyFileNotifier, SystemActions, WaitReminder, accept_restarted_bus, allocator, second_gpu, start_services,
@@ -37,7 +38,8 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
     });
     let (welcome_shown, welcome_thread) =
         options.welcome.as_ref().and_then(|_| welcome::use_up_once_shown(home.clone())).unzip();
-    let (environment, engine) = start_engine(home, instance, waker)?;
+    let requests = Requests::new(Arc::clone(&waker));
+    let (environment, engine) = start_engine(home, instance, requests.clone(), waker)?;
     let app = App::new(Environment { welcome_shown, ..environment }, options)?;
     let backend = Backend::choose()?;
     if let Some(Limit { what, remedy }) = backend.notice() {
@@ -47,6 +49,7 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
         let _ = loop_waker.set(waker);
         // Not before: a launch that finds no display must connect no link, and use up no notification.
         engine.add_listener(Runner::default());
+        engine.add_listener(RequestListener::new(requests));
         engine.add_listener(WaitReminder::default());
         engine.add_listener(FaultyFileNotifier::default());
         app
@@ -57,7 +60,12 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
     outcome
 }
 
-fn start_engine(home: Home, instance: Instance, waker: Waker) -> Result<(Environment, EngineHandle), DesktopError> {
+fn start_engine(
+    home: Home,
+    instance: Instance,
+    requests: Requests,
+    waker: Waker,
+) -> Result<(Environment, EngineHandle), DesktopError> {
     let clock = SystemClock::start();
     let mut engine = Engine::open(home.clone());
     engine.serve(instance);
@@ -69,6 +77,7 @@ fn start_engine(home: Home, instance: Instance, waker: Waker) -> Result<(Environ
     let environment = Environment {
         clock: Box::new(clock),
         engine: Box::new(engine),
+        requests: Box::new(requests),
         open_device: Box::new(|platform, passed_over| {
             Ok(Box::new(GpuDevice::open(Some(&platform.display()), passed_over)?))
         }),

@@ -16,6 +16,7 @@ mod menu;
 mod notice;
 mod offscreen;
 mod pet;
+mod request_source;
 mod session_overlay;
 mod sprites;
 mod welcome;

@@ -7,6 +7,7 @@ use crate::canvas::Canvas;
 use crate::hearts::{self, Hearts};
 use crate::marks::Mark;
 use crate::panel::{Drawing, Emphasis, HitTarget};
+use crate::request::RequestBox;
 use crate::text::{Line, Typesetter};
 use crate::theme::{AMBER, BACKGROUND, Colour, HIGHLIGHT, QUIET_TEXT, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
 
@@ -83,7 +84,8 @@ impl Card {
 
     pub(crate) fn draw(&self, emphasis: &Emphasis, typesetter: &mut Typesetter, scale: f32) -> Option<Drawing> {
         let blocks: Vec<_> = self.blocks.iter().map(|block| self.lay_out(block, typesetter, scale)).collect();
-        let height = blocks.iter().map(LaidOutBlock::height).sum::<f32>() + 2.0 * PADDING;
+        let request_height = emphasis.request.as_ref().map_or(0.0, RequestBox::height);
+        let height = blocks.iter().map(LaidOutBlock::height).sum::<f32>() + request_height + 2.0 * PADDING;
         let top = if self.tail.is_some_and(|tail| tail.points_up) { TAIL_LENGTH } else { 0.0 };
         let tail_height = if self.tail.is_some() { TAIL_LENGTH } else { 0.0 };
         let mut canvas = Canvas::new(size2(self.width, height + tail_height), scale)?;
@@ -127,6 +129,9 @@ impl Card {
                 }
             }
             y = area.max_y();
+        }
+        if let Some(request) = &emphasis.request {
+            request.draw(&mut canvas, typesetter, y, self.width);
         }
         Some(Drawing { picture: canvas.finish(), targets })
     }

@@ -8,6 +8,7 @@ mod label;
 mod marks;
 mod menu;
 mod panel;
+mod request;
 mod text;
 mod theme;
 
@@ -19,4 +20,5 @@ pub use label::Label;
 pub use marks::{Mark, Marks};
 pub use menu::{MenuPage, MenuRow, Tick};
 pub use panel::{Drawing, Emphasis, HitTarget, Panel};
+pub use request::{ButtonStyle, LineEnd, RequestBox, RequestButton, RequestLine, RequestLines};
 pub use text::Typesetter;

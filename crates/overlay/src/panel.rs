@@ -3,7 +3,7 @@
 use codogotchi_core::geometry::{Logical, Point, Rect};
 
 use crate::canvas::Picture;
-use crate::{Card, Hearts, Label, Marks, MenuPage, Typesetter};
+use crate::{Card, Hearts, Label, Marks, MenuPage, RequestBox, Typesetter};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Panel {
@@ -21,7 +21,7 @@ pub enum HitTarget {
     Dismiss(usize),
 }
 
-/// Which of a panel's sessions are drawn quieter or brighter than the rest, counted as in [`HitTarget`].
+/// What is drawn on a panel besides its own fields. Sessions are counted as in [`HitTarget`].
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Emphasis {
@@ -29,6 +29,8 @@ pub struct Emphasis {
     pub acknowledged: Vec<usize>,
     /// Lit although the pointer is not on it.
     pub lit: Option<usize>,
+    /// Below a card's blocks.
+    pub request: Option<RequestBox>,
 }
 
 impl Emphasis {

@@ -5,6 +5,7 @@ mod commands;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod pets;
+mod requests;
 #[cfg(target_os = "linux")]
 mod self_test;
 #[cfg(target_os = "linux")]

@@ -157,10 +157,20 @@ impl Body {
         }
     }
 
+    /// Whether letting go there would be a click.
+    pub fn would_be_click(&self, pointer: Point<f64, Desktop>) -> bool {
+        self.hold.as_ref().is_some_and(|hold| {
+            let mut grip = hold.grip;
+            grip.move_to(pointer);
+            !grip.is_drag() && !hold.is_catch
+        })
+    }
+
     pub(super) fn release(&mut self, now: Duration, pointer: Point<f64, Desktop>, may_fly: bool) -> Option<Release> {
+        let is_click = self.would_be_click(pointer);
         self.drag(now, pointer);
         let (hold, place) = self.hold.take().zip(self.place)?;
-        if !hold.grip.is_drag() && !hold.is_catch {
+        if is_click {
             return Some(Release::Click);
         }
         if hold.shaken_at.is_some_and(|shaken_at| now < shaken_at + NO_THROW_AFTER_SHAKE) {

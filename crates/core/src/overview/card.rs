@@ -2,10 +2,14 @@
 
 use std::time::Duration;
 
-use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
+use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
 
 use super::{Overview, SessionState, ShownSession, counted};
 use crate::activity::Activity;
+use crate::time::later;
+
+/// How long finished work has a bubble.
+const FINISHED_SHOWS: SignedDuration = SignedDuration::from_secs(6);
 
 /// A session in two lines.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,7 +66,17 @@ impl ShownSession<'_> {
     }
 }
 
-impl Overview<'_> {
+impl<'a> Overview<'a> {
+    /// Those that follow [`Self::in_bubble`] for a moment, the newest last. `ages` notes when the first will go.
+    pub fn just_finished(&self, ages: &mut Ages) -> Vec<ShownSession<'a>> {
+        let mut sessions = self.needing_you();
+        sessions.retain(|session| {
+            session.state() == SessionState::Done
+                && session.alert().is_some_and(|at| ages.is_within(FINISHED_SHOWS, at))
+        });
+        sessions
+    }
+
     /// The lines beyond the sessions, when the card lists `shown` of them from the one numbered `first`.
     pub fn card_footer(&self, first: usize, shown: usize) -> Vec<String> {
         let mut lines = Vec::new();
@@ -114,6 +128,20 @@ impl Ages {
         self.changes_in
     }
 
+    fn is_within(&mut self, length: SignedDuration, since: Timestamp) -> bool {
+        let left = later(since, length).duration_since(self.now);
+        // One that lies far ahead is from before the clock was set back.
+        let is_within = left.is_positive() && left <= length * 2;
+        if is_within {
+            self.note_change_in(left.unsigned_abs());
+        }
+        is_within
+    }
+
+    fn note_change_in(&mut self, left: Duration) {
+        self.changes_in = Some(self.changes_in.map_or(left, |earlier| earlier.min(left)));
+    }
+
     fn since(&mut self, since: Timestamp) -> String {
         // From a whole second, so that all the rows change together and are drawn once.
         let since = since.round(TimestampRound::new().smallest(Unit::Second).mode(RoundMode::Ceil)).unwrap_or(since);
@@ -126,7 +154,7 @@ impl Ages {
             _ => (format!("{} h {:02}", minutes / 60, minutes % 60), 60),
         };
         let left = Duration::from_secs((seconds / unit + 1) * unit) - elapsed;
-        self.changes_in = Some(self.changes_in.map_or(left, |earlier| earlier.min(left)));
+        self.note_change_in(left);
         text
     }
 }

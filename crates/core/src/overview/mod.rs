@@ -14,6 +14,7 @@ mod remark;
 pub mod request;
 mod screen_reader;
 mod session;
+mod tray;
 mod whereabouts;
 
 use std::collections::BTreeMap;
@@ -27,6 +28,7 @@ pub use self::notification::NotificationText;
 pub use self::remark::Remark;
 pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
+pub use self::tray::TrayLine;
 pub use self::whereabouts::{Reached, Whereabouts};
 use crate::link_status::{LinkState, LinkStatus};
 use crate::names::SessionNames;

@@ -66,9 +66,9 @@ fn tool_title(name: &str) -> String {
     }
 }
 
-/// Such as "2 of 4". Nothing for the only one.
-pub fn position(index: usize, count: usize) -> Option<String> {
-    (count > 1).then(|| format!("{} of {count}", index + 1))
+/// Of the button that shows the next request, such as "2 of 4 ›". Nothing for the only one.
+pub fn next_label(index: usize, count: usize) -> Option<String> {
+    (count > 1).then(|| format!("{} of {count} ›", index + 1))
 }
 
 impl RequestText {

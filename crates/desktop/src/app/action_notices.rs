@@ -36,6 +36,12 @@ pub fn notice_for(action: &Action, trigger: Trigger, result: ActionResult, now: 
         (Outcome::HooksEdited(edit), Action::Disconnect(agent)) => {
             Some(Notice::done(&format!("{} is disconnected", agent.title()), hook_paragraphs(edit), now))
         }
+        (Outcome::RequestHooksEdited(edit), _) if !edit.problems.is_empty() => {
+            Some(Notice::failed("An agent's hooks were not changed", &edit.problems.join("; "), now))
+        }
+        (Outcome::RequestHooksEdited(edit), _) if !edit.notes.is_empty() => {
+            Some(Notice::done("The setting is changed", edit.notes, now))
+        }
         _ => None,
     }
 }

@@ -78,6 +78,7 @@ impl App {
             now,
             wall_time: self.clock.wall_time(),
             state: &self.state,
+            requests: &self.requests,
             behaviour: self.behaviour(),
             sprites,
             scale: self.size.scale,

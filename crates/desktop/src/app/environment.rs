@@ -14,6 +14,7 @@ use crate::clock::Clock;
 use crate::engine_connection::EngineConnection;
 use crate::graphics::Device;
 use crate::menu::{ReadMenuData, StartServices};
+use crate::request_source::RequestSource;
 use crate::sprites::WatchPet;
 
 /// Opens a device of any API but those that were passed over.
@@ -23,6 +24,7 @@ pub type OpenDevice = Box<dyn Fn(&dyn Platform, &[Api]) -> Result<Box<dyn Device
 pub struct Environment {
     pub clock: Box<dyn Clock>,
     pub engine: Box<dyn EngineConnection>,
+    pub requests: Box<dyn RequestSource>,
     pub open_device: OpenDevice,
     pub start_services: StartServices,
     pub read_menu_data: ReadMenuData,

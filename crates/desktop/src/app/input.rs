@@ -8,6 +8,7 @@ use codogotchi_platform::{Button, Input, PointerAction, SurfaceId};
 use super::App;
 use super::events::Trigger;
 use crate::pet::{PetId, PetInstance, SurfaceRole};
+use crate::session_overlay::Click;
 
 impl App {
     pub(super) fn handle_input(&mut self, input: Input) {
@@ -33,11 +34,11 @@ impl App {
         }
         match role {
             SurfaceRole::Pet => self.handle_pointer_on_pet(index, now, at, action),
-            SurfaceRole::Overlay => {
-                if let Some(action) = self.pets[index].pointer_on_overlay(now, at, action) {
-                    self.perform(action, Trigger::Click, pet);
-                }
-            }
+            SurfaceRole::Overlay => match self.pets[index].pointer_on_overlay(now, at, action) {
+                Some(Click::Action(action)) => self.perform(action, Trigger::Click, pet),
+                Some(Click::Answer(id, answer)) => self.request_source.answer(id, answer),
+                None => {}
+            },
             SurfaceRole::Notice => self.pets[index].pointer_on_notice(action),
             SurfaceRole::Menu => {
                 if let Some(action) = self.menus.pointer_on_popup(now, at, action) {
@@ -61,6 +62,10 @@ impl App {
             }
             _ => {}
         }
-        pet.pointer_on_pet(now, at, action, &behaviour);
+        if pet.pointer_on_pet(now, at, action, &behaviour)
+            && let Some(jump) = pet.jump_to_waiting(&self.state)
+        {
+            self.perform(jump, Trigger::Click, self.pets[index].id);
+        }
     }
 }

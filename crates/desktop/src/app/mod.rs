@@ -16,6 +16,7 @@ use std::sync::mpsc::{Receiver, Sender};
 use std::time::Duration;
 
 use codogotchi_core::creature::{BehaviourSettings, Body, earliest};
+use codogotchi_core::request::Request;
 use codogotchi_engine::{Action, EngineState};
 use codogotchi_platform::{Application, Input, Next, Platform};
 use codogotchi_store::WindowReport;
@@ -36,6 +37,7 @@ use crate::graphics::Recovery;
 use crate::menu::Menus;
 use crate::notice::Notice;
 use crate::pet::{PetId, PetInstance};
+use crate::request_source::RequestSource;
 use crate::sprites::PetLoader;
 
 /// Fields drop in order: what is attached to a surface goes before the surfaces, and the engine last.
@@ -51,6 +53,8 @@ pub struct App {
     size: WheelScale,
     demo: Option<Demo>,
     state: EngineState,
+    requests: Vec<Request>,
+    request_source: Box<dyn RequestSource>,
     /// Nothing is drawn before the engine's first update, which would show a calm pet for an instant.
     has_update: bool,
     last_report: Option<WindowReport>,
@@ -80,6 +84,8 @@ impl App {
             size: WheelScale::new(options.scale.unwrap_or(state.config.scale)),
             demo: options.tour_step.map(Demo::as_the_whole_run),
             state,
+            requests: Vec::new(),
+            request_source: environment.requests,
             has_update: false,
             last_report: None,
             welcome_shown: environment.welcome_shown,

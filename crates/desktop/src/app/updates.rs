@@ -12,11 +12,16 @@ use super::action_notices::notice_for;
 use super::demo::Demo;
 use super::events::{Event, Trigger};
 use crate::notice::Notice;
+use crate::pet::PetInstance;
 
 impl App {
     pub(super) fn receive_updates(&mut self) {
         if let Some(update) = self.engine.take_update() {
             self.apply_update(update);
+        }
+        if let Some(requests) = self.request_source.take_changed() {
+            self.requests = requests;
+            self.pets.iter_mut().for_each(PetInstance::requests_changed);
         }
         while let Ok(event) = self.events.try_recv() {
             self.apply_event(event);

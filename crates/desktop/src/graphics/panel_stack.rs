@@ -116,9 +116,13 @@ impl PanelStack {
     /// The number of the panel at a point, and what in it lies there.
     pub fn hit(&self, point: Point<f64, Desktop>) -> Option<(usize, Option<HitTarget>)> {
         let index = self.frames.iter().position(|frame| frame.to_f64().contains(point))?;
-        let each = self.uploaded.get(index)?;
-        let within = (point - self.frames[index].origin.to_f64()) / each.monitor.units_per_logical;
-        Some((index, each.drawing.target_at(within.to_point().to_f32().cast_unit())))
+        Some((index, self.uploaded.get(index)?.drawing.target_at(self.point_within(index, point)?)))
+    }
+
+    /// From the top left corner of the panel of that number.
+    pub fn point_within(&self, panel: usize, point: Point<f64, Desktop>) -> Option<Point<f32, Logical>> {
+        let offset = point - self.frames.get(panel)?.origin.to_f64();
+        Some((offset / self.uploaded.get(panel)?.monitor.units_per_logical).to_point().to_f32().cast_unit())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use codogotchi_core::overview::{Overview, SessionState, ShownSession, needs_you_sentence};
+use codogotchi_core::overview::{Overview, SessionState, ShownSession, TrayLine, needs_you_sentence};
 use codogotchi_core::session::SessionKey;
 use codogotchi_files::plain_text;
 use codogotchi_system::{Announcement, TrayBadge};
@@ -16,6 +16,7 @@ pub struct Announcer {
     /// Blocked sessions count, acknowledged or not.
     pub who_needs_you: Option<String>,
     pub badge: TrayBadge,
+    pub sessions: Vec<TrayLine>,
     /// Of the newest alert, while that lasts.
     pub announcement: Option<Announcement>,
     announced: HashSet<Alert>,
@@ -48,6 +49,7 @@ impl Announcer {
         let in_turn = overview.blocked_or_needing_you();
         self.who_needs_you = sentence(&in_turn);
         self.badge = in_turn.first().map_or(TrayBadge::None, badge);
+        self.sessions = overview.tray_lines();
         self.state = plain_text(&overview.spoken_state());
     }
 }

@@ -2,6 +2,7 @@
 
 use codogotchi_agents::HookState;
 use codogotchi_core::agent::Agent;
+use codogotchi_core::overview::TrayLine;
 use codogotchi_core::scene::Filter;
 use codogotchi_core::text;
 use codogotchi_engine::{Action, Selection};
@@ -16,6 +17,7 @@ const SIZES: [f64; 7] = [0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0];
 /// A longer list of pets is split into submenus, so that none is taller than a laptop's screen.
 pub const MOST_IN_A_LIST: usize = 20;
 const LONGEST_LABEL: usize = 48;
+const LONGEST_SESSION_LABEL: usize = 90;
 const GROUP_NAME_LENGTH: usize = 12;
 
 pub struct MenuFacts<'a> {
@@ -44,6 +46,7 @@ pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
     items.extend(variants(Key::Palette, "Usual", &data.palettes, config.palette.as_deref()));
     items.extend(variants(Key::Accessory, "None", &data.accessories, config.accessory.as_deref()));
     items.extend([size(facts.scale, config.filter), motion(config), MenuItem::Separator, agents(&data.agents)]);
+    items.push(submenu("Sessions", None, switches(MenuSection::Sessions, config)));
     items.extend(switches(MenuSection::Main, config));
     let (visibility, request) = if facts.is_hidden { ("Show", Request::Show) } else { ("Hide", Request::Hide) };
     items.extend([
@@ -55,6 +58,16 @@ pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
         command("Quit", Action::Window(Request::Stop)),
     ]);
     items
+}
+
+/// They come first in the tray's menu. On the pet, the card lists them.
+pub fn sessions(lines: &[TrayLine]) -> Vec<MenuItem> {
+    let item = |(label, session): &TrayLine| MenuItem::Entry {
+        label: shortened(label, LONGEST_SESSION_LABEL),
+        tick: Tick::None,
+        action: session.clone().map(|session| Action::Jump(Selection::Key(session))),
+    };
+    lines.iter().map(item).chain((!lines.is_empty()).then_some(MenuItem::Separator)).collect()
 }
 
 pub fn pets(all: &[PetEntry], current: &str) -> Vec<MenuItem> {

@@ -236,6 +236,7 @@ impl Menus {
         let (Some(items), Some(services)) = (self.items(state), &mut self.services) else { return };
         let who_needs_you = self.announcer.who_needs_you.as_deref();
         let tooltip = who_needs_you.unwrap_or(state.pet_name).to_owned();
+        let items = [items::sessions(&self.announcer.sessions), items].concat();
         let tray = TrayState { items, needs_you: who_needs_you.is_some(), tooltip };
         let with_badge = Some((tray.clone(), self.announcer.badge));
         if self.tray != with_badge {

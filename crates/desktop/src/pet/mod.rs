@@ -12,9 +12,10 @@ use codogotchi_core::creature::{BehaviourSettings, Body, Creature, FrameState, e
 use codogotchi_core::geometry::{Desktop, Point, natural_size};
 use codogotchi_core::overview::SessionState;
 use codogotchi_core::placement::Place;
+use codogotchi_core::request::Request;
 use codogotchi_core::showcase::TourStop;
 use codogotchi_core::situation::Mood;
-use codogotchi_engine::{Action, EngineState, SessionStatus};
+use codogotchi_engine::{Action, EngineState, Selection, SessionStatus};
 use codogotchi_platform::{Button, Platform, PointerAction};
 use jiff::Timestamp;
 
@@ -26,7 +27,7 @@ use crate::app::DesktopState;
 use crate::error::DesktopError;
 use crate::graphics::Surfaces;
 use crate::notice::Notice;
-use crate::session_overlay::SessionOverlay;
+use crate::session_overlay::{Click, SessionOverlay};
 use crate::sprites::GpuSprites;
 
 /// All that a frame depends on, apart from the pet itself.
@@ -34,6 +35,7 @@ pub struct FrameInputs<'a> {
     pub now: Duration,
     pub wall_time: Timestamp,
     pub state: &'a EngineState,
+    pub requests: &'a [Request],
     pub behaviour: BehaviourSettings,
     pub sprites: &'a GpuSprites,
     pub scale: f64,
@@ -109,6 +111,10 @@ impl PetInstance {
         self.overlay.state_changed(&state.snapshot.health, now);
     }
 
+    pub fn requests_changed(&mut self) {
+        self.overlay.requests_changed();
+    }
+
     pub fn device_lost(&mut self) {
         self.creature.body.let_go();
         self.overlay.device_lost();
@@ -119,29 +125,41 @@ impl PetInstance {
         self.pointer.moved();
     }
 
+    /// Returns whether that was a click.
     pub fn pointer_on_pet(
         &mut self,
         now: Duration,
         at: Point<f64, Desktop>,
         action: PointerAction,
         behaviour: &BehaviourSettings,
-    ) {
+    ) -> bool {
         self.overlay.pointer_on_pet(now, at, action);
         match action {
             PointerAction::Pressed(Button::Primary) => self.creature.press(at),
             PointerAction::Moved => self.creature.touch(now, at),
-            PointerAction::Released(Button::Primary) => self.creature.release(now, at, behaviour),
+            PointerAction::Released(Button::Primary) => {
+                let is_click = self.creature.body.would_be_click(at);
+                self.creature.release(now, at, behaviour);
+                return is_click;
+            }
             _ => {}
         }
+        false
     }
 
-    /// Returns what a click asks for.
+    /// A jump to the session that it holds up its sign for, if it does.
+    pub fn jump_to_waiting(&self, state: &EngineState) -> Option<Action> {
+        let in_bubble = state.overview().in_bubble();
+        let waiting = in_bubble.first().filter(|session| session.state() == SessionState::Waiting)?;
+        Some(Action::Jump(Selection::Key(self.overlay.shown_request().unwrap_or(waiting.key()).clone())))
+    }
+
     pub fn pointer_on_overlay(
         &mut self,
         now: Duration,
         at: Point<f64, Desktop>,
         action: PointerAction,
-    ) -> Option<Action> {
+    ) -> Option<Click> {
         if action == PointerAction::Released(Button::Primary) {
             self.notices.retain(|notice| !notice.is_in_bubble());
         }

@@ -3,15 +3,17 @@
 mod health;
 mod hover;
 mod panels;
+mod request;
 mod tail;
 
 use std::mem;
 use std::time::Duration;
 
 use codogotchi_core::creature::earliest;
-use codogotchi_core::geometry::{Desktop, Point};
+use codogotchi_core::geometry::{Desktop, Logical, Point, vec2};
 use codogotchi_core::health::Vitals;
 use codogotchi_core::placement::Place;
+use codogotchi_core::request::{Answer, RequestId};
 use codogotchi_core::session::SessionKey;
 use codogotchi_engine::{Action, Selection};
 use codogotchi_overlay::{HitTarget, Panel};
@@ -19,7 +21,10 @@ use codogotchi_platform::{Button, Platform, PointerAction};
 use codogotchi_render::RenderError;
 
 use self::hover::Hover;
-use self::panels::{Layout, SessionPanel};
+use self::panels::{Layout, SessionPanel, ShownRequests};
+#[cfg(test)]
+pub use self::request::DEAD_FOR;
+use self::request::RequestPanel;
 use crate::graphics::{Device, PanelStack, SurfaceContent};
 use crate::legible_names;
 use crate::notice::Notice;
@@ -29,9 +34,17 @@ const HEARTS_SHOW: Duration = Duration::from_secs(4);
 /// For this long after the pointer has moved on the pet or the overlay, it may be on its way to a row.
 const ORDER_KEPT: Duration = Duration::from_secs(3);
 
+/// What a click asks for.
+pub enum Click {
+    Action(Action),
+    /// It is no action, since those can come from a command too.
+    Answer(RequestId, Answer),
+}
+
 #[derive(Default)]
 pub struct SessionOverlay {
     hover: Hover,
+    request: RequestPanel,
     panels: Vec<SessionPanel>,
     /// Of the rows, from the pet outwards.
     order: Vec<SessionKey>,
@@ -67,7 +80,17 @@ impl SessionOverlay {
         }
     }
 
+    pub fn requests_changed(&mut self) {
+        self.made_for = None;
+    }
+
+    /// The session whose request is shown in full.
+    pub fn shown_request(&self) -> Option<&SessionKey> {
+        self.request.session()
+    }
+
     pub fn device_lost(&mut self) {
+        self.request.disarm();
         self.stack = PanelStack::default();
         self.made_for = None;
     }
@@ -79,6 +102,7 @@ impl SessionOverlay {
     pub fn close_card(&mut self) {
         self.hover = Hover::Closed;
         self.pointer = None;
+        self.request.disarm();
     }
 
     pub fn pointer_on_pet(&mut self, now: Duration, at: Point<f64, Desktop>, action: PointerAction) {
@@ -99,8 +123,7 @@ impl SessionOverlay {
         self.hover.put_off_closing(now, || platform.pointer().is_some_and(|at| at.distance_to(last) < 1.0));
     }
 
-    /// Returns what a click asks for.
-    pub fn pointer(&mut self, now: Duration, at: Point<f64, Desktop>, action: PointerAction) -> Option<Action> {
+    pub fn pointer(&mut self, now: Duration, at: Point<f64, Desktop>, action: PointerAction) -> Option<Click> {
         self.pointer = (action != PointerAction::Left).then_some(at);
         self.find_pointer();
         match action {
@@ -110,18 +133,28 @@ impl SessionOverlay {
                 self.order_kept_until = Some(now + ORDER_KEPT);
                 self.hover.enter(now, is_on_marks);
             }
+            PointerAction::Scrolled(notches) if self.pointer_in_request().is_some() => {
+                self.request.scroll(notches);
+                self.made_for = None;
+            }
             PointerAction::Scrolled(notches) => {
                 self.scrolled += if self.stacks_upwards { notches } else { -notches };
                 self.made_for = None;
             }
-            PointerAction::Pressed(Button::Primary) => self.pressed = self.pointed_session(),
-            PointerAction::Released(Button::Primary) => return self.click(),
+            PointerAction::Pressed(Button::Primary) => {
+                self.pressed = self.pointed_session();
+                self.request.press(now);
+            }
+            PointerAction::Released(Button::Primary) => {
+                self.made_for = None;
+                return self.request.release(now).or_else(|| self.click_on_session().map(Click::Action));
+            }
             PointerAction::Pressed(_) | PointerAction::Released(_) => {}
         }
         None
     }
 
-    fn click(&mut self) -> Option<Action> {
+    fn click_on_session(&mut self) -> Option<Action> {
         let (key, target) = self.pressed.take().filter(|pressed| Some(pressed) == self.pointed_session().as_ref())?;
         Some(match target {
             HitTarget::Dismiss(_) => Action::Dismiss(Selection::Key(key)),
@@ -141,6 +174,17 @@ impl SessionOverlay {
         self.panels.get(self.pointed?.0)
     }
 
+    fn request_panel(&self) -> Option<usize> {
+        self.panels.iter().position(|it| it.emphasis.request.is_some())
+    }
+
+    /// From the top of the request's box, which lies below its session's row.
+    fn pointer_in_request(&self) -> Option<Point<f32, Logical>> {
+        let panel = self.request_panel().filter(|&panel| self.pointed.is_some_and(|(pointed, _)| pointed == panel))?;
+        let row = self.stack.area_of(panel, HitTarget::Session(0))?;
+        Some(self.stack.point_within(panel, self.pointer?)? - vec2(0.0, row.max_y()))
+    }
+
     fn pointed_session(&self) -> Option<(SessionKey, HitTarget)> {
         let target = self.pointed?.1?;
         let (HitTarget::Session(index) | HitTarget::Dismiss(index)) = target;
@@ -150,7 +194,8 @@ impl SessionOverlay {
     /// Returns whether the pointer is now on something else.
     pub fn find_pointer(&mut self) -> bool {
         let pointed = self.pointer.and_then(|pointer| self.stack.hit(pointer));
-        let has_changed = mem::replace(&mut self.pointed, pointed) != pointed;
+        let mut has_changed = mem::replace(&mut self.pointed, pointed) != pointed;
+        has_changed |= self.request.point_at(self.pointer_in_request());
         if has_changed {
             self.made_for = None;
         }
@@ -175,28 +220,56 @@ impl SessionOverlay {
             place,
             tour_stop: inputs.tour_stop,
             is_card_open: self.hover.is_open(),
+            is_card_pinned: inputs.state.config.pin_card,
             shows_hearts: self.hearts_until.is_some(),
             keeps_order: is_on_list || self.order_kept_until.is_some(),
             notice: notice.map(|notice| notice.blocks.clone()).unwrap_or_default(),
         };
         if self.made_for.as_ref() != Some(&layout) || self.stale_at.is_some_and(|stale_at| stale_at <= now) {
-            let made = layout.panels(inputs.state, inputs.wall_time, &mut self.scrolled, &self.order);
-            (self.panels, self.order) = (made.panels, made.order);
-            for it in &mut self.panels {
-                legible_names::in_panel(&mut it.panel, &it.sessions, &mut self.stack);
-            }
-            self.stale_at = made.changes_in.map(|wait| now + wait);
-            self.highlight_pointed();
-            self.draw_panels(place, device)?;
-            if let Some(offset) = tail::aim(&self.panels, &self.stack, place)
-                && (offset - self.tail_offset).abs() > 0.25
-            {
-                self.tail_offset = offset;
-                self.draw_panels(place, device)?;
-            }
-            self.made_for = Some(layout);
+            self.make_panels(inputs, &layout, device)?;
         }
-        Ok(earliest([hover_changes_at, self.stale_at, self.hearts_until, self.order_kept_until]))
+        if let Some(index) = self.request_panel()
+            && let Some(&frame) = place.stack(&self.stack.sizes()).get(index)
+            && self.request.placed(frame, now)
+        {
+            self.make_panels(inputs, &layout, device)?;
+        }
+        self.made_for = Some(layout);
+        let changes = [hover_changes_at, self.stale_at, self.hearts_until, self.order_kept_until];
+        Ok(earliest([earliest(changes), self.request.live_at()]))
+    }
+
+    fn make_panels(
+        &mut self,
+        inputs: &FrameInputs,
+        layout: &Layout,
+        device: &mut dyn Device,
+    ) -> Result<(), RenderError> {
+        let (config, place) = (&inputs.state.config, layout.place);
+        // The engine may hear of a change to the settings before whatever gathers requests does.
+        let shows_requests = config.shows_request_text() && !config.presenting;
+        let all = if shows_requests { inputs.requests } else { &[] };
+        let blocked = shows_requests.then(|| request::candidates(&inputs.state.overview(), layout.is_card_open));
+        self.request.choose(&blocked.unwrap_or_default(), all, !config.answering, inputs.now);
+        let has_request = self.request.session().is_some();
+        let content = has_request.then(|| self.request.content(layout.request_lines(), self.stack.typesetter()));
+        let requests = ShownRequests { all, panel: &self.request, content: content.flatten() };
+
+        let made = layout.panels(inputs.state, &requests, inputs.wall_time, &mut self.scrolled, &self.order);
+        (self.panels, self.order) = (made.panels, made.order);
+        for it in &mut self.panels {
+            legible_names::in_panel(&mut it.panel, &it.sessions, &mut self.stack);
+        }
+        self.stale_at = earliest([made.changes_in.map(|wait| inputs.now + wait), self.request.hides_answered_until()]);
+        self.highlight_pointed();
+        self.draw_panels(place, device)?;
+        if let Some(offset) = tail::aim(&self.panels, &self.stack, place)
+            && (offset - self.tail_offset).abs() > 0.25
+        {
+            self.tail_offset = offset;
+            self.draw_panels(place, device)?;
+        }
+        Ok(())
     }
 
     fn draw_panels(&mut self, place: Place, device: &mut dyn Device) -> Result<(), RenderError> {

@@ -5,22 +5,28 @@ use std::time::Duration;
 use codogotchi_core::health::Vitals;
 use codogotchi_core::overview::{Ages, Overview, SessionState, ShownSession};
 use codogotchi_core::placement::Place;
+use codogotchi_core::request::Request;
 use codogotchi_core::session::SessionKey;
 use codogotchi_core::showcase::{State, TourStop};
 use codogotchi_engine::EngineState;
-use codogotchi_overlay::{Block, Card, Emphasis, Entry, Label, Mark, Marks, Panel, Tail};
+use codogotchi_files::visible_text;
+use codogotchi_overlay::{Block, Card, Emphasis, Entry, Label, Mark, Marks, Panel, RequestBox, Tail};
 use jiff::Timestamp;
 
 use super::health;
+use super::request::RequestPanel;
 
 const BUBBLE_WIDTH: f32 = 248.0;
-const CARD_WIDTH: f32 = 304.0;
+pub const CARD_WIDTH: f32 = 304.0;
 const MOST_IN_A_BUBBLE: usize = 3;
 /// Over more marks the bubble is as wide as the card, so that its tail reaches each of them.
 const MOST_MARKS_UNDER_A_BUBBLE: usize = 9;
 const MOST_ON_THE_CARD: usize = 12;
 /// In logical pixels: the marks, a label, and the card's hearts, footer and tail.
 const HEIGHT_BESIDES_ENTRIES: f64 = 157.0;
+/// In logical pixels: the request's heading, its margins and two rows of buttons.
+const HEIGHT_BESIDES_REQUEST_TEXT: f64 = 140.0;
+const MOST_REQUEST_LINES: usize = 8;
 
 /// A panel, with the sessions that its hit targets count.
 pub struct SessionPanel {
@@ -35,11 +41,20 @@ pub struct Layout {
     pub place: Place,
     pub tour_stop: Option<TourStop>,
     pub is_card_open: bool,
+    pub is_card_pinned: bool,
     /// Health has just changed.
     pub shows_hearts: bool,
     /// The pointer is on a row, or may be on its way to one, so none may change places.
     pub keeps_order: bool,
     pub notice: Vec<Block>,
+}
+
+/// What the panels show of requests.
+pub struct ShownRequests<'a> {
+    pub all: &'a [Request],
+    pub panel: &'a RequestPanel,
+    /// Of that panel.
+    pub content: Option<RequestBox>,
 }
 
 pub struct Panels {
@@ -56,31 +71,50 @@ impl Layout {
     ///
     /// The bubble and the card both list from the pet outwards, and all that comes and goes lies beyond their rows.
     /// So when the card opens, each of the bubble's rows stays where it is.
-    pub fn panels(&self, state: &EngineState, now: Timestamp, scrolled: &mut f64, order: &[SessionKey]) -> Panels {
+    pub fn panels(
+        &self,
+        state: &EngineState,
+        requests: &ShownRequests,
+        now: Timestamp,
+        scrolled: &mut f64,
+        order: &[SessionKey],
+    ) -> Panels {
         let (overview, vitals) = (state.overview(), &state.snapshot.health);
+        let rows = self.rows(requests);
         // With nothing to list, hovering shows only the hearts.
         let has_list = !overview.sessions().is_empty() || vitals.is_ghost() || overview.has_lost_link();
-        let has_card = self.is_card_open && has_list;
+        let has_card = (self.is_card_open || self.is_card_pinned) && has_list;
         let has_hearts = if self.is_card_open { !has_list && vitals.enabled } else { self.shows_hearts };
-        let last_page = if has_card { overview.sessions().len().saturating_sub(self.rows()) } else { 0 };
+        let last_page = if has_card { overview.sessions().len().saturating_sub(rows) } else { 0 };
         *scrolled = scrolled.clamp(0.0, last_page as f64);
 
         let kept_order = if self.keeps_order { order } else { &[] };
-        let mut listed = overview.in_bubble();
-        listed.sort_by_cached_key(|it| kept_order.iter().position(|key| key == it.key()).unwrap_or(usize::MAX));
-        listed.truncate(self.rows().min(MOST_IN_A_BUBBLE));
-
         let mut ages = Ages::for_card(now);
+        let mut listed = overview.in_bubble();
+        let in_bubble = listed.len();
+        listed.retain(|session| !requests.panel.stands_for(session));
+        let left_to_request_panel = in_bubble - listed.len();
+        listed.extend(overview.just_finished(&mut ages));
+        listed.sort_by_cached_key(|it| kept_order.iter().position(|key| key == it.key()).unwrap_or(usize::MAX));
+        listed.truncate(rows.min(MOST_IN_A_BUBBLE));
+
         let mut panels = Vec::from_iter(marks(&overview));
+        panels.extend(self.request(&overview, requests, &mut ages));
         if has_card {
             let leading = if kept_order.is_empty() { keys(&listed) } else { kept_order.to_vec() };
             let first = *scrolled as usize;
-            listed = overview.listed_after(&leading, first + self.rows());
+            listed = overview.listed_after(&leading, first + rows);
             panels.push(self.card(&overview, vitals, first, &listed[first..], &mut ages));
         } else {
             let has_many_marks = |it: &SessionPanel| matches!(&it.panel, Panel::Marks(marks) if marks.shown.len() > MOST_MARKS_UNDER_A_BUBBLE);
             let width = if panels.iter().any(has_many_marks) { CARD_WIDTH } else { BUBBLE_WIDTH };
-            panels.extend(self.bubble(&overview, width, &listed, &mut ages));
+            let width = if requests.content.is_some() { CARD_WIDTH } else { width };
+            let urgent = listed.iter().filter(|session| session.state() != SessionState::Done).count();
+            let footer = overview.bubble_footer(urgent + left_to_request_panel);
+            panels.extend(self.bubble(width, &listed, footer, &mut ages));
+        }
+        if let Some(list) = panels.last_mut().filter(|it| it.emphasis.request.is_none()) {
+            list.put_beside(requests);
         }
         if let Some(label) = self.label(&overview) {
             panels.push(SessionPanel::new(Panel::Label(label), &[]));
@@ -100,9 +134,29 @@ impl Layout {
     }
 
     /// How many sessions there is room for.
-    fn rows(&self) -> usize {
-        let rows = (self.place.headroom() - HEIGHT_BESIDES_ENTRIES) / f64::from(Card::ENTRY_HEIGHT);
-        (rows as usize).clamp(1, MOST_ON_THE_CARD)
+    fn rows(&self, requests: &ShownRequests) -> usize {
+        let request_height = requests.content.as_ref().map_or(0.0, |it| it.height() + 1.5 * Card::ENTRY_HEIGHT);
+        let room = self.place.headroom() - HEIGHT_BESIDES_ENTRIES - f64::from(request_height);
+        ((room / f64::from(Card::ENTRY_HEIGHT)) as usize).clamp(1, MOST_ON_THE_CARD)
+    }
+
+    /// How many lines of a request there is room for, beside a card of one row.
+    pub fn request_lines(&self) -> usize {
+        let besides = HEIGHT_BESIDES_ENTRIES + f64::from(Card::ENTRY_HEIGHT) + HEIGHT_BESIDES_REQUEST_TEXT;
+        let lines = (self.place.headroom() - besides) / f64::from(RequestBox::LINE_HEIGHT);
+        (lines as usize).clamp(3, MOST_REQUEST_LINES)
+    }
+
+    /// It lies next to the marks, so that nothing which comes or goes moves its buttons.
+    fn request(&self, overview: &Overview, requests: &ShownRequests, ages: &mut Ages) -> Option<SessionPanel> {
+        let session = *overview.sessions().iter().find(|it| Some(it.key()) == requests.panel.session())?;
+        let mut blocks = entries(&[session], ages);
+        if let Some(Block::Entry(entry)) = blocks.first_mut() {
+            entry.detail = session.request_heading(requests.panel.text());
+        }
+        let mut panel = SessionPanel::new(self.with_tail(CARD_WIDTH, vec![blocks], Some(Mark::Waiting)), &[session]);
+        panel.emphasis.request.clone_from(&requests.content);
+        Some(panel)
     }
 
     /// `first` is the number of the first of these sessions.
@@ -122,16 +176,16 @@ impl Layout {
 
     fn bubble(
         &self,
-        overview: &Overview,
         width: f32,
         sessions: &[ShownSession],
+        footer: Option<String>,
         ages: &mut Ages,
     ) -> Option<SessionPanel> {
         if sessions.is_empty() && self.notice.is_empty() {
             return None;
         }
         let accent = sessions.first().map(|first| mark(first.state()));
-        let footer = Vec::from_iter(overview.bubble_footer(sessions.len()).map(Block::Text));
+        let footer = Vec::from_iter(footer.map(Block::Text));
         let sessions = self.top_down(sessions.to_vec());
         let list = self.top_down(vec![entries(&sessions, ages), footer]).concat();
         Some(SessionPanel::new(self.with_tail(width, vec![list, self.notice.clone()], accent), &sessions))
@@ -157,6 +211,19 @@ impl SessionPanel {
         let mut emphasis = Emphasis::default();
         emphasis.acknowledged = (0..sessions.len()).filter(|&index| sessions[index].is_still_blocked()).collect();
         Self { panel, emphasis, sessions: keys(sessions) }
+    }
+
+    /// Gives each row its request's text, and leaves the tail to the request's own panel if there is one.
+    fn put_beside(&mut self, requests: &ShownRequests) {
+        let Panel::Card(card) = &mut self.panel else { return };
+        card.tail.take_if(|_| requests.content.is_some());
+        let entries =
+            card.blocks.iter_mut().filter_map(|it| if let Block::Entry(entry) = it { Some(entry) } else { None });
+        for (entry, session) in entries.zip(&self.sessions) {
+            if let Some(request) = requests.all.iter().find(|request| request.session == *session) {
+                entry.detail = visible_text(&request.text.one_line());
+            }
+        }
     }
 }
 

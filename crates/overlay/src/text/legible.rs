@@ -38,7 +38,7 @@ impl Typesetter {
         letters(&id).map(spell).collect()
     }
 
-    fn can_draw(&mut self, letter: &str) -> bool {
+    pub(super) fn can_draw(&mut self, letter: &str) -> bool {
         if letter.contains(char::REPLACEMENT_CHARACTER) {
             return false;
         }

@@ -1,5 +1,6 @@
 //! Shapes, shortens and wraps text.
 
+mod exact;
 mod glyphs;
 mod legible;
 
@@ -93,12 +94,16 @@ impl Typesetter {
 
     fn printable_start(&mut self, text: &str) -> String {
         let text = shortened(&plain_text(text).replace(char::is_whitespace, " "), MOST_LETTERS);
-        // The system's fonts cost time and memory, so they wait for a character that ours lacks.
+        self.load_fonts_for(&text);
+        text
+    }
+
+    /// The system's fonts cost time and memory, so they wait for a character that ours lacks.
+    fn load_fonts_for(&mut self, text: &str) {
         if !self.has_system_fonts && !text.chars().all(is_in_our_font) {
             self.fonts.collection.load_system_fonts();
             self.has_system_fonts = true;
         }
-        text
     }
 
     fn shape(&mut self, text: &str, size: f32, scale: f32, direction: BaseDirection) -> Line {

@@ -12,7 +12,7 @@ mod faults;
 mod liveness;
 mod many_hooks;
 #[cfg(unix)]
-mod mock_agent;
+pub mod mock_agent;
 mod names;
 mod own_files;
 #[cfg(unix)]
@@ -57,6 +57,6 @@ fn has_all(value: &Value, sample: &Value) -> bool {
 }
 
 #[cfg(unix)]
-fn signal(name: &str, target: impl std::fmt::Display) {
+pub fn signal(name: &str, target: impl std::fmt::Display) {
     std::process::Command::new("/bin/sh").args(["-c", &format!("kill -s {name} -- {target}")]).status().unwrap();
 }

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 use codogotchi_core::geometry::{Desktop, Point, Rect, Sheet, Size, rect};
 use codogotchi_core::placement::{Monitor, Monitors, Places};
 use codogotchi_core::region::Region;
+use codogotchi_core::request::{Answer, Request, RequestId};
 use codogotchi_core::scene::{ImageId, Scene};
 use codogotchi_engine::{Action, ActionResult, Update};
 use codogotchi_platform::{Platform, PlatformError, Surface, SurfaceId, SurfaceSpec, WindowHandle};
@@ -21,6 +22,7 @@ use jiff::Timestamp;
 use crate::clock::Clock;
 use crate::engine_connection::EngineConnection;
 use crate::graphics::{Device, Texture};
+use crate::request_source::RequestSource;
 
 pub const START: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
@@ -32,6 +34,8 @@ pub struct Record {
     pub elapsed: Duration,
     pub update: Option<Update>,
     pub actions: Vec<(Action, Reply)>,
+    pub requests: Option<Vec<Request>>,
+    pub answers: Vec<(RequestId, Answer)>,
     pub reports: Vec<WindowReport>,
     pub saved_places: Vec<Places>,
     pub surfaces: BTreeMap<SurfaceId, SurfaceRecord>,
@@ -94,6 +98,16 @@ impl EngineConnection for Fake {
 
     fn save_places(&self, places: Places) {
         self.record.borrow_mut().saved_places.push(places);
+    }
+}
+
+impl RequestSource for Fake {
+    fn take_changed(&self) -> Option<Vec<Request>> {
+        self.record.borrow_mut().requests.take()
+    }
+
+    fn answer(&self, id: RequestId, answer: Answer) {
+        self.record.borrow_mut().answers.push((id, answer));
     }
 }
 

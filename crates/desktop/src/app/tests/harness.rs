@@ -42,6 +42,7 @@ impl Harness {
         let environment = Environment {
             clock: Box::new(fake.clone()),
             engine: Box::new(fake.clone()),
+            requests: Box::new(fake.clone()),
             open_device: Box::new(move |_, _| {
                 let mut record = device.record.borrow_mut();
                 record.devices_opened += 1;

@@ -3,6 +3,7 @@
 pub mod fakes;
 mod harness;
 mod overlay;
+mod requests;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::creature::Body;

@@ -28,7 +28,7 @@ fn with_five_sessions(place: (i32, i32)) -> Harness {
 }
 
 /// From the pet outwards.
-fn panel_frame(harness: &Harness, index: usize) -> Rect<i32, Desktop> {
+pub fn panel_frame(harness: &Harness, index: usize) -> Rect<i32, Desktop> {
     let overlay = harness.surface(Overlay).unwrap();
     overlay.scene.quads[index].target.to_i32().cast_unit().translate(overlay.frame.origin.to_vector())
 }
