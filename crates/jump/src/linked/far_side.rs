@@ -21,10 +21,14 @@ pub fn show_to_link(target: &JumpTarget) -> Shown {
     let outermost = OutermostTerminal::default();
     let reached = Route { programs: &SystemPrograms::within(TIMEOUT), desktop: Some(&outermost) }.raise(&clues);
     let lineage = outermost.0.take();
+    // The way leads out of every tmux that answers.
+    let is_still_in_tmux = || variable_of(lineage[0], "TMUX").is_some();
     match reached {
         Err(Some(PaneName::Tmux(name))) => Shown::Detached { tmux_pane: Some(name) },
         Err(Some(PaneName::Zellij(_))) => Shown::Detached { tmux_pane: None },
-        Ok(reached) if !lineage.is_empty() => login(&lineage, reached == Reached::Session).unwrap_or(Shown::Elsewhere),
+        Ok(reached) if !lineage.is_empty() => {
+            login(&lineage, reached == Reached::Session && !is_still_in_tmux()).unwrap_or(Shown::Elsewhere)
+        }
         _ => Shown::Unknown,
     }
 }

@@ -34,8 +34,13 @@ pub fn raise(target: &JumpTarget, route: &Route) -> Option<Reached> {
     };
     let (reached, shown, is_sure) = match &connections[..] {
         [] => return raise_remote_editor(target, &destination, route),
-        // At once, since the far side may take a second to answer.
-        [only] => (raise(only)?, ask(), true),
+        [only] => {
+            // First, since the far side may take a second to answer.
+            let reached = raise(only)?;
+            let shown = ask();
+            let is_sure = !matches!(shown, Shown::InLogin { .. }) || holder_of_login(&connections, &shown).is_some();
+            (reached, shown, is_sure)
+        }
         several => {
             let shown = ask();
             let holder = holder_of_login(several, &shown);

@@ -70,7 +70,7 @@ fn each_wait_is_announced_once_even_across_a_restart() {
     let _second = desk.launch(&[]);
     send_event(&desk, "a", "shop", PROMPTED);
     send_event(&desk, "a", "shop", WAITS);
-    assert_eq!(notifications.next().summary, "Claude Code needs you");
+    assert_eq!(notifications.next().summary, "Claude Code [1] needs you");
     desk.ok(&["config", "set", "presenting", "false"]);
     send_event(&desk, "c", "last", WAITS);
     assert_eq!(notifications.next().summary, "last needs you");

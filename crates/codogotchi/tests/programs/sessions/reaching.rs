@@ -23,7 +23,7 @@ fn login(desk: &Desk, command: &[String]) -> (Running, u32) {
 
 /// Runs tmux on the far side, as the account of its logins.
 fn far_tmux(desk: &Desk, command: &str) -> String {
-    output(desk.command("ssh").arg("server").arg(format!("tmux -f /dev/null -S socket {command}"))).trim().to_owned()
+    output(desk.command("ssh").arg("server").arg(format!("tmux -f /dev/null -S ~/socket {command}"))).trim().to_owned()
 }
 
 fn linked_server(desk: &Desk) -> (Server, Running) {
@@ -46,8 +46,8 @@ fn six_sessions_of_one_repository_have_six_labels_and_a_jump_reaches_each() {
     let twin = xterm(&desk, &untitled("2", &shop));
     let in_worktree = xterm(&desk, &untitled("3", &second));
 
-    let script = desk.write("4/codex", "cd shop; read -r line").display().to_string();
-    let of_daemon = xterm(&desk, &["sh".to_owned(), script]);
+    let script = desk.write_script("4/codex", "cd shop; read -r line").display().to_string();
+    let of_daemon = xterm(&desk, &[script]);
     // `flock` under this name is a process called codex that holds the thread's lock.
     let (lock, daemon) = (codex_thread(&desk, "4", &shop), desk.home().join("codex"));
     symlink("/usr/bin/flock", &daemon).unwrap();
@@ -76,7 +76,8 @@ fn six_sessions_of_one_repository_have_six_labels_and_a_jump_reaches_each() {
     ];
     wait_for_labels(&expected.map(|(label, _)| label), || desk.status());
     for (done, (label, &(_, window))) in expected.into_iter().enumerate() {
-        assert_eq!(sessions(&desk).matches('!').count(), expected.len() - done);
+        let sessions = sessions(&desk);
+        assert_eq!(sessions.matches('!').count(), expected.len() - done, "{sessions}");
         assert_eq!(desk.ok(&["jump", label.split_once(": ").unwrap().1]), "", "{label}");
         wait_until_active(&desk, window);
     }
