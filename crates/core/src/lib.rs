@@ -4,6 +4,7 @@
 
 pub mod activity;
 pub mod agent;
+pub mod alert;
 pub mod animator;
 pub mod clip;
 pub mod creature;

@@ -3,6 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Arc, OnceLock};
 
+use codogotchi_alerts::AlertListener;
 use codogotchi_engine::{Engine, EngineHandle, EngineThread};
 use codogotchi_jump::FocusObserver;
 use codogotchi_link::Runner;
@@ -10,7 +11,7 @@ use codogotchi_platform::{Backend, Limit, Waker};
 use codogotchi_requests::{RequestListener, Requests};
 use codogotchi_store::{Home, Instance, Logger};
 use codogotchi_system::{
-    FaultyFileNotifier, SystemActions, WaitReminder, accept_restarted_bus, allocator, second_gpu, start_services,
+    FaultyFileNotifier, SystemActions, accept_restarted_bus, allocator, second_gpu, start_services,
 };
 
 use crate::app::{App, Environment, Options};
@@ -50,7 +51,7 @@ pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), Deskt
         // Not before: a launch that finds no display must connect no link, and use up no notification.
         engine.add_listener(Runner::default());
         engine.add_listener(RequestListener::new(requests));
-        engine.add_listener(WaitReminder::default());
+        engine.add_listener(AlertListener::for_window(engine.clone()));
         engine.add_listener(FaultyFileNotifier::default());
         app
     });

@@ -11,6 +11,7 @@ mod focus_watch;
 mod focus_worker;
 mod linked;
 mod panes;
+mod presence;
 mod programs;
 mod route;
 mod user_input;
@@ -25,6 +26,7 @@ pub use deprecated::*;
 pub use focus_observer::FocusObserver;
 pub use focus_watch::FocusWatch;
 pub use linked::show_to_link;
+pub use presence::PresenceWatch;
 use programs::{SystemPrograms, TIMEOUT};
 use route::{PaneName, Route};
 

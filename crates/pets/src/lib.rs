@@ -1,4 +1,4 @@
-//! Pet packages: manifests, sheets, atlases, validation and installation.
+//! Pet packages: manifests, sheets, atlases, validation and installation. Sound packs share that last part.
 //!
 //! A pet is never trusted: [`limits`] are checked before anything is decoded or inflated.
 
@@ -21,7 +21,9 @@ mod manifest;
 mod package;
 mod pet;
 mod sheets;
+pub mod sound;
 mod sprite_layers;
+mod tls;
 pub mod validate;
 
 pub use advice::spell_commands_with;
@@ -36,3 +38,4 @@ pub use listing::{Listed, Location};
 pub use pet::Pet;
 pub use sheets::{OptionalSheet, SheetKind};
 pub use sprite_layers::{Layer, SpriteLayers};
+pub use tls::tls_config;

@@ -1,4 +1,4 @@
-//! The most that a pet may hold. `docs/pets.md` lists these.
+//! The most that a pet or a sound pack may hold. `docs/pets.md` and `docs/alerts.md` list these.
 
 pub(crate) const MIB: u64 = 1 << 20;
 
@@ -22,6 +22,14 @@ pub const EXTRAS: usize = 64;
 pub const NAME: usize = 100;
 /// Characters of a description or a personality.
 pub const TEXT: usize = 2000;
+/// One sound.
+pub const SOUND_BYTES: u64 = MIB;
+/// The sounds of a pack that alerts play.
+pub const PACK_BYTES: u64 = 50 * MIB;
+/// Of a pack, for each kind of alert.
+pub const SOUNDS: usize = 64;
+/// A longer sound is cut.
+pub const SOUND_SECONDS: usize = 10;
 
 /// A size for a message.
 pub(crate) fn in_mib(bytes: u64) -> String {

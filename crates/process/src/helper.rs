@@ -28,6 +28,17 @@ impl Helper {
         });
     }
 
+    /// `None` if it still runs after this time. It looks less and less often, so a long wait costs little.
+    pub fn wait_for(&mut self, timeout: Duration) -> Option<ExitStatus> {
+        let began = Instant::now();
+        loop {
+            match self.0.try_wait().ok()? {
+                None if began.elapsed() < timeout => thread::sleep(began.elapsed() / 8 + Duration::from_millis(2)),
+                status => return status,
+            }
+        }
+    }
+
     /// For a program that has closed its output, and so is about to end.
     pub fn wait_until(&mut self, deadline: Instant) -> Option<ExitStatus> {
         loop {

@@ -65,6 +65,11 @@ impl Home {
         self.join("pets")
     }
 
+    /// Installed sound packs.
+    pub fn sounds(&self) -> PathBuf {
+        self.join("sounds")
+    }
+
     /// The copy of the hook that agents' settings call.
     pub fn hook_binary(&self) -> PathBuf {
         self.join("bin").join(format!("codogotchi-hook{}", env::consts::EXE_SUFFIX))

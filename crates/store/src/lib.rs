@@ -4,6 +4,7 @@
 extern crate self as codogotchi_store;
 
 pub mod acknowledgements;
+pub mod alert_record;
 pub mod config;
 mod deprecated;
 mod document;

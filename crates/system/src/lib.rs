@@ -1,9 +1,11 @@
-//! What an OS offers besides windows: the tray, menus, notifications, starting at login and screen readers.
+//! What an OS offers besides windows: the tray, menus, notifications, sound, starting at login and screen readers.
 //!
 //! It shows what it is given, and decides nothing about the pet.
 
 mod actions;
 pub mod allocator;
+#[cfg(target_os = "macos")]
+mod app_nap;
 mod autostart;
 mod bus_address;
 mod deprecated;
@@ -15,13 +17,17 @@ mod screen_reader;
 pub mod search_path;
 pub mod second_gpu;
 mod services;
+mod sound;
 
 pub use actions::SystemActions;
+#[cfg(target_os = "macos")]
+pub use app_nap::NoNap;
 pub use autostart::{AtLogin, Autostart, AutostartError};
 pub use bus_address::accept_restarted_bus;
 pub use event::{EventSender, SystemEvent};
 pub use file_manager::open_folder;
 pub use menu::{MenuItem, Tick};
-pub use notification::{FaultyFileNotifier, NotifyError, WaitReminder, notify};
+pub use notification::{FaultyFileNotifier, NotifyError, OpenNotification, notify};
 pub use screen_reader::{Announcement, PetDescription, ScreenReaderAdapter};
 pub use services::{Services, TrayBadge, TrayState, limits, start_services};
+pub use sound::{SoundError, play_wav, sound_player};

@@ -33,7 +33,7 @@ pub fn leave_asleep() {
 }
 
 /// Keeps what `leave_asleep` set from a program that may start others.
-pub(crate) fn restore_environment(command: &mut std::process::Command) {
+pub fn restore_environment(command: &mut std::process::Command) {
     if env::var(DISABLED_DRIVERS).is_ok_and(|value| value == unwanted_drivers(Path::new("/sys/class/drm"))) {
         command.env_remove(DISABLED_DRIVERS);
     }

@@ -74,10 +74,11 @@ impl Command {
             }]),
             Self::Set { key, value } => set(home, &key, config::parse_value(&key, &value)?).map(&mut notes),
             Self::Unset { key } => set(home, &key, Value::Null).map(&mut notes),
-            Self::List { json: true } => Ok(vec![load(home)?.entries().collect::<Value>().to_string()]),
-            Self::List { json: false } => {
-                Ok(load(home)?.entries().map(|(key, value)| plain_text(&format!("{key} = {value}"))).collect())
-            }
+            Self::List { json: true } => Ok(vec![without_token(load(home)?).entries().collect::<Value>().to_string()]),
+            Self::List { json: false } => Ok(without_token(load(home)?)
+                .entries()
+                .map(|(key, value)| plain_text(&format!("{key} = {value}")))
+                .collect()),
         }
     }
 }
@@ -99,6 +100,12 @@ fn warn_if_lacking(home: &Home, key: Key, name: &str) {
         let choices = if known.is_empty() { "none".to_owned() } else { known.join(", ") };
         log::warn!("{} has no {} called {name:?}; it has {choices}", pet.name(), key.setting().name);
     }
+}
+
+/// People paste the list into bug reports.
+fn without_token(mut config: Config) -> Config {
+    config.alerts.ntfy.token = config.alerts.ntfy.token.map(|_| "(hidden)".to_owned());
+    config
 }
 
 fn load(home: &Home) -> Result<Config, ConfigError> {

@@ -1,5 +1,6 @@
 //! The command line: parsing and printing only.
 
+mod alert;
 mod autostart;
 mod completions;
 mod config;
@@ -17,6 +18,7 @@ mod render;
 mod run;
 mod self_test;
 mod sessions;
+mod sound;
 mod start;
 mod status;
 mod table;
@@ -60,7 +62,7 @@ enum Command {
     ResetPosition,
     /// Say what the pet shows, and why
     Status(status::Format),
-    /// Print the status on one line, now and at every change
+    /// Print the status on one line, now and at every change; with no window, also send alerts on
     Watch(status::Format),
     /// Mark sessions that need you as seen
     Ack(sessions::Ack),
@@ -79,6 +81,17 @@ enum Command {
         #[command(subcommand)]
         command: Option<health::Command>,
     },
+    /// Try the ways in which alerts reach you
+    #[command(subcommand)]
+    Alert(alert::Command),
+    /// Show "Do not disturb", or turn it on or off
+    Dnd {
+        #[command(subcommand)]
+        command: Option<alert::DndCommand>,
+    },
+    /// Turn sounds on or off, and choose, install and check packs
+    #[command(subcommand)]
+    Sound(sound::Command),
     /// Read and change settings
     #[command(subcommand)]
     Config(config::Command),
@@ -135,6 +148,9 @@ impl Cli {
             Command::Gate(command) => command.run(&home_with_warnings()?),
             Command::Exec(command) => Ok(command.run(home_with_warnings().ok())),
             Command::Health { command } => health::run(home_with_warnings()?, command),
+            Command::Alert(command) => command.run(&home_with_warnings()?),
+            Command::Dnd { command } => alert::dnd(&home_with_warnings()?, command),
+            Command::Sound(command) => command.run(&home_with_warnings()?),
             Command::Config(command) => command.run(&home_with_warnings()?),
             Command::Render(command) => command.run(&home_with_warnings()?),
             Command::Hooks(command) => command.run(),

@@ -8,6 +8,7 @@ mod blink;
 mod body;
 mod flight;
 mod gaze;
+mod insistence;
 mod play;
 mod visibility;
 
@@ -18,6 +19,7 @@ pub use self::body::Body;
 use self::body::Release;
 use self::gaze::Gaze;
 pub use self::gaze::next_glance;
+pub use self::insistence::LeftWait;
 use self::play::{IDLE, PlayClip, PlayFrame, ReactionPicker};
 use self::visibility::{Effect, Visibility};
 use crate::animator::{Animator, Cue, Pose};
@@ -83,6 +85,7 @@ pub struct Creature {
     thrown_at: Duration,
     asleep_since: Option<Duration>,
     wants_hiding: bool,
+    left_wait: Option<LeftWait>,
 }
 
 impl Creature {
@@ -102,6 +105,7 @@ impl Creature {
             thrown_at: Duration::ZERO,
             asleep_since: None,
             wants_hiding: false,
+            left_wait: None,
         }
     }
 
@@ -115,6 +119,14 @@ impl Creature {
 
     pub fn is_hidden(&self) -> bool {
         self.wants_hiding
+    }
+
+    /// Call it before each frame, since the wait grows.
+    pub fn set_left_wait(&mut self, wait: Option<LeftWait>) {
+        // Otherwise it could fall asleep the moment that the wait is acknowledged.
+        if std::mem::replace(&mut self.left_wait, wait).is_some() && wait.is_none() {
+            self.animator.calm();
+        }
     }
 
     /// Play in progress belongs to the old art.
@@ -174,7 +186,9 @@ impl Creature {
         if self.body.fly(now, settings.throws && !settings.reduced_motion && !self.wants_hiding) {
             self.interaction = Some(Interaction::Landed);
         }
-        let cue = Cue { hand: self.body.hand().or(cue.hand), ..*cue };
+        let idle_wait = self.left_wait.filter(|_| cue.situation == Situation::default());
+        let (wait_mood, wait_mood_lasts) = idle_wait.map(|wait| wait.mood(&settings.idle)).unzip();
+        let cue = Cue { hand: self.body.hand().or(cue.hand), mood: cue.mood.or(wait_mood), ..*cue };
         let pose = self.animator.advance(now, &cue, &settings.idle, art);
         self.mood = pose.mood;
         self.asleep_since = (pose.mood == Mood::Asleep).then(|| self.asleep_since.unwrap_or(now));
@@ -194,6 +208,10 @@ impl Creature {
         if may_play {
             self.add_play(&mut frame, now, settings, art);
         }
+        if let Some(wait) = self.left_wait.filter(|_| !settings.reduced_motion) {
+            wait.add_jumps(&mut frame, now, &cue, &settings.idle, art);
+        }
+        frame.next_change = earliest([frame.next_change, wait_mood_lasts.flatten().map(|length| now + length)]);
         let is_awake_and_moving = !settings.reduced_motion && pose.mood != Mood::Asleep;
         if is_awake_and_moving
             && let Some(look) = &mut frame.look

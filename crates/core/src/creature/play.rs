@@ -59,6 +59,11 @@ impl PlayClip {
         Self::of_row(art, art.special(Special::Airborne).unwrap_or(run), 1, Playback::Loop, began)
     }
 
+    /// From time zero.
+    pub fn jumps(art: &impl Art, count: u32) -> Option<Self> {
+        Self::of_row(art, JUMPING, count as usize, Playback::Once, Duration::ZERO)
+    }
+
     pub fn appear(art: &impl Art, playback: Playback, began: Duration) -> Option<Self> {
         Self::of_row(art, art.special(Special::Appear)?, 1, playback, began)
     }

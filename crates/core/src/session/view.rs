@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::calls::Call;
 use super::requests::Wait;
-use super::{ENDED_TOOL_SHOWS, Phase, QUIET_AFTER, Session, Source};
+use super::{ENDED_TOOL_SHOWS, LATE_EVENT_WINDOW, Phase, QUIET_AFTER, Session, Source};
 use crate::activity::Activity;
 use crate::event::Question;
 use crate::time::later;
@@ -65,6 +65,18 @@ pub struct View {
 }
 
 impl View {
+    /// When it stops being listed if it ended with its outcome, as a headless run does. `None` if it cannot have.
+    pub fn unlisted_at_if_ended(&self, source: Source) -> Option<Timestamp> {
+        let outlasts_end = match self.activity {
+            Activity::Errored => true,
+            Activity::Standby => source.capabilities().exits_when_done,
+            _ => false,
+        };
+        // One that is closed later was closed by the user, who has seen it.
+        let is_last_event = self.updated_at <= later(self.alert?, LATE_EVENT_WINDOW);
+        (outlasts_end && is_last_event).then(|| later(self.updated_at, OUTCOME_SHOWS))
+    }
+
     /// The same session as one that is listed, but neither calls the user nor drives the pet.
     pub fn silenced(self) -> Self {
         let activity = if self.activity == Activity::WaitingForInput { Activity::Idle } else { self.activity };

@@ -30,6 +30,10 @@ impl Pet {
         Self::of(&[(Tier::Codex, 9)], false)
     }
 
+    pub fn pi_sprite() -> Self {
+        Self::of(&[(Tier::PiSprite, 5)], false)
+    }
+
     /// Looks, live eyes, every special, three reactions and a rare one.
     pub fn rich() -> Self {
         Self::of(&[(Tier::Codex, 9), (Tier::Basic, 9), (Tier::Enhanced, 8), (Tier::Soa, 10), (Tier::Extra, 11)], true)

@@ -2,5 +2,6 @@
 
 mod dragging;
 mod harness;
+mod insistence;
 mod play;
 mod properties;

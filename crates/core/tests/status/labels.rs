@@ -1,6 +1,7 @@
 //! What sessions are called, and how those that would read alike are told apart.
 
 use codogotchi_core::activity::Activity;
+use codogotchi_core::alert::Alert;
 use codogotchi_core::names::{Checkout, SessionNames, Title};
 use codogotchi_core::overview::{Ages, Facts, NotificationText, Overview, SessionFacts, split_tag};
 use codogotchi_core::session::{Evidence, Session, SessionKey, Source, View};
@@ -106,8 +107,13 @@ fn a_generated_title_is_only_for_the_screen_and_no_title_shows_while_presenting(
     assert_eq!((entry.title.as_str(), entry.detail.as_str()), ("secret one", "Codex · needs you · shop"));
     let sent: Vec<_> = overview.sessions().iter().map(|session| session.without_generated_title().label()).collect();
     assert_eq!(sent, ["shop (main) [1]", "shop (main) [2]", "mine"]);
-    let notification = NotificationText::of_waits(&overview.sessions()[1..2], NOW).unwrap();
-    assert_eq!(notification.summary, "shop (main) [2] needs you");
+    let alerts = overview.alerts();
+    let summaries = |words: fn(&[Alert], Timestamp) -> Option<NotificationText>| {
+        alerts.chunks(1).map(|alert| words(alert, NOW).unwrap().summary).collect::<Vec<_>>()
+    };
+    let on_desktop = ["shop (main) [1] needs you", "shop (main) [2] needs you", "mine needs you"];
+    assert_eq!(summaries(NotificationText::for_desktop), on_desktop);
+    assert_eq!(summaries(NotificationText::for_phone), ["shop needs you"; 3]);
     assert!(!format!("{:?}", overview.sessions()).contains("secret"));
     assert_eq!(sample.labels(true), ["Codex [1]", "Codex [2]", "Codex [3]"]);
 }

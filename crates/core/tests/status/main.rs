@@ -1,5 +1,6 @@
 //! Sessions and health, with a set clock.
 
+mod alerts;
 mod background;
 mod file_evidence;
 mod health;

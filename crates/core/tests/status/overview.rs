@@ -60,7 +60,7 @@ impl Sample {
 fn every_view(overview: &Overview) -> Vec<String> {
     let needing_you = overview.needing_you();
     let entry = needing_you[0].card_entry(&mut Ages::for_card(NOW));
-    let notification = NotificationText::of_waits(&needing_you[..2], NOW).unwrap();
+    let notification = NotificationText::for_desktop(&overview.alerts()[..2], NOW).unwrap();
     let (gate, ticket) = overview.gate_label().unwrap();
     vec![
         [entry.title, entry.host.unwrap(), entry.detail, entry.age].join("|"),
@@ -88,7 +88,8 @@ fn each_view_words_the_same_sessions() {
         "Claude Code in secret-shop on secret-host needs you: waiting for input (and 3 more)",
         "waiting for input; gate open pr; Claude Code in secret-shop on secret-host needs you: waiting for input \
          (and 3 more)",
-        "secret-shop on secret-host and 1 more need you|Claude Code has waited 1 min for an approval.",
+        "secret-shop on secret-host and 1 more need you|Claude Code has waited 1 min for an approval. \
+         Also: secret-d needs you.",
         "waiting for you|open pr (secret-7)|5 sessions|secret-shop@secret-host and 3 more need you|\
          link lost: secret-box",
         "secret-box: link lost 2 min ago: no route to secret-box|secret-host: linked, 1 session",

@@ -49,7 +49,7 @@ pub fn notice_for(action: &Action, trigger: Trigger, result: ActionResult, now: 
 fn failure_title(action: &Action) -> String {
     match action {
         Action::Jump(_) => "Could not go there".to_owned(),
-        Action::Set(..) | Action::SetEntry(..) => "The setting was not changed".to_owned(),
+        Action::Set(..) | Action::SetEntry(..) | Action::DoNotDisturbFor(_) => "The setting was not changed".to_owned(),
         Action::Connect(agent) => format!("{} was not connected", agent.title()),
         Action::Disconnect(agent) => format!("{} was not disconnected", agent.title()),
         Action::StartAtLogin(_) => "Start at login was not changed".to_owned(),

@@ -1,4 +1,4 @@
-//! Builds the bundled pet, the icons and the README's pictures from the text under `assets/art`.
+//! Builds the bundled pet, the icons, the sounds and the README's pictures from the text under `assets/art`.
 
 mod accessory;
 mod compose;
@@ -16,6 +16,7 @@ mod pixel_map;
 mod pose;
 mod readme_gif;
 mod sheets;
+mod sounds;
 mod source_format;
 mod sources;
 
@@ -44,6 +45,7 @@ pub fn rebuild(project_root: &Path) -> Result<(), ArtError> {
     let mut outputs = sheets::build(&sources)?;
     outputs.extend(extras::build(&sources, &folder.join("pet.json"))?);
     outputs.extend(icons::build(&sources)?);
+    outputs.extend(sounds::build(&folder.join("sounds.txt"))?);
     outputs.push(("docs/images/rows.png".into(), encode(&contact_sheet::overview(&sources)?, ImageFormat::Png)?));
     outputs.push(("docs/images/pet.gif".into(), readme_gif::build(&sources, &folder.join("tour.txt"))?));
     for (name, bytes) in outputs {

@@ -7,10 +7,12 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use codogotchi_art::{Animation, PixelMap, Sources};
+use codogotchi_core::alert::AlertKind;
 use codogotchi_core::clip::CODEX_FRAME_COUNTS;
 use codogotchi_core::extras::{Eyes, Facing, Look};
 use codogotchi_core::geometry::Overhang;
 use codogotchi_core::rows::Tier;
+use codogotchi_pets::sound::{Audio, SoundPack};
 use codogotchi_pets::{Alpha, Pet, SpriteLayers};
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbaImage, imageops};
@@ -48,7 +50,7 @@ fn decoded(path: &Path) -> Vec<(RgbaImage, (u32, u32))> {
             let frames = GifDecoder::new(Cursor::new(bytes)).unwrap().into_frames().map(Result::unwrap);
             frames.map(|frame| (frame.buffer().clone(), frame.delay().numer_denom_ms())).collect()
         }
-        "json" => Vec::new(),
+        "json" | "wav" => Vec::new(),
         "ico" => {
             let number = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
             let entries = (0..usize::from(bytes[4])).map(|index| 6 + 16 * index);
@@ -70,14 +72,40 @@ fn the_committed_pixels_equal_the_sources() {
 
     let mut built = files_under(fresh.path());
     built.retain(|path| !path.starts_with(fresh.path().join("assets/art")));
-    let (icons, pet_files, pictures) = (17, 6, 2);
-    assert_eq!(built.len(), icons + pet_files + pictures + PLAY.len() + SOURCES.accessories().len(), "{built:?}");
+    let (icons, pet_files, pictures, sounds) = (17, 6, 2, 3);
+    assert_eq!(
+        built.len(),
+        icons + pet_files + pictures + sounds + PLAY.len() + SOURCES.accessories().len(),
+        "{built:?}"
+    );
     for path in built {
         let name = path.strip_prefix(fresh.path()).unwrap();
         assert!(decoded(&path) == decoded(&root().join(name)), "{} is stale; run `cargo xtask art`", name.display());
     }
     let manifest = |root: &Path| fs::read_to_string(root.join("assets/pet/pet.json")).unwrap().replace('\r', "");
     assert!(manifest(fresh.path()) == manifest(&root()), "pet.json is stale; run `cargo xtask art`");
+
+    for &kind in AlertKind::ALL {
+        let name = format!("assets/sounds/{kind}.wav");
+        let [fresh, committed] = [fresh.path().join(&name), root().join(&name)]
+            .map(|path| Audio::decode(&path, &fs::read(&path).unwrap()).unwrap());
+        // Each system rounds a sine in its own way.
+        let is_close = fresh.samples().iter().zip(committed.samples()).all(|(one, other)| one.abs_diff(*other) <= 1);
+        assert!(is_close && fresh.length() == committed.length(), "{name} is stale; run `cargo xtask art`");
+    }
+}
+
+#[test]
+fn each_sound_is_short_and_neither_clips_nor_clicks() {
+    let pack = SoundPack::bundled();
+    for &kind in AlertKind::ALL {
+        let audio = pack.load(pack.files(kind)[0]).unwrap();
+        let loudest = |samples: &[i16]| samples.iter().map(|sample| sample.unsigned_abs()).max().unwrap();
+        let samples = audio.samples();
+        assert!((0.5..1.0).contains(&audio.length().as_secs_f64()), "{kind}");
+        assert!((20_000..24_000).contains(&loudest(samples)), "{kind}");
+        assert!(loudest(&samples[..24]) == 0 && loudest(&samples[samples.len() - 24..]) < 8, "{kind}");
+    }
 }
 
 #[test]

@@ -39,7 +39,7 @@ enum Task {
     GtkTray,
     /// Fuzz the project's parsers, one after another. It needs cargo-fuzz and a C++ compiler
     Fuzz(fuzz::Options),
-    /// Rebuild the bundled pet, the icons and the README's pictures from assets/art
+    /// Rebuild the bundled pet, the icons, the sounds and the README's pictures from assets/art
     Art,
     /// Measure the pet's costs beside a bare window's, on a private X11 desktop
     Bench {

@@ -41,6 +41,10 @@ const OTHER_PACKAGES: &[&str] = &[
     "at-spi2-core",
     "dbus-daemon",
     "libglib2.0-bin",
+    // A real notification service, and a sound server to record from.
+    "dunst",
+    "pulseaudio",
+    "pulseaudio-utils",
     // Building and checking packages.
     "desktop-file-utils",
     "dpkg-dev",

@@ -40,6 +40,8 @@ pub enum Action {
     Set(Key, Value),
     /// Changes one entry of a setting that is a table. Null removes it.
     SetEntry(Key, String, Value),
+    /// Turns "Do not disturb" on for this long from now.
+    DoNotDisturbFor(SignedDuration),
     Connect(Agent),
     Disconnect(Agent),
     StartAtLogin(bool),

@@ -38,6 +38,9 @@ pub(crate) fn perform_with(
             return Ok(request_hooks::after_change_of(home, key).map_or(Outcome::Done, Outcome::RequestHooksEdited));
         }
         Action::SetEntry(key, entry, value) => config::set(home, &key.setting().name_of(Some(&entry)), value)?,
+        Action::DoNotDisturbFor(length) => {
+            config::set(home, config::Key::DoNotDisturb.setting().name, format!("{:.0}", later(now, length)).into())?;
+        }
         Action::Connect(agent) => return Ok(Outcome::HooksEdited(hooks::edit(home, agent, true)?)),
         Action::Disconnect(agent) => return Ok(Outcome::HooksEdited(hooks::edit(home, agent, false)?)),
         Action::StartAtLogin(enabled) => desktop.set_start_at_login(home, enabled).map_err(ActionError::System)?,

@@ -6,12 +6,12 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, Error};
 
 use crate::error::{Fault, PetError};
 use crate::image_file::file_type;
 use crate::limits::TOTAL_BYTES;
+use crate::tls::tls_config;
 
 /// For each step, and not for the whole download.
 const TIMEOUT: Option<Duration> = Some(Duration::from_secs(30));
@@ -62,13 +62,7 @@ pub fn fetch(url: &str, mut progress: impl FnMut(Progress)) -> Result<(File, Pat
 }
 
 fn http_client() -> Agent {
-    let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-    #[cfg(any(target_os = "macos", windows))]
-    let tls = tls.provider(ureq::tls::TlsProvider::NativeTls);
-    #[cfg(not(any(target_os = "macos", windows)))]
-    #[expect(deprecated, reason = "the provider that replaces ring is a large C library, and a pet is no secret")]
-    let tls = tls.unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
-    let config = Agent::config_builder().https_only(true).tls_config(tls.build());
+    let config = Agent::config_builder().https_only(true).tls_config(tls_config());
     let config = config.timeout_resolve(TIMEOUT).timeout_connect(TIMEOUT).timeout_per_read(TIMEOUT);
     config.user_agent(concat!("codogotchi/", env!("CARGO_PKG_VERSION"))).build().new_agent()
 }

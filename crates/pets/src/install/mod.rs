@@ -1,7 +1,7 @@
 //! Adding pets to our own folder, and taking them out of it.
 
-mod download;
-mod staging;
+pub(crate) mod download;
+pub(crate) mod staging;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -205,7 +205,7 @@ fn symlink_error(path: &Path) -> PetError {
     )
 }
 
-fn is_reserved_on_windows(name: &str) -> bool {
+pub(crate) fn is_reserved_on_windows(name: &str) -> bool {
     matches!(
         name.as_bytes(),
         b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']

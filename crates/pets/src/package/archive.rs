@@ -1,4 +1,4 @@
-//! Reads a pet from a zip. The whole directory is checked on opening, and only what is asked for is inflated.
+//! Reads a pet or a pack from a zip. The whole directory is checked on opening, and only what is asked for is inflated.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
@@ -10,7 +10,7 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 use zip::unstable::read::ZipIterable;
 
-use super::{MANIFEST_NAMES, SingleFile, file_name, inner_path, is_left_by_file_manager};
+use super::{Contents, SingleFile, file_name, is_left_by_file_manager};
 use crate::error::{Fault, PetError};
 use crate::id::folded;
 use crate::image_file::file_type;
@@ -21,6 +21,7 @@ type Zip = ZipArchive<BufReader<File>>;
 #[derive(Debug)]
 pub struct Archive {
     pub file: SingleFile,
+    contents: &'static Contents,
     /// The folder that holds the manifest, ending in `/`, or nothing.
     root: String,
     /// The files below `root`.
@@ -37,13 +38,13 @@ struct Entry {
 }
 
 impl Archive {
-    pub fn open(file: SingleFile) -> Result<Self, PetError> {
-        let all = list(&read_directory(&file)?, &file.label)?;
-        let root = find_root(&all, &file.label)?;
+    pub fn open(file: SingleFile, contents: &'static Contents) -> Result<Self, PetError> {
+        let all = list(&read_directory(&file, contents)?, &file.label, contents)?;
+        let root = find_root(&all, &file.label, contents)?;
         let below_root = |(name, entry): (String, Entry)| Some((name.strip_prefix(&root)?.to_owned(), entry));
         let files: BTreeMap<_, _> = all.into_iter().filter_map(below_root).collect();
         let names = files.keys().map(|name| (folded(name), name.clone())).collect();
-        Ok(Self { file, root, files, names })
+        Ok(Self { file, contents, root, files, names })
     }
 
     pub fn path_of(&self, name: &str) -> PathBuf {
@@ -74,7 +75,7 @@ impl Archive {
         if entry.size > limit {
             return Err(PetError::too_large(&path, limit));
         }
-        let mut zip = read_directory(&self.file)?;
+        let mut zip = read_directory(&self.file, self.contents)?;
         let file = zip.by_index(entry.index).map_err(|error| damaged(&path, error))?;
         if file.crc32() != entry.checksum {
             return Err(PetError::new(Fault::Damaged, path, "the zip changed while it was being read", "try again"));
@@ -88,7 +89,7 @@ impl Archive {
     }
 }
 
-fn read_directory(file: &SingleFile) -> Result<Zip, PetError> {
+fn read_directory(file: &SingleFile, contents: &Contents) -> Result<Zip, PetError> {
     let (label, mut reader) = (&file.label, BufReader::new(file.open(limits::TOTAL_BYTES)?));
     // Counted apart, because `ZipArchive` holds every entry in memory.
     let counted = ZipIterable::try_new(&mut reader, Default::default()).map(|entries| entries.len());
@@ -98,14 +99,15 @@ fn read_directory(file: &SingleFile) -> Result<Zip, PetError> {
     })?;
     if count > limits::ENTRIES {
         let cause = format!("it has {count} entries, and the limit is {}", limits::ENTRIES);
-        return Err(PetError::new(Fault::Limit, label, cause, "zip only the manifest and the images"));
+        return Err(PetError::new(Fault::Limit, label, cause, contents.zip_less()));
     }
     ZipArchive::new(reader).map_err(|error| damaged(label, error))
 }
 
 /// Every file but those that file managers leave. One unsafe entry, needed or not, refuses the zip.
-fn list(zip: &Zip, label: &Path) -> Result<BTreeMap<String, Entry>, PetError> {
-    let refuse = |fault, cause: String| PetError::new(fault, label, cause, "ask the pet's author for a sound zip");
+fn list(zip: &Zip, label: &Path, contents: &Contents) -> Result<BTreeMap<String, Entry>, PetError> {
+    let remedy = format!("ask the {}'s author for a sound zip", contents.noun);
+    let refuse = |fault, cause: String| PetError::new(fault, label, cause, &remedy);
     if zip.has_duplicate_names() {
         return Err(refuse(Fault::Duplicate, "it has duplicate entries: one name is in it twice".to_owned()));
     }
@@ -119,14 +121,16 @@ fn list(zip: &Zip, label: &Path) -> Result<BTreeMap<String, Entry>, PetError> {
             Ok(name) => name.into(),
             Err(_) => entry.name().map_err(|error| damaged(label, error))?,
         };
-        let name = inner_path(&stored).map_err(|why| refuse(Fault::UnsafePath, format!("its entry {stored} {why}")))?;
+        let name = contents
+            .inner_path(&stored)
+            .map_err(|why| refuse(Fault::UnsafePath, format!("its entry {stored} {why}")))?;
         if entry.is_symlink() {
             return Err(refuse(Fault::Symlink, format!("its entry {name} is a symlink")));
         }
         total = total.saturating_add(entry.size());
         if total > limits::TOTAL_BYTES {
             let cause = format!("it unpacks to more than the limit of {}", in_mib(limits::TOTAL_BYTES));
-            return Err(PetError::new(Fault::Limit, label, cause, "zip only the manifest and the images"));
+            return Err(PetError::new(Fault::Limit, label, cause, contents.zip_less()));
         }
         if stored.ends_with(['/', '\\']) || name.split('/').any(is_left_by_file_manager) {
             continue;
@@ -140,22 +144,25 @@ fn list(zip: &Zip, label: &Path) -> Result<BTreeMap<String, Entry>, PetError> {
     Ok(files)
 }
 
-/// The folder of the only pet at the least depth.
-fn find_root(files: &BTreeMap<String, Entry>, label: &Path) -> Result<String, PetError> {
+/// The folder of the only manifest at the least depth.
+fn find_root(files: &BTreeMap<String, Entry>, label: &Path, contents: &Contents) -> Result<String, PetError> {
+    let Contents { noun, manifest_names, .. } = contents;
     let holds_manifest = |path: &String| {
         let (folder, name) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
-        let is_manifest = MANIFEST_NAMES.iter().any(|manifest| manifest.eq_ignore_ascii_case(name));
+        let is_manifest = manifest_names.iter().any(|manifest| manifest.eq_ignore_ascii_case(name));
         is_manifest.then(|| (folder.matches('/').count(), folder.to_owned()))
     };
     let mut roots: Vec<_> = files.keys().filter_map(holds_manifest).filter(|root| root.0 <= limits::DEPTH).collect();
     roots.sort();
     roots.dedup();
-    let remedy = "unzip it, and name the folder or the sheet of the pet that you want";
+    let remedy = format!("unzip it, and name the folder or the file of the {noun} that you want");
     match roots.chunk_by(|one, other| one.0 == other.0).next() {
         Some([(_, root)]) => Ok(root.clone()),
-        Some(several) => Err(PetError::new(Fault::FileType, label, format!("it holds {} pets", several.len()), remedy)),
+        Some(several) => {
+            Err(PetError::new(Fault::FileType, label, format!("it holds {} {noun}s", several.len()), remedy))
+        }
         None => {
-            let cause = format!("it has no pet.json at its root or up to {} folders down", limits::DEPTH);
+            let cause = format!("it has no {} at its root or up to {} folders down", manifest_names[0], limits::DEPTH);
             Err(PetError::new(Fault::Missing, label, cause, remedy))
         }
     }

@@ -1,6 +1,7 @@
 //! Where a pet's files come from: a folder, a zip, a lone sheet or the program itself.
 
 mod archive;
+mod contents;
 mod inventory;
 mod lone_sheet;
 mod search;
@@ -17,7 +18,8 @@ use crate::error::{Fault, PetError};
 use crate::id::folded;
 use crate::image_file::file_type;
 use crate::sheets::SheetKind;
-use archive::Archive;
+pub use archive::Archive;
+pub use contents::Contents;
 pub use inventory::Item;
 use lone_sheet::LoneSheet;
 pub use search::locate;
@@ -25,6 +27,7 @@ pub use single_file::SingleFile;
 
 /// In the order in which they are tried.
 pub const MANIFEST_NAMES: [&str; 2] = ["pet.json", "avatar.json"];
+const PET: Contents = Contents { noun: "pet", manifest_names: &MANIFEST_NAMES, media: "images" };
 
 const BUNDLED: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/bundled.rs"));
 
@@ -46,7 +49,7 @@ impl Package {
     pub fn in_file(file: SingleFile) -> Result<Self, PetError> {
         let start = file.start()?;
         if file_type::is_zip(&start) {
-            Archive::open(file).map(Self::Zip)
+            Archive::open(file, &PET).map(Self::Zip)
         } else if image::guess_format(&start).is_ok() {
             LoneSheet::open(file).map(Self::Sheet)
         } else {
@@ -152,14 +155,6 @@ pub fn file_name(path: &Path) -> String {
 }
 
 /// A path from a manifest or a zip in its plain form, or why it would not stay inside the pet's folder on some OS.
-pub fn inner_path(path: &str) -> Result<String, &'static str> {
-    if path.starts_with(['/', '\\']) || matches!(path.as_bytes(), [letter, b':', ..] if letter.is_ascii_alphabetic()) {
-        return Err("is an absolute path");
-    }
-    let parts: Vec<_> = path.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
-    // Windows drops the spaces at the end of a name.
-    if parts.iter().any(|part| part.trim_end() == ".." || (cfg!(windows) && part.contains(':'))) {
-        return Err("leaves the pet's folder");
-    }
-    Ok(parts.join("/"))
+pub fn inner_path(path: &str) -> Result<String, String> {
+    PET.inner_path(path)
 }

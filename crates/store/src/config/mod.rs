@@ -1,5 +1,6 @@
 //! `config.json`: the user's settings.
 
+mod alert_values;
 mod broken;
 mod edit;
 mod setting;
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::agent::Agent;
+use codogotchi_core::alert::AlertSettings;
 use codogotchi_core::gate::SoaOrder;
 use codogotchi_core::health::HealthRules;
 use codogotchi_core::motion::Motion;
@@ -50,8 +52,9 @@ pub struct Config {
     pub answering: bool,
     /// Only together with `answering`.
     pub answering_codex: bool,
-    /// How long a session waits before a desktop notification says so. `None` means never.
+    /// How long an alert is left before a desktop notification says so. `None` means never.
     pub notify_after: Option<Duration>,
+    pub alerts: AlertSettings,
     pub idle: IdleRules,
     /// By pet id. It overrides the pet's manifest.
     pub soa_order: BTreeMap<String, SoaOrder>,
@@ -82,6 +85,7 @@ impl Default for Config {
             answering: false,
             answering_codex: false,
             notify_after: None,
+            alerts: AlertSettings::default(),
             idle: IdleRules::default(),
             soa_order: BTreeMap::new(),
             health: HealthRules::default(),
@@ -204,6 +208,7 @@ pub fn parse_value(name: &str, word: &str) -> Result<Value, ConfigError> {
     Ok(match setting.kind {
         Kind::Switch => setting.kind.check(&text).unwrap_or(text),
         Kind::Name(_) => text,
+        Kind::Checked { .. } if setting.kind.check(&text).is_some() => text,
         _ => serde_json::from_str(word).unwrap_or(text),
     })
 }

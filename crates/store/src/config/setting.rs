@@ -35,6 +35,12 @@ pub enum Kind {
     BusyActivity,
     /// Any text, with what it should name.
     Name(&'static str),
+    /// Whatever `check` gives the proper form of. `sample` is one such value, as JSON.
+    Checked {
+        wanted: &'static str,
+        sample: &'static str,
+        check: fn(&Value) -> Option<Value>,
+    },
     /// An object whose keys the user chooses. `entry` says what they are.
     Table {
         entry: &'static str,
@@ -47,6 +53,7 @@ pub enum Kind {
 pub enum Group {
     Looks,
     Behaviour,
+    Alerts,
     Idleness,
     Health,
 }
@@ -62,6 +69,8 @@ pub struct InMenu {
 pub enum MenuSection {
     Main,
     Motion,
+    Sound,
+    Notifications,
     Sessions,
 }
 

@@ -4,6 +4,7 @@
 //! `values.rs`. The macOS app's keys are used where it has them.
 
 use super::Config;
+use super::alert_values::{COMMAND, SERVER, SWITCH_OR_TIME, TOPIC};
 use super::setting::{Group, InMenu, Kind, MenuSection, Setting};
 use super::values::Field;
 
@@ -111,12 +112,172 @@ settings! {
         group: Group::Behaviour,
         switch_in_menu: Some(InMenu { section: MenuSection::Main, position: 1 }),
     }
+    DoNotDisturb => alerts.do_not_disturb {
+        name: "do_not_disturb",
+        kind: SWITCH_OR_TIME,
+        label: "Do not disturb",
+        help: "Alerts are only shown, for good or until that time",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    ShortestTurn => alerts.shortest_turn {
+        name: "alert_shortest_turn_seconds",
+        kind: SECONDS,
+        label: "Shortest turn",
+        help: "A turn that finishes sooner is only shown",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    SoundEnabled => alerts.sound.enabled {
+        name: "sound.enabled",
+        kind: Kind::Switch,
+        label: "Play sounds",
+        help: "Whether alerts are sounded at all",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    SoundVolume => alerts.sound.volume {
+        name: "sound.volume",
+        kind: Kind::WholeNumber(0..=100),
+        label: "Volume",
+        help: "In percent, on top of the system's own",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    SoundPack => alerts.sound.pack {
+        name: "sound.pack",
+        kind: Kind::Name("the name of a sound pack"),
+        label: "Pack",
+        help: "Without one, the bundled sounds",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    SoundAsked => alerts.sound.kinds.asked {
+        name: "sound.asked",
+        kind: Kind::Switch,
+        label: "When a session asks",
+        help: "A sound when a session asks",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sound, position: 1 }),
+    }
+    SoundFailed => alerts.sound.kinds.failed {
+        name: "sound.failed",
+        kind: Kind::Switch,
+        label: "When a session fails",
+        help: "A sound when a session fails",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sound, position: 2 }),
+    }
+    SoundFinished => alerts.sound.kinds.finished {
+        name: "sound.finished",
+        kind: Kind::Switch,
+        label: "When a session finishes",
+        help: "A sound when a session finishes",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sound, position: 3 }),
+    }
+    SoundReminders => alerts.sound.reminders {
+        name: "sound.reminders",
+        kind: Kind::Switch,
+        label: "Again while it waits",
+        help: "A wait that is left sounds again after 2, 5 and 15 minutes",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Sound, position: 4 }),
+    }
     NotifyAfter => notify_after {
         name: "notify_after_seconds",
         kind: SECONDS,
         label: "Notify after",
-        help: "A desktop notification when a session has waited this long; 0 is never",
-        group: Group::Behaviour,
+        help: "A desktop notification when an alert has been left this long; 0 is never",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    NotifyAsked => alerts.notify_on.asked {
+        name: "notify_on.asked",
+        kind: Kind::Switch,
+        label: "When a session asks",
+        help: "A notification when a session asks",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Notifications, position: 1 }),
+    }
+    NotifyFailed => alerts.notify_on.failed {
+        name: "notify_on.failed",
+        kind: Kind::Switch,
+        label: "When a session fails",
+        help: "A notification when a session fails",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Notifications, position: 2 }),
+    }
+    NotifyFinished => alerts.notify_on.finished {
+        name: "notify_on.finished",
+        kind: Kind::Switch,
+        label: "When a session finishes",
+        help: "A notification when a session finishes",
+        group: Group::Alerts,
+        switch_in_menu: Some(InMenu { section: MenuSection::Notifications, position: 3 }),
+    }
+    AlertAfter => alerts.send_after {
+        name: "alert_after_seconds",
+        kind: SECONDS,
+        label: "Send on after",
+        help: "How long an alert is left before it goes to `alert_command` and ntfy",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    AlertAsked => alerts.send_on.asked {
+        name: "alert_on.asked",
+        kind: Kind::Switch,
+        label: "When a session asks",
+        help: "It goes to them when a session asks",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    AlertFailed => alerts.send_on.failed {
+        name: "alert_on.failed",
+        kind: Kind::Switch,
+        label: "When a session fails",
+        help: "It goes to them when a session fails",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    AlertFinished => alerts.send_on.finished {
+        name: "alert_on.finished",
+        kind: Kind::Switch,
+        label: "When a session finishes",
+        help: "It goes to them when a session finishes",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    AlertCommand => alerts.command {
+        name: "alert_command",
+        kind: COMMAND,
+        label: "Alert command",
+        help: "It is run with no shell, and given one JSON object on its standard input",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    NtfyServer => alerts.ntfy.server {
+        name: "ntfy.server",
+        kind: SERVER,
+        label: "ntfy server",
+        help: "Your ntfy server. There is no default",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    NtfyTopic => alerts.ntfy.topic {
+        name: "ntfy.topic",
+        kind: TOPIC,
+        label: "ntfy topic",
+        help: "The topic on it",
+        group: Group::Alerts,
+        switch_in_menu: None,
+    }
+    NtfyToken => alerts.ntfy.token {
+        name: "ntfy.token",
+        kind: Kind::Name("an access token"),
+        label: "ntfy token",
+        help: "For a topic that needs one. `config list` hides it",
+        group: Group::Alerts,
         switch_in_menu: None,
     }
     PinCard => pin_card {

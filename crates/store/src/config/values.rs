@@ -36,6 +36,7 @@ impl Kind {
                 self.choices().contains(&word.as_str()).then(|| word.into())
             }
             Self::Name(_) => Some(value.as_str()?.trim().into()),
+            Self::Checked { check, .. } => check(value),
             Self::Table { .. } => None,
         }
     }
@@ -47,7 +48,7 @@ impl Kind {
             Self::Number(range) => format!("a number from {} to {}", range.start(), range.end()),
             Self::WholeNumber(range) => format!("a whole number from {} to {}", range.start(), range.end()),
             Self::Choice(_) | Self::BusyActivity => format!("one of {}", self.choices().join(", ")),
-            Self::Name(what) => (*what).to_owned(),
+            Self::Name(what) | Self::Checked { wanted: what, .. } => (*what).to_owned(),
             Self::Table { entry, .. } => format!("an object with a key for each {entry}"),
         }
     }

@@ -15,6 +15,7 @@ fn samples(kind: &Kind) -> Vec<Value> {
         Kind::Choice(choices) => choices.iter().map(|(value, _)| json!(value)).collect(),
         Kind::BusyActivity => vec![json!("testing")],
         Kind::Name(_) => vec![json!("a name")],
+        Kind::Checked { sample, .. } => vec![serde_json::from_str(sample).unwrap()],
         Kind::Table { value, .. } => samples(value).into_iter().map(|value| json!({ "an entry": value })).collect(),
     }
 }
@@ -55,7 +56,7 @@ fn manual_row(setting: &Setting) -> String {
 
 #[test]
 fn the_manual_has_the_table_of_settings() {
-    for group in [Group::Looks, Group::Behaviour, Group::Idleness, Group::Health] {
+    for group in [Group::Looks, Group::Behaviour, Group::Alerts, Group::Idleness, Group::Health] {
         let rows: String = SETTINGS.iter().filter(|setting| setting.group == group).map(manual_row).collect();
         let table = format!("| Key | Default | Values | Meaning |\n|---|---|---|---|\n{rows}");
         assert!(MANUAL.contains(&table), "in docs/settings.md, the table under {group:?} must be:\n\n{table}");

@@ -8,13 +8,13 @@ use block2::RcBlock;
 use codogotchi_platform::Limit;
 use objc2::rc::autoreleasepool;
 use objc2::runtime::Bool;
-use objc2_foundation::{NSBundle, NSError, NSString, NSUUID};
+use objc2_foundation::{NSArray, NSBundle, NSError, NSString, NSUUID};
 use objc2_user_notifications::{
     UNAuthorizationOptions, UNMutableNotificationContent, UNNotificationRequest, UNUserNotificationCenter,
 };
 
 use super::macos_sender::{Permission, is_app};
-use super::{TIMEOUT, script_host};
+use super::{Content, OnClick, TIMEOUT, macos_clicks, script_host};
 
 /// `osascript` succeeds whether or not its notification shows, so only the user can tell.
 pub fn limit() -> Limit {
@@ -27,17 +27,51 @@ pub fn limit() -> Limit {
     Limit { what, remedy }
 }
 
-pub fn send(summary: &str, body: &str) -> io::Result<()> {
+/// With the identifier of the app's own notification. One from the script host cannot be clicked or withdrawn.
+pub struct Shown(Option<String>);
+
+pub fn send(content: &Content) -> io::Result<()> {
+    show(content, Box::new(|| ())).map(drop)
+}
+
+pub fn show(content: &Content, on_click: OnClick) -> io::Result<Shown> {
+    let by_script_host = || script_host::send(content).map(|()| Shown(None));
     if !runs_as_app() {
-        return script_host::send(summary, body);
+        return by_script_host();
     }
-    match autoreleasepool(|_| ask_and_post(summary, body)) {
-        Some(Permission::Granted) => Ok(()),
-        Some(Permission::NotOffered) => script_host::send(summary, body),
-        Some(Permission::Denied) => {
-            Err(io::Error::other("allow Codogotchi Pet under Notifications in System Settings"))
+    autoreleasepool(|_| {
+        let identifier = NSUUID::new().UUIDString().to_string();
+        macos_clicks::listen(&identifier, on_click);
+        let answer = ask_and_post(&identifier, content);
+        let shown = Shown(Some(identifier));
+        match answer {
+            // With no answer yet, it follows the user's yes unless it is withdrawn first.
+            Some(Permission::Granted) | None => Ok(shown),
+            Some(Permission::NotOffered) => by_script_host(),
+            Some(Permission::Denied) => {
+                Err(io::Error::other("allow Codogotchi Pet under Notifications in System Settings"))
+            }
         }
-        None => Err(io::Error::other("macOS still waits for your permission")),
+    })
+}
+
+impl Shown {
+    pub fn withdraw(self) {
+        let Some(identifier) = &self.0 else { return };
+        autoreleasepool(|_| {
+            let identifiers = NSArray::from_retained_slice(&[NSString::from_str(identifier)]);
+            let center = UNUserNotificationCenter::currentNotificationCenter();
+            center.removePendingNotificationRequestsWithIdentifiers(&identifiers);
+            center.removeDeliveredNotificationsWithIdentifiers(&identifiers);
+        });
+    }
+}
+
+impl Drop for Shown {
+    fn drop(&mut self) {
+        if let Some(identifier) = &self.0 {
+            macos_clicks::stop_listening(identifier);
+        }
     }
 }
 
@@ -48,14 +82,14 @@ fn runs_as_app() -> bool {
     })
 }
 
-/// The user is asked only the first time. However late a yes comes, the notification follows it.
-fn ask_and_post(summary: &str, body: &str) -> Option<Permission> {
-    let (summary, body) = (summary.to_owned(), body.to_owned());
+/// The user is asked only the first time.
+fn ask_and_post(identifier: &str, content: &Content) -> Option<Permission> {
+    let (identifier, content) = (identifier.to_owned(), content.clone());
     let (sender, answer) = mpsc::channel();
     let on_answer = RcBlock::new(move |is_granted: Bool, error: *mut NSError| {
         let permission = Permission::of_answer(is_granted.as_bool(), !error.is_null());
-        if permission == Permission::Granted {
-            post(&summary, &body);
+        if permission == Permission::Granted && macos_clicks::is_listening(&identifier) {
+            post(&identifier, &content);
         }
         let _ = sender.send(permission);
     });
@@ -64,12 +98,12 @@ fn ask_and_post(summary: &str, body: &str) -> Option<Permission> {
     answer.recv_timeout(TIMEOUT).ok()
 }
 
-fn post(summary: &str, body: &str) {
+fn post(identifier: &str, Content { summary, body, .. }: &Content) {
     let content = UNMutableNotificationContent::new();
     content.setTitle(&NSString::from_str(summary));
     content.setBody(&NSString::from_str(body));
     let request =
-        UNNotificationRequest::requestWithIdentifier_content_trigger(&NSUUID::new().UUIDString(), &content, None);
+        UNNotificationRequest::requestWithIdentifier_content_trigger(&NSString::from_str(identifier), &content, None);
     let on_outcome = RcBlock::new(|error: *mut NSError| {
         if !error.is_null() {
             log::warn!("macOS refused a notification; see Notifications in System Settings");

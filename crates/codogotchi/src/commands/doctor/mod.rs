@@ -1,6 +1,7 @@
 //! `doctor`: what works on this machine, what does not, and what to do about it.
 
 mod agent_files;
+mod alerts;
 mod checks;
 
 use std::io::{self, Write};
@@ -69,6 +70,7 @@ impl Doctor {
             Section { title: "Pets", findings: checks::pets(home) },
             Section { title: "Agents", findings: checks::agents(home) },
             Section { title: "Agents' session files", findings: agent_files::check(home) },
+            Section { title: "Alerts", findings: alerts::check(home) },
         ];
         let mut out = io::stdout().lock();
         if self.json {

@@ -9,6 +9,7 @@ use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
 use anyhow::{Context, Result};
+use codogotchi_alerts::AlertListener;
 use codogotchi_engine::{Engine, EngineThread};
 use codogotchi_files::plain_json;
 use codogotchi_link::Runner;
@@ -56,6 +57,7 @@ pub fn watch(home: Home, format: Format) -> Result<ExitCode> {
     let engine =
         EngineThread::spawn(engine, Arc::new(SystemActions), on_update).context("cannot start the engine's thread")?;
     engine.handle().add_listener(Runner::default());
+    engine.handle().add_listener(AlertListener::for_watch());
     let mut shown: Option<ShownPet> = None;
     let mut printed = None;
     let mut repeat_at: Option<Instant> = None;

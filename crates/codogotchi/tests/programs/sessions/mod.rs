@@ -1,5 +1,6 @@
 //! Many sessions: jumping to them, other machines, status bars and notifications.
 
+mod alerts;
 mod clicking;
 mod compositors;
 mod fixtures;

@@ -56,6 +56,7 @@ fn each_wait_is_announced_once_even_across_a_restart() {
     desk.ok(&["config", "set", "notify_after_seconds", "1"]);
     send_event(&desk, "seen", "seen", WAITS);
     desk.ok(&["ack"]);
+    desk.ok(&["config", "set", "notify_on.finished", "false"]);
     send_event(&desk, "done", "done", FINISHED);
     let _first = desk.launch(&[]);
     send_event(&desk, "a", "shop", WAITS);

@@ -30,7 +30,7 @@ const OPENED_LIBRARIES: &[(&str, &str)] = &[
 const LINKED_LIBRARIES: &[&str] = &["libc", "libdl", "libgcc_s", "libm", "libpthread", "librt", "libutil"];
 /// With this a machine that has no graphics card still has a driver.
 const SOFTWARE_DRIVER: &str = "libgl1-mesa-dri";
-const RECOMMENDED: &str = "mesa-vulkan-drivers | vulkan-icd, xdg-utils";
+const RECOMMENDED: &str = "mesa-vulkan-drivers | vulkan-icd, pulseaudio-utils | pipewire-bin | alsa-utils, xdg-utils";
 
 pub fn pack(parts: &Parts) -> Result<PathBuf> {
     let unknown = unknown_libraries(&read(&parts.programs.join(PROGRAMS[0]))?);

@@ -1,4 +1,4 @@
-//! Keeps App Nap, by which macOS puts off the timers of an app that shows nothing, from making a reminder late.
+//! Keeps App Nap, by which macOS puts off the timers of an app that shows nothing, from making an alert late.
 #![allow(unsafe_code)]
 
 use objc2::rc::Retained;
@@ -14,7 +14,7 @@ unsafe impl Send for NoNap {}
 impl NoNap {
     pub fn begin() -> Self {
         let options = NSActivityOptions::UserInitiatedAllowingIdleSystemSleep;
-        Self(NSProcessInfo::processInfo().beginActivityWithOptions_reason(options, ns_string!("A reminder is due")))
+        Self(NSProcessInfo::processInfo().beginActivityWithOptions_reason(options, ns_string!("An alert is due")))
     }
 }
 
