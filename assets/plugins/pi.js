@@ -16,7 +16,10 @@ export default function (pi) {
     const kept = { args: { command: args?.command }, messages: [{ stopReason: last?.stopReason }] };
     const event = { type, toolName, toolCallId, isError, aborted, ...kept };
     const { sessionManager: session, cwd } = context;
-    send(type, { event, session_id: session.getSessionId(), session_name: session.getSessionName?.(), cwd });
+    // After a compaction it does not know the tokens, which 0 stands for.
+    const { tokens, contextWindow } = context.getContextUsage?.() ?? {};
+    const usage = { tokens: Math.round(tokens ?? 0), contextWindow };
+    send(type, { event, session_id: session.getSessionId(), session_name: session.getSessionName?.(), cwd, usage });
     if (type === "session_shutdown") return flush();
   };
 

@@ -1,7 +1,7 @@
 //! Each line is a line of an agent's own file, or of a recording of one, and is read in every format.
 #![no_main]
 
-use codogotchi_agents::records::{Header, LineReader, RegistryEntry, codex_title};
+use codogotchi_agents::records::{Header, LineReader, RegistryEntry, ReplyTokens, codex_title};
 use codogotchi_core::agent::Agent;
 use codogotchi_core::session::{Evidence, FileEvidence, Session, Source};
 use jiff::Timestamp;
@@ -20,6 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         files.opened_at = Some(now);
         for text in &lines {
             Header::read(format, text);
+            ReplyTokens::read(format, text);
             codex_title(text, "0");
             if let Ok(entry) = RegistryEntry::read(text, now) {
                 files.status = entry.status;

@@ -10,11 +10,14 @@ use codogotchi_engine::{Engine, Snapshot};
 use codogotchi_store::Home;
 use jiff::Timestamp;
 
-const FILES: [&str; 8] = [
+const FILES: [&str; 11] = [
     "acknowledged.json",
+    "claude-usage.json",
     "config.json",
     "dismissed.json",
     "gate.json",
+    "history.jsonl",
+    "limits.json",
     "links.json",
     "rpg-state.json",
     "state.json",
@@ -34,6 +37,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     FILES.iter().for_each(|name| fs::write(folder.path().join(name), bytes).unwrap());
     let (home, now) = (Home::at(folder.path()), "2026-03-04T10:01:00Z".parse().unwrap());
     let mut engine = Engine::open(home.clone());
+    engine.keep_history();
     look(&mut engine, now);
 
     for kind in [EventKind::Prompt, EventKind::Asked(Question::Approval, None)] {

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 
 use crate::find::{self, Memory, Search};
 use crate::session::{FollowedSession, HookedSession, Tracked};
+use crate::tokens::TranscriptFolder;
 use crate::watcher::{Interest, Task};
 
 const MOST_FOLDERS: usize = 8;
@@ -138,6 +139,11 @@ impl AgentSessions {
             paths.map(|path| (Interest::File(path.to_owned()), Task::Read(key.clone())))
         });
         self.interests.iter().map(|interest| (interest.clone(), Task::Search(self.agent))).chain(files)
+    }
+
+    pub fn transcript_folders(&self) -> impl Iterator<Item = TranscriptFolder> {
+        let paths = self.folders.iter().filter_map(|folder| find::counted_transcripts(self.format, folder));
+        paths.map(|path| TranscriptFolder { format: self.format, path })
     }
 
     pub fn running_count(&self) -> usize {

@@ -15,6 +15,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::agent::AgentSessions;
 use crate::session::{FollowedSession, HookedSession};
+use crate::tokens::TranscriptFolder;
 use crate::watcher::{Task, Watcher};
 
 /// After a change, for what follows it in a place that is not yet watched.
@@ -133,6 +134,11 @@ impl Follower {
     pub fn next_look(&self) -> Option<Timestamp> {
         let at_once = (!self.tasks.is_empty()).then_some(self.last_update);
         [at_once, self.scheduled.first().map(|(at, _)| *at), self.poll_at].into_iter().flatten().min()
+    }
+
+    /// Of the followed agents whose tokens count for the level.
+    pub fn transcript_folders(&self) -> Vec<TranscriptFolder> {
+        self.agents.values().flat_map(AgentSessions::transcript_folders).collect()
     }
 
     /// How many running sessions its files show, if they are read.

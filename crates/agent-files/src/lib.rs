@@ -9,7 +9,9 @@ mod follower;
 mod session;
 mod tail;
 mod title_file;
+mod tokens;
 mod watcher;
 
 pub use follower::Follower;
 pub use session::{FollowedSession, HookedSession};
+pub use tokens::{TranscriptFolder, count_tokens};

@@ -25,6 +25,8 @@ pub(crate) fn read(
     details.sent_at = payload.value(&format.sent_at).time();
     details.transcript = payload.string(&format.transcript).filter(|path| path.len() <= LONGEST_ID);
     details.given_name = payload.string(&format.given_name).filter(|name| name.len() <= LONGEST_ID);
+    details.context.used = payload.value(&format.context_used).count();
+    details.context.size = payload.value(&format.context_size).count().filter(|&size| size > 0);
     details.is_first = meanings.contains(&Meaning::Began);
     details.may_be_retried = meanings.contains(&Meaning::MayRetry);
     details.is_idle_reminder = meanings.contains(&Meaning::IdleReminder);

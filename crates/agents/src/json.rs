@@ -51,6 +51,11 @@ impl<'a> Json<'a> {
         self.source.parse::<i64>().is_ok_and(|number| number != 0)
     }
 
+    /// A whole number that is not negative.
+    pub fn count(&self) -> Option<u64> {
+        self.source.parse().ok()
+    }
+
     pub fn is_true(&self) -> bool {
         self.source == "true"
     }

@@ -15,6 +15,7 @@ mod sender;
 mod setup;
 mod shell;
 mod tools;
+mod usage_mod;
 mod word_lists;
 
 pub use call::{Call, CallRequest, NoEvent, known_event_name, reply};
@@ -27,6 +28,7 @@ pub use request::{has_buttons, reply_to, request_text};
 pub use setup::install_then_uninstall;
 pub use setup::{AgentFolders, HookCheck, HookState, RequestHooks, SettingsEdit, Setup, SetupError};
 pub use shell::{ShellRule, classify_command, classify_words};
+pub use usage_mod::UsageMod;
 
 /// Property tests try the same cases on every run.
 #[cfg(test)]

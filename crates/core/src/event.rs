@@ -6,6 +6,7 @@ use jiff::Timestamp;
 
 use crate::activity::Activity;
 use crate::agent::Agent;
+use crate::usage::ContextUse;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Event {
@@ -87,4 +88,7 @@ pub struct EventDetails {
     pub may_be_retried: bool,
     /// The agent says that it has been waiting for a prompt for some time.
     pub is_idle_reminder: bool,
+    pub context: ContextUse,
+    /// With `Closed`: the failure or the interrupt that the transcript ends with, which no hook may have reported.
+    pub recorded_ending: Option<(EventKind, Timestamp)>,
 }

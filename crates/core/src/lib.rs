@@ -16,6 +16,8 @@ pub mod geometry;
 pub mod gesture;
 pub mod health;
 pub mod health_record;
+pub mod history;
+pub mod level;
 pub mod link_status;
 pub mod mask;
 pub mod motion;
@@ -32,5 +34,6 @@ pub mod showcase;
 pub mod situation;
 pub mod text;
 pub mod time;
+pub mod usage;
 
 pub use codogotchi_specs::{UnknownName, named_enum};

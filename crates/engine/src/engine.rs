@@ -18,7 +18,7 @@ use codogotchi_process::{ProcessEvent, ProcessWatcher};
 use codogotchi_store::gates::{self, GateNotice};
 use codogotchi_store::links::{Saved, read_saved};
 use codogotchi_store::sessions::SessionFile;
-use codogotchi_store::watcher::{Change, Watcher};
+use codogotchi_store::watcher::{Change, OtherFile, Watcher};
 use codogotchi_store::{Config, Home, Instance, Request, StoreError, Window, WindowReport, acknowledgements, health};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
@@ -32,6 +32,7 @@ use crate::read_errors::ReadErrors;
 use crate::session_table::SessionTable;
 use crate::sessions::{Listed, SessionStatus};
 use crate::snapshot::{EngineState, Snapshot};
+use crate::tallies::{HistoryReport, Round, Tallies};
 
 const PLACES_FILE: &str = "place.json";
 /// A pet's files have settled once none has changed for this long.
@@ -59,6 +60,7 @@ pub struct Engine {
     /// Reads the agents' own files.
     follower: Option<Follower>,
     active_minutes: ActiveMinutes,
+    tallies: Tallies,
     observers: Vec<Box<dyn Observer>>,
     links: Links,
     read_errors: ReadErrors,
@@ -81,6 +83,7 @@ impl Engine {
             naming: Naming::default(),
             follower: home.is_users().then(AgentFolders::of_user).flatten().map(Follower::new),
             active_minutes: ActiveMinutes::default(),
+            tallies: Tallies::default(),
             observers: vec![Box::<ApprovalObserver>::default()],
             // This stands if the file does not parse.
             config: Arc::new(Config::load(&home).0),
@@ -110,6 +113,14 @@ impl Engine {
         engine.state(now)
     }
 
+    /// An engine that has looked once, and brought the history up to date.
+    pub fn look_with_history(home: Home, now: Timestamp) -> Self {
+        let mut engine = Self::open(home);
+        engine.keep_history();
+        engine.update(now);
+        engine
+    }
+
     /// Call it before [`Self::watch`].
     pub fn add_observer(&mut self, observer: impl Observer + 'static) {
         self.observers.push(Box::new(observer));
@@ -123,6 +134,16 @@ impl Engine {
     /// What the agents' own files have shown, unless it is not known where they are.
     pub fn follower(&self) -> Option<&Follower> {
         self.follower.as_ref()
+    }
+
+    /// From now on updates read the history and add to it, as they do once the engine watches.
+    pub fn keep_history(&mut self) {
+        self.tallies.keep_journal();
+    }
+
+    /// Empty unless the engine keeps it.
+    pub fn history(&self, now: Timestamp) -> HistoryReport {
+        self.tallies.history(&self.config, &self.sessions, &self.snapshot(now).sessions, now)
     }
 
     /// From now on an update reads only what has changed, and removes the files of sessions that are over.
@@ -153,6 +174,7 @@ impl Engine {
         }
         self.process_events = Some(process_events);
         self.read_errors.wait_for_slow_writers();
+        self.keep_history();
         self.must_read_all = true;
     }
 
@@ -242,6 +264,7 @@ impl Engine {
             self.sessions.clock_went_back(previous, now);
         }
         let mut changed = self.watcher.as_mut().map_or_else(|| [Change::Everything].into(), Watcher::take);
+        let mut other_files = self.watcher.as_mut().map(Watcher::take_other_files).unwrap_or_default();
         changed.extend(self.read_errors.take_due(now, went_back));
         for event in self.process_events.iter().flat_map(Receiver::try_iter) {
             if let ProcessEvent::Ended(process) = event {
@@ -256,6 +279,7 @@ impl Engine {
         }
         if mem::take(&mut self.must_read_all) | changed.remove(&Change::Everything) {
             changed.extend(self.everything());
+            other_files.extend(OtherFile::ALL);
         }
 
         let mut changes = Changes::default();
@@ -269,6 +293,11 @@ impl Engine {
         }
         self.sessions.set_background_rules(&self.config.background_rules);
         self.refresh_sessions(now);
+        let (home, config, links, follower) = (&self.home, &*self.config, &self.links.saved, self.follower.as_ref());
+        let is_watching = self.watcher.is_some();
+        let round =
+            Round { home, config, changed: &changed, other_files: &other_files, links, follower, is_watching, now };
+        self.tallies.update(&mut self.sessions, &round);
         // Their files stay, so a gate that was kept would come back if the clock were set back.
         self.gates.retain(|_, gate| gate.expires_at > now);
         changes.pet_files = self.pet_settles_at.take_if(|at| went_back || *at <= now).is_some();
@@ -301,6 +330,7 @@ impl Engine {
             self.observers.iter().filter_map(|observer| observer.next_look()).min(),
             self.follower.as_ref().and_then(Follower::next_look),
             self.links.next_change(now),
+            self.tallies.next_change(now),
             self.read_errors.next_due(),
             self.pet_settles_at,
             self.renew_at,
@@ -319,7 +349,15 @@ impl Engine {
 
     /// The snapshot, with the settings that say how it may be shown.
     pub fn state(&self, now: Timestamp) -> EngineState {
-        EngineState { snapshot: self.snapshot(now), config: Arc::clone(&self.config), window: self.window.clone() }
+        let snapshot = self.snapshot(now);
+        EngineState {
+            gauges: self.tallies.gauges(&self.config, &snapshot.links, now),
+            unseen: self.tallies.unseen(),
+            level: self.config.health.enabled.then_some(self.tallies.level),
+            snapshot,
+            config: Arc::clone(&self.config),
+            window: self.window.clone(),
+        }
     }
 
     /// Marks these sessions' present alerts as seen, across restarts. It shows after the next update.

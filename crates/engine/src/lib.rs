@@ -13,9 +13,11 @@ mod observer;
 mod process_table;
 mod read_errors;
 mod session_entry;
+mod session_news;
 mod session_table;
 mod sessions;
 mod snapshot;
+mod tallies;
 mod thread;
 
 pub use action::{
@@ -27,4 +29,5 @@ pub use engine::{Changes, Engine};
 pub use observer::{Finding, KnownSession, KnownSessions, Observer, Wake};
 pub use sessions::{SessionStatus, Sessions};
 pub use snapshot::{EngineState, Snapshot};
+pub use tallies::HistoryReport;
 pub use thread::{EngineHandle, EngineThread, Listener, Update};

@@ -1,6 +1,6 @@
 //! Every session of this machine, kept so that an update touches only those that changed or are due.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,7 @@ use jiff::{SignedDuration, Timestamp};
 use crate::observer::KnownSession;
 use crate::process_table::ProcessTable;
 use crate::session_entry::Entry;
+use crate::session_news::SessionNews;
 use crate::sessions::{Listed, SessionStatus, Sessions};
 
 /// An agent's own files still show a session for a moment after its hook has said that it closes.
@@ -36,6 +37,8 @@ pub struct SessionTable {
     /// Those whose files have changed since this was last taken.
     hook_changes: BTreeSet<SessionKey>,
     shown: Sessions,
+    /// Of those that were worked out again since this was last taken.
+    news: BTreeMap<SessionKey, SessionNews>,
 }
 
 impl SessionTable {
@@ -52,6 +55,7 @@ impl SessionTable {
             background_rules: BackgroundRules::new(),
             hook_changes: BTreeSet::new(),
             shown: Sessions::default(),
+            news: BTreeMap::new(),
         }
     }
 
@@ -150,6 +154,15 @@ impl SessionTable {
         self.dismissals.get(&session.key) == Some(&session.state_began())
     }
 
+    /// The later of the alert that was acknowledged and the state that was dismissed.
+    pub fn dealt_with_until(&self, key: &SessionKey) -> Option<Timestamp> {
+        self.acknowledgements.get(key).max(self.dismissals.get(key)).copied()
+    }
+
+    pub fn take_news(&mut self) -> Vec<SessionNews> {
+        mem::take(&mut self.news).into_values().collect()
+    }
+
     pub fn process_ended(&mut self, process: &ProcessId) {
         self.processes.mark_ended(process);
         self.stale.extend(self.processes.sessions_of(process).cloned());
@@ -236,6 +249,7 @@ impl SessionTable {
             entry.followed.as_ref().and_then(|_| entry.session(now)).map(|(session, _)| session.into_owned());
 
         let listed = self.listed(key, &entry, now);
+        self.news.insert(key.clone(), entry.news(key, listed.is_some(), self.processes.liveness(entry.process()), now));
         if let Some(due) = entry.due {
             self.deadlines.remove(&(due, key.clone()));
         }

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use codogotchi_core::health::Vitals;
+use codogotchi_core::history::Step;
+use codogotchi_core::level::Level;
 use codogotchi_core::link_status::LinkStatus;
 use codogotchi_core::overview::{Facts, Overview};
 use codogotchi_core::situation::Situation;
+use codogotchi_core::usage::Gauges;
 use codogotchi_store::gates::GateNotice;
 use codogotchi_store::{Config, Window};
 use jiff::Timestamp;
@@ -53,11 +56,16 @@ pub struct EngineState {
     pub config: Arc<Config>,
     /// The window that another process runs, if one does.
     pub window: Option<Window>,
+    pub gauges: Gauges,
+    /// The outcomes in the history that the user has not seen, newest first. None unless the engine keeps the history.
+    pub unseen: Arc<[Step]>,
+    /// `None` while health is turned off.
+    pub level: Option<Level>,
 }
 
 impl EngineState {
     /// The sessions, the gate and the links as they may be shown.
     pub fn overview(&self) -> Overview<'_> {
-        Overview::new(self.snapshot.facts(), self.config.presenting)
+        Overview::new(self.snapshot.facts(), self.config.presenting).with_gauges(&self.gauges).with_unseen(&self.unseen)
     }
 }

@@ -5,6 +5,7 @@
 mod hook_log;
 mod options;
 mod request;
+mod transcript_end;
 mod watchdog;
 
 use std::ffi::OsString;
@@ -96,7 +97,10 @@ fn record_call(home: &Home, call: &Call) {
             Err(error) => hook_log::store_failed(call, event, &error),
         }
     };
-    let details = call.details();
+    let mut details = call.details();
+    if let Some(closed) = events.iter().find(|event| event.kind == EventKind::Closed && event.subagent.is_none()) {
+        transcript_end::read_into(&mut details, home, closed.agent);
+    }
     for event in events {
         record(&event, &details);
         request::show_event(home, call, &event, Timestamp::now());

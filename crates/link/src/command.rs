@@ -10,6 +10,7 @@ use codogotchi_core::remote::NamesBySession;
 use codogotchi_files::plain_text;
 use codogotchi_process::Helper;
 
+use crate::extras::Extra;
 use crate::far_call::{FarCall, SERVE};
 use crate::stream::{Decoder, Message, State, StreamError};
 
@@ -100,6 +101,10 @@ impl LinkCommand {
     /// Those of the newest state's sessions.
     pub const fn names(&self) -> &NamesBySession {
         self.decoder.names()
+    }
+
+    pub fn take_extras(&mut self) -> Vec<Extra> {
+        self.decoder.take_extras()
     }
 
     /// Waits for a message. Returns the newest state, or `None` after only a heartbeat.

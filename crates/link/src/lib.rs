@@ -7,6 +7,7 @@
 mod command;
 mod destination;
 mod engine_listener;
+mod extras;
 mod far_call;
 mod mirror;
 mod runner;

@@ -8,8 +8,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use codogotchi_core::remote::NamesBySession;
-use codogotchi_store::Home;
 use codogotchi_store::links::{self, Connection, Mirror, Saved};
+use codogotchi_store::{Home, link_extras};
 use jiff::Timestamp;
 
 use crate::command::{CommandEvent, LinkCommand, LinkError};
@@ -158,10 +158,16 @@ impl LinkThread {
             state.command = Some(sender.clone());
         }
         let mut running = LinkCommand::start(command, sender, events)?;
+        // The far side sends gauges only if it has any.
+        link_extras::write_gauges(&self.home, &self.name, &Default::default())
+            .unwrap_or_else(|error| log::warn!("{error}"));
         let mut has_state = false;
         loop {
             let state = running.receive()?;
             let now = Timestamp::now();
+            for extra in running.take_extras().into_iter().filter(|_| self.is_wanted()) {
+                extra.store(&self.home, &self.name, now).unwrap_or_else(|error| log::warn!("{error}"));
+            }
             if let Some(state) = state {
                 update_mirror(mirror, state, now);
                 self.names.clone_from(running.names());
@@ -174,10 +180,14 @@ impl LinkThread {
         }
     }
 
-    /// A folder that the user removed stays removed, and one that was replaced has a new lock.
+    /// A folder that the user removed stays removed.
+    fn is_wanted(&self) -> bool {
+        !self.stop_signal.state().is_stopped && self.home.path().is_dir()
+    }
+
+    /// A folder that was replaced has a new lock.
     fn publish(&mut self, mirror: &Mirror) {
-        let is_wanted = !self.stop_signal.state().is_stopped && self.home.path().is_dir();
-        if is_wanted && (links::is_running(&self.home, &self.name) || self.wait_for_lock()) {
+        if self.is_wanted() && (links::is_running(&self.home, &self.name) || self.wait_for_lock()) {
             let written = links::write_mirror_with_names(&self.home, &self.name, mirror, &self.names);
             written.unwrap_or_else(|error| log::warn!("{error}"));
         }

@@ -7,11 +7,12 @@ use std::time::{Duration, Instant};
 
 use codogotchi_core::overview::order;
 use codogotchi_core::remote::{NamesBySession, RemoteGate, RemoteSession};
-use codogotchi_engine::{Engine, SessionStatus, Snapshot};
+use codogotchi_engine::{Engine, EngineState, SessionStatus, Snapshot};
 use codogotchi_store::Home;
 use codogotchi_store::gates::GateNotice;
 use jiff::Timestamp;
 
+use crate::extras::ExtrasSender;
 use crate::stream::{MOST_SESSIONS, Message, State, bounded_agent_and_id, greeting};
 
 const HEARTBEAT: Duration = Duration::from_secs(20);
@@ -39,21 +40,23 @@ pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl
     output.write_all(greeting(HEARTBEAT).as_bytes())?;
     let mut sent: Option<(State, NamesBySession)> = None;
     let mut heartbeat_at = Instant::now();
+    let mut extras = ExtrasSender::default();
     loop {
         let now = Timestamp::now();
         engine.update(now);
-        let snapshot = engine.snapshot(now);
+        let EngineState { snapshot, gauges, .. } = engine.state(now);
+        let extra_lines = extras.lines(engine.home(), &gauges, now);
         let (names, (state, next_change)) = (names_of(&snapshot), state_of(snapshot, now));
         let has_changed = sent.as_ref().is_none_or(|(sent, sent_names)| {
             (&sent.sessions, &sent.gate, sent_names) != (&state.sessions, &state.gate, &names)
         });
-        if has_changed || heartbeat_at <= Instant::now() {
+        if has_changed || !extra_lines.is_empty() || heartbeat_at <= Instant::now() {
             let line = if has_changed {
                 let (state, names) = sent.insert((state, names));
                 Message::State(state.clone()).line_with_names(names)
             } else {
                 Message::Beat.line()
-            };
+            } + &extra_lines;
             output.write_all(line.as_bytes())?;
             output.flush()?;
             heartbeat_at = Instant::now() + HEARTBEAT;

@@ -10,6 +10,8 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use crate::extras::Extra;
+
 pub const VERSION: u64 = 1;
 pub const MOST_SESSIONS: usize = 256;
 pub const LONGEST_LINE: usize = 1 << 20;
@@ -145,6 +147,7 @@ pub struct Decoder {
     banner_length: usize,
     heartbeat: Option<Duration>,
     names: NamesBySession,
+    extras: Vec<Extra>,
 }
 
 impl Decoder {
@@ -156,6 +159,11 @@ impl Decoder {
     /// Those of the newest state's sessions.
     pub const fn names(&self) -> &NamesBySession {
         &self.names
+    }
+
+    /// Those that have come since the last call. [`Self::feed`] gives a heartbeat for each.
+    pub(crate) fn take_extras(&mut self) -> Vec<Extra> {
+        mem::take(&mut self.extras)
     }
 
     /// The messages that these bytes complete.
@@ -197,7 +205,10 @@ impl Decoder {
                 self.names = names_in(line);
                 Ok(Some(Message::State(state.bounded())))
             }
-            Ok(Message::Beat) => Ok(Some(Message::Beat)),
+            Ok(Message::Beat) => {
+                self.extras.extend(Extra::read(line));
+                Ok(Some(Message::Beat))
+            }
             Err(error) => Err(StreamError::Malformed(short_plain_text(&error.to_string()))),
         }
     }

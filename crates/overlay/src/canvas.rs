@@ -1,5 +1,8 @@
 //! An image to draw shapes on in logical pixels, which stay sharp at any scale.
 
+use std::f32::consts::TAU;
+use std::ops::Range;
+
 use codogotchi_core::geometry::{Logical, Physical, Point, Rect, Size, size2, vec2};
 use tiny_skia::{FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
 
@@ -74,6 +77,16 @@ impl Canvas {
         {
             self.stroke_path(&path, width, colour);
         }
+    }
+
+    /// A part of a ring, in turns clockwise from the top.
+    pub fn arc(&mut self, middle: Point<f32, Logical>, radius: f32, turns: Range<f32>, width: f32, colour: Colour) {
+        const SEGMENTS: u8 = 48;
+        let point = |number: u8| {
+            let angle = TAU * (turns.start + (turns.end - turns.start) * f32::from(number) / f32::from(SEGMENTS));
+            middle + vec2(angle.sin(), -angle.cos()) * radius
+        };
+        self.stroke(&(0..=SEGMENTS).map(point).collect::<Vec<_>>(), width, colour);
     }
 
     pub fn cross(&mut self, middle: Point<f32, Logical>, reach: f32, width: f32, colour: Colour) {

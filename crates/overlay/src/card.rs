@@ -3,6 +3,7 @@
 use codogotchi_core::geometry::{Logical, Rect, point2, rect, size2};
 use codogotchi_core::overview::split_tag;
 
+use crate::additions::Section;
 use crate::canvas::Canvas;
 use crate::hearts::{self, Hearts};
 use crate::marks::Mark;
@@ -10,6 +11,7 @@ use crate::panel::{Drawing, Emphasis, HitTarget};
 use crate::request::RequestBox;
 use crate::text::{Line, Typesetter};
 use crate::theme::{AMBER, BACKGROUND, Colour, HIGHLIGHT, QUIET_TEXT, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
+use crate::{gauge, level};
 
 const PADDING: f32 = 5.0;
 const MARGIN: f32 = 13.0;
@@ -65,6 +67,7 @@ enum LaidOutBlock<'a> {
     Hearts(&'a Hearts, &'a str),
     Entry(&'a Entry),
     Lines(Vec<Line>, Colour),
+    Section(&'a Section),
     Rule,
 }
 
@@ -74,6 +77,7 @@ impl LaidOutBlock<'_> {
             Self::Hearts(..) => 32.0,
             Self::Entry(_) => Card::ENTRY_HEIGHT,
             Self::Lines(lines, _) => LINE_HEIGHT * lines.len() as f32 + 4.0,
+            Self::Section(section) => section.height(),
             Self::Rule => 7.0,
         }
     }
@@ -83,7 +87,10 @@ impl Card {
     pub const ENTRY_HEIGHT: f32 = 40.0;
 
     pub(crate) fn draw(&self, emphasis: &Emphasis, typesetter: &mut Typesetter, scale: f32) -> Option<Drawing> {
-        let blocks: Vec<_> = self.blocks.iter().map(|block| self.lay_out(block, typesetter, scale)).collect();
+        let mut blocks: Vec<_> = self.blocks.iter().map(|block| self.lay_out(block, typesetter, scale)).collect();
+        for (position, section) in emphasis.additions.sections().iter().rev() {
+            blocks.insert(self.blocks.len().min(*position), LaidOutBlock::Section(section));
+        }
         let request_height = emphasis.request.as_ref().map_or(0.0, RequestBox::height);
         let height = blocks.iter().map(LaidOutBlock::height).sum::<f32>() + request_height + 2.0 * PADDING;
         let top = if self.tail.is_some_and(|tail| tail.points_up) { TAIL_LENGTH } else { 0.0 };
@@ -99,8 +106,12 @@ impl Card {
             match block {
                 LaidOutBlock::Hearts(hearts, words) => {
                     hearts.paint(&mut canvas, point2(MARGIN, area.center().y - hearts.height() / 2.0));
-                    let line =
-                        typesetter.line(words, SMALL_TEXT_SIZE, self.width - hearts::WIDTH - 3.0 * MARGIN, scale);
+                    let mut room = self.width - hearts::WIDTH - 3.0 * MARGIN;
+                    if let Some(level) = emphasis.additions.level {
+                        level.paint(&mut canvas, typesetter, point2(MARGIN + hearts::WIDTH, area.center().y));
+                        room -= level::WIDTH;
+                    }
+                    let line = typesetter.line(words, SMALL_TEXT_SIZE, room, scale);
                     typesetter.draw(
                         &mut canvas,
                         &line,
@@ -123,6 +134,10 @@ impl Card {
                             *colour,
                         );
                     }
+                }
+                LaidOutBlock::Section(section) => {
+                    let target = self.draw_section(&mut canvas, typesetter, section, area);
+                    targets.extend(target.map(|target| (area, target)));
                 }
                 LaidOutBlock::Rule => {
                     canvas.rounded_rect(rect(MARGIN, y + 3.0, self.width - 2.0 * MARGIN, 1.0), 0.0, HIGHLIGHT)
@@ -164,6 +179,32 @@ impl Card {
         canvas.polygon(&wedge(-2.0, TAIL_LENGTH + 0.6), 0.0, BACKGROUND);
     }
 
+    /// Returns what a click on it hits.
+    fn draw_section(
+        &self,
+        canvas: &mut Canvas,
+        typesetter: &mut Typesetter,
+        section: &Section,
+        area: Rect<f32, Logical>,
+    ) -> Option<HitTarget> {
+        let inside = area.inflate(PADDING - MARGIN, 0.0);
+        match section {
+            Section::Limits(rows) => {
+                gauge::draw_limits(canvas, typesetter, rows, inside);
+                None
+            }
+            Section::Missed(missed) => {
+                let entries = self.blocks.iter().filter(|block| matches!(block, Block::Entry(_))).count();
+                let is_pointed = self.pointed == Some(HitTarget::Dismiss(entries));
+                if is_pointed {
+                    canvas.rounded_rect(area, RADIUS - 4.0, HIGHLIGHT);
+                }
+                missed.draw(canvas, typesetter, inside, is_pointed);
+                Some(HitTarget::Dismiss(entries))
+            }
+        }
+    }
+
     /// Returns where a click dismisses the session.
     fn draw_entry(
         &self,
@@ -202,7 +243,10 @@ impl Card {
         if let Some(host) = host {
             typesetter.draw(canvas, &host, point2(TEXT_INDENT + title.width() + 5.0, title_baseline), QUIET_TEXT);
         }
-        let detail = typesetter.line(&entry.detail, SMALL_TEXT_SIZE, right - TEXT_INDENT, scale);
+        let context = emphasis.additions.contexts.get(index).and_then(Option::as_ref);
+        let gauge_width =
+            context.map_or(0.0, |it| gauge::draw_context(canvas, typesetter, it, point2(right, detail_baseline)) + 6.0);
+        let detail = typesetter.line(&entry.detail, SMALL_TEXT_SIZE, right - gauge_width - TEXT_INDENT, scale);
         let colour = if entry.mark.needs_you() { entry.mark.colour() } else { QUIET_TEXT };
         typesetter.draw(canvas, &detail, point2(TEXT_INDENT, detail_baseline), colour);
         dismiss

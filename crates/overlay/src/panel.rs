@@ -3,7 +3,7 @@
 use codogotchi_core::geometry::{Logical, Point, Rect};
 
 use crate::canvas::Picture;
-use crate::{Card, Hearts, Label, Marks, MenuPage, RequestBox, Typesetter};
+use crate::{Additions, Card, Hearts, Label, Marks, MenuPage, RequestBox, Typesetter};
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Panel {
@@ -31,6 +31,7 @@ pub struct Emphasis {
     pub lit: Option<usize>,
     /// Below a card's blocks.
     pub request: Option<RequestBox>,
+    pub additions: Additions,
 }
 
 impl Emphasis {
@@ -62,7 +63,10 @@ impl Panel {
         let plain = |picture| Drawing { picture, targets: Vec::new() };
         match self {
             Self::Marks(marks) => marks.draw(emphasis, typesetter, scale),
-            Self::Hearts(hearts) => hearts.draw(scale).map(plain),
+            Self::Hearts(hearts) => match emphasis.additions.level {
+                Some(level) => level.draw(hearts, typesetter.get_or_insert_default(), scale).map(plain),
+                None => hearts.draw(scale).map(plain),
+            },
             Self::Label(label) => label.draw(typesetter.get_or_insert_default(), scale).map(plain),
             Self::Menu(page) => page.draw(typesetter.get_or_insert_default(), scale).map(plain),
             Self::Card(card) => card.draw(emphasis, typesetter.get_or_insert_default(), scale),

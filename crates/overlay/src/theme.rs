@@ -7,6 +7,8 @@ pub const BACKGROUND: Colour = [0x22, 0x24, 0x2E, 0xFB];
 pub const RIM: Colour = [0x62, 0x67, 0x7D, 0xFF];
 /// Behind what the pointer is on, and for rules and empty gauges.
 pub const HIGHLIGHT: Colour = [0x3B, 0x3F, 0x50, 0xFF];
+/// The empty part of a gauge, which must show on a highlight too.
+pub const TRACK: Colour = [0x4C, 0x51, 0x66, 0xFF];
 pub const TEXT: Colour = [0xF4, 0xF4, 0xF8, 0xFF];
 pub const QUIET_TEXT: Colour = [0xA9, 0xAE, 0xC2, 0xFF];
 

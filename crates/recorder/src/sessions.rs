@@ -10,7 +10,7 @@ use codogotchi_store::sessions::{self, LockedSession, SessionFile, macos_app_pat
 use codogotchi_store::{Home, StoreError};
 use jiff::Timestamp;
 
-use super::{health, prune};
+use super::{health, history, prune};
 
 const LONGEST_FOLDER: usize = 4096;
 
@@ -196,7 +196,13 @@ fn update(
         return Ok(Recorded::NoSession);
     }
     let was_busy = locked.file.session.last_activity().is_busy();
+    let (before, pid) = (locked.file.session.standing(), locked.file.process.as_ref().map(ProcessId::pid));
     edit(&mut locked.file, is_new);
+    let has_new_process = pid.zip(locked.file.process.as_ref()).is_some_and(|(pid, process)| pid != process.pid());
+    let steps = before.steps_to(locked.file.session.standing(), key.source(), has_new_process);
+    // Before the session's file, so that an engine which reads that finds the journal up to date. The status matters
+    // more than its history, so a fault here stops nothing.
+    let _ = history::write(home, &locked.file, &steps);
     let has_stopped_working = was_busy && !locked.file.session.last_activity().is_busy();
     let is_over = locked.file.session.is_closed() && prune::is_removable(home, &locked.file, now);
     if is_over {

@@ -122,7 +122,7 @@ fn the_folder_stays_small_through_weeks_of_sessions_that_never_close() {
         send(&home, &number.to_string(), EventKind::Prompt, now);
         send(&home, &number.to_string(), EventKind::TurnEnded, now);
     }
-    assert_eq!(names_in(home.path()), ["locks", "rpg-state.json", "state.d"]);
+    assert_eq!(names_in(home.path()), ["history.jsonl", "locks", "rpg-state.json", "state.d"]);
     assert_eq!(names_in(home.path().join("state.d")).len(), 24);
     // Sixteen for sessions, one each for health and pruning, and when the agent was last heard.
     assert_eq!(names_in(home.path().join("locks")).len(), 19);

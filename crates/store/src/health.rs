@@ -16,8 +16,9 @@ use crate::home::{HEALTH, Home, OLD_STATE};
 use crate::lock;
 use crate::reading::{self, Reading, ToMend};
 
+pub(crate) const APP_TOKEN_COUNT: &str = ".local-xp-cache.json";
 /// Files that only the macOS app's hook writes, on every event.
-const APP_HOOK_FILES: [&str; 2] = [".local-xp-cache.json", ".hook-counters.json"];
+const APP_HOOK_FILES: [&str; 2] = [APP_TOKEN_COUNT, ".hook-counters.json"];
 /// After this long without a write, that hook is taken to be uninstalled.
 const APP_HOOK_SILENCE: SignedDuration = SignedDuration::from_hours(1);
 /// Unix seconds in 2001. A clock with a flat battery starts before this, and so does a program's time that is unset.
@@ -54,20 +55,24 @@ pub fn update(home: &Home, edit: impl FnOnce(&mut Health)) -> Result<(), StoreEr
 
 /// As [`update`], with the clock's jumps.
 pub fn update_record(home: &Home, edit: impl FnOnce(&mut HealthRecord)) -> Result<(), StoreError> {
+    edit_file(home, |object| {
+        let before = parse(object, &mut Vec::new());
+        let mut record = before.clone();
+        edit(&mut record);
+        write_into(object, &record);
+        record != before
+    })
+}
+
+/// Reads the file under its lock, and writes it back if `edit` returns true.
+pub(crate) fn edit_file(home: &Home, edit: impl FnOnce(&mut Object) -> bool) -> Result<(), StoreError> {
     let path = home.join(HEALTH);
     let _lock = lock::acquire(home, "health", &path);
     let mut file = match ToMend::read(&path, SIZE_LIMIT, |object, faults| drop(parse(object, faults)))? {
         Some(file) => file,
         None => ToMend::new(from_old_state(home)?.unwrap_or_default()),
     };
-    let before = parse(&file.object, &mut Vec::new());
-    let mut record = before.clone();
-    edit(&mut record);
-    if record == before {
-        return Ok(());
-    }
-    write_into(&mut file.object, &record);
-    file.write(&path)
+    if edit(&mut file.object) { file.write(&path) } else { Ok(()) }
 }
 
 fn write_into(object: &mut Object, HealthRecord { health, jumps }: &HealthRecord) {
@@ -93,7 +98,7 @@ fn write_into(object: &mut Object, HealthRecord { health, jumps }: &HealthRecord
 }
 
 /// What is wrong with that file is reported by whoever reads its session.
-fn from_old_state(home: &Home) -> Result<Option<Object>, StoreError> {
+pub(crate) fn from_old_state(home: &Home) -> Result<Option<Object>, StoreError> {
     const KEYS: [&str; 6] =
         ["level", "level_fraction", "half_hearts", "active_minutes", "last_activity_at", "revive_until"];
     let health_keys = |object: &Object, _: &mut Vec<Fault>| {
@@ -134,7 +139,7 @@ fn a_minute_ago() -> Timestamp {
 }
 
 /// `None` if it is absent or null.
-fn count(object: &Object, key: &str) -> Result<Option<f64>, Fault> {
+pub(crate) fn count(object: &Object, key: &str) -> Result<Option<f64>, Fault> {
     let Some(value) = object.get(key).filter(|value| !value.is_null()) else { return Ok(None) };
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok());
     let number = number.filter(|number: &f64| number.is_finite() && *number >= 0.0);

@@ -8,12 +8,18 @@ pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const DISMISSALS: &str = "dismissed.json";
 pub(crate) const GATE: &str = "gate.json";
 pub(crate) const HEALTH: &str = "rpg-state.json";
+pub(crate) const JOURNAL: &str = "history.jsonl";
+pub(crate) const LIMITS: &str = "limits.json";
 pub(crate) const LINKS: &str = "links.json";
 pub(crate) const MIRRORS: &str = "links";
+/// Our mod for Claude Code writes it.
+pub(crate) const MOD_REPORT: &str = "claude-usage.json";
+pub(crate) const OLDER_JOURNAL: &str = "history.jsonl.1";
 /// The macOS app's older file, which holds one session and health.
 pub(crate) const OLD_STATE: &str = "state.json";
 pub(crate) const REQUESTS: &str = "requests";
 pub(crate) const SESSIONS: &str = "state.d";
+pub(crate) const TOKENS: &str = "tokens.json";
 pub(crate) const WINDOW: &str = "window.json";
 pub(crate) const WINDOW_LOCK: &str = "window.lock";
 

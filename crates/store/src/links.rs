@@ -149,6 +149,7 @@ pub fn write_mirror_with_names(
 }
 
 pub fn remove_mirror(home: &Home, name: &str) -> Result<(), StoreError> {
+    crate::link_extras::remove(home, name)?;
     document::remove(&mirror_path(home, name))
 }
 

@@ -7,13 +7,19 @@ use codogotchi_files::{is_temporary, remove_file};
 
 use crate::document::StoreError;
 use crate::home::*;
+use crate::link_extras;
 use crate::sessions::{self, SessionFile};
 use crate::set_aside::files_set_aside;
 
 /// What only a running pet and its hook need.
-const WORKING_FILES: [&str; 13] = [
+const WORKING_FILES: [&str; 18] = [
     ACKNOWLEDGEMENTS,
     DISMISSALS,
+    JOURNAL,
+    OLDER_JOURNAL,
+    LIMITS,
+    MOD_REPORT,
+    TOKENS,
     WINDOW,
     WINDOW_LOCK,
     "jumped.json",
@@ -30,11 +36,14 @@ const WORKING_FILES: [&str; 13] = [
 const USERS_FILES: [&str; 8] = ["pets", "sounds", "backups", CONFIG, HEALTH, LINKS, GATE, "place.json"];
 const FOLDERS: [&str; 5] = ["bin", "locks", MIRRORS, REQUESTS, SESSIONS];
 
-/// The files that nobody would miss: the copy of the hook, our sessions, logs and locks.
+/// The files that nobody would miss: the copy of the hook, our sessions and their history, logs and locks.
 pub fn working_files(home: &Home) -> Vec<PathBuf> {
     let is_our_session = |path: &PathBuf| SessionFile::read(path).is_ok_and(|file| file.is_some_and(|it| it.is_ours));
     let is_empty_file = |path: &PathBuf| path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
-    let is_mirror = |path: &PathBuf| name(path).starts_with("from-") && name(path).ends_with(".json");
+    let is_mirror = |path: &PathBuf| {
+        let mut prefixes = link_extras::PREFIXES.into_iter().chain(["from-"]);
+        prefixes.any(|prefix| name(path).starts_with(prefix)) && name(path).ends_with(".json")
+    };
     let is_leftover = |path: &PathBuf| {
         let name = name(path);
         is_temporary(&name)

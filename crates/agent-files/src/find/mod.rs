@@ -81,6 +81,15 @@ pub(crate) fn usual_transcript(format: FileFormat, folder: &Path, id: &str) -> O
     (format == FileFormat::Copilot && is_plain_name(id)).then(|| copilot::transcript(folder, id))
 }
 
+/// Where an agent's folder has its transcripts, if their tokens count for the level.
+pub(crate) fn counted_transcripts(format: FileFormat, folder: &Path) -> Option<PathBuf> {
+    match format {
+        FileFormat::ClaudeCode => Some(folder.join(claude_code::PROJECTS)),
+        FileFormat::Codex => Some(folder.join(codex::ROLLOUTS)),
+        FileFormat::Copilot | FileFormat::Gemini => None,
+    }
+}
+
 /// The agent's folder that a transcript lies in.
 pub(crate) fn folder_of_transcript(format: FileFormat, transcript: &Path) -> Option<&Path> {
     let (levels, name) = match format {

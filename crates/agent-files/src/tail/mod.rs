@@ -14,7 +14,7 @@ use codogotchi_specs::spec::FileFormat;
 use jiff::Timestamp;
 
 /// A longer line is passed over. It holds a picture, or a tool's whole output.
-const LONGEST_LINE: u64 = 1 << 20;
+pub(crate) const LONGEST_LINE: u64 = 1 << 20;
 /// How far from the end to begin, each in turn until a turn's start or end is found.
 const DEPTHS: [u64; 3] = [32 << 10, 512 << 10, 32 << 20];
 /// So many bytes before the place that we have reached are kept as a hash, by which a rewritten file is noticed.
@@ -64,7 +64,7 @@ pub(crate) fn modified_at(metadata: &Metadata) -> Timestamp {
 }
 
 /// A hook's payload names the path, so only what looks like a transcript is opened: no link, device or credential.
-fn open(path: &Path) -> io::Result<File> {
+pub(crate) fn open(path: &Path) -> io::Result<File> {
     let is_transcript = path.is_absolute() && path.extension().is_some_and(|extension| extension == "jsonl");
     if is_transcript && path.symlink_metadata()?.is_file() {
         File::open(path)

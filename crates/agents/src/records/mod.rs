@@ -8,6 +8,7 @@ mod claude_registry;
 mod codex;
 mod copilot;
 mod gemini;
+mod usage;
 
 use std::cell::{Cell, RefCell};
 
@@ -19,6 +20,7 @@ use codogotchi_core::request::RequestText;
 use codogotchi_core::session::{Record, bounded_id, bounded_tool_name};
 use codogotchi_specs::spec::FileFormat;
 use jiff::Timestamp;
+pub use usage::ReplyTokens;
 
 use crate::call::LONGEST_ID;
 use crate::json::Json;
@@ -73,20 +75,22 @@ impl LineReader {
     /// `None` for a line that is not understood.
     pub fn read(&mut self, line: &str, rules: &[ShellRule]) -> Option<Line> {
         let tools = Tools { rules, names: RefCell::default(), wanted: None };
-        let mut line = self.read_with(line, &tools)?;
+        let json = Json::new(line);
+        let mut line = self.read_with(&json, &tools)?;
         line.records.extend(tools.names.into_inner());
+        line.records.extend(usage::records(self.format, &json));
         Some(line)
     }
 
     /// What the call with this id asks, if this line starts it.
     pub fn request_text(&mut self, line: &str, call_id: &str) -> Option<RequestText> {
         let text = Cell::new(None);
-        self.read_with(line, &Tools { rules: &[], names: RefCell::default(), wanted: Some((call_id, &text)) });
+        let tools = Tools { rules: &[], names: RefCell::default(), wanted: Some((call_id, &text)) };
+        self.read_with(&Json::new(line), &tools);
         text.take()
     }
 
-    fn read_with(&mut self, line: &str, tools: &Tools) -> Option<Line> {
-        let line = &Json::new(line);
+    fn read_with(&mut self, line: &Json, tools: &Tools) -> Option<Line> {
         let records = match self.format {
             FileFormat::ClaudeCode => claude_code::records(line, tools),
             FileFormat::Codex => codex::records(line, tools),

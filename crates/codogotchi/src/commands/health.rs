@@ -12,7 +12,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::output::print_line;
 use super::perform;
-use super::status::health_line;
+use super::status::{health_line, level_line};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -37,7 +37,11 @@ pub fn run(home: Home, command: Option<Command>) -> anyhow::Result<ExitCode> {
     if let Some(command) = command {
         perform(&home, command.action())?;
     }
-    print_line(format_args!("Health: {}", health_line(&Engine::look_once(home).snapshot.health)))?;
+    let state = Engine::look_once(home);
+    print_line(format_args!("Health: {}", health_line(&state.snapshot.health)))?;
+    if let Some(level) = level_line(state.level) {
+        print_line(format_args!("Level: {level}"))?;
+    }
     Ok(ExitCode::SUCCESS)
 }
 

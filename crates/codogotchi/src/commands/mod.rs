@@ -9,7 +9,9 @@ mod emit;
 mod exec;
 mod gate;
 mod health;
+mod history;
 mod hooks;
+mod limits;
 mod link;
 mod man_page;
 mod output;
@@ -70,6 +72,13 @@ enum Command {
     Jump(sessions::Jump),
     /// Hide sessions until they next do something
     Dismiss(sessions::Dismiss),
+    /// List what finished, failed, asked or vanished, with the day's totals
+    History(history::History),
+    /// Say how much of each agent's limits is used
+    Limits {
+        #[command(subcommand)]
+        command: Option<limits::Command>,
+    },
     /// Set an activity from a script
     Emit(emit::Emit),
     /// Announce a delivery gate, or clear it
@@ -144,6 +153,8 @@ impl Cli {
             Command::Ack(command) => command.run(&home_with_warnings()?),
             Command::Jump(command) => command.run(&home_with_warnings()?),
             Command::Dismiss(command) => command.run(&home_with_warnings()?),
+            Command::History(command) => command.run(home_with_warnings()?),
+            Command::Limits { command } => limits::run(home_with_warnings()?, command),
             Command::Emit(command) => command.run(&home_with_warnings()?),
             Command::Gate(command) => command.run(&home_with_warnings()?),
             Command::Exec(command) => Ok(command.run(home_with_warnings().ok())),

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use codogotchi::advice;
-use codogotchi_agents::{SettingsEdit, Setup, SetupError};
+use codogotchi_agents::{SettingsEdit, Setup, SetupError, UsageMod};
 use codogotchi_core::agent::Agent;
 use codogotchi_core::overview::counted;
 use codogotchi_engine::Action;
@@ -44,6 +44,7 @@ impl Uninstall {
         steps.attempt(Steps::stop_pet);
         steps.attempt(Steps::remove_login_entry);
         steps.attempt(Steps::disconnect_agents);
+        steps.attempt(Steps::remove_usage_mod);
         // Otherwise a hook or the pet still needs them, and so does the next try.
         if !steps.has_failed {
             steps.attempt(|steps| steps.remove_files(self.purge));
@@ -128,6 +129,17 @@ impl Steps<'_> {
                 "Would disconnect",
                 &format!("{} ({})", edit.agent().title(), shown(edit.file())),
             );
+        }
+        Ok(())
+    }
+
+    fn remove_usage_mod(&mut self) -> Result<()> {
+        let usage_mod = UsageMod::locate()?;
+        if usage_mod.is_installed() {
+            if !self.dry_run {
+                usage_mod.uninstall()?;
+            }
+            self.report("Removed", "Would remove", &format!("Claude Code's mod ({})", shown(usage_mod.folder())));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! The words of a status bar. They hold no ages, so that they change only when the state does.
 
-use super::{Overview, SessionState, ShownSession};
+use super::{LimitRow, Overview, SessionState, ShownSession};
 use crate::activity::Activity;
 
 const LONGEST_NAME: usize = 24;
@@ -14,6 +14,10 @@ pub enum Tone {
     Done,
     Working,
     Lost,
+    /// How full a context is, or how much of a limit is used.
+    Gauge,
+    /// A gauge that is near its end.
+    Warning,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -23,7 +27,7 @@ pub struct BarPart {
 }
 
 impl Overview<'_> {
-    /// Who is blocked or needs you, how many work, and which links are lost. Empty with nothing to say.
+    /// Who is blocked or needs you, how many work, which links are lost, and the gauges. Empty with nothing to say.
     pub fn bar_parts(&self) -> Vec<BarPart> {
         let mut parts = Vec::new();
         if let Some((first, others)) = self.blocked_or_needing_you().split_first() {
@@ -38,23 +42,29 @@ impl Overview<'_> {
             parts.push(BarPart { tone: Tone::Working, text: format!("{working} working") });
         }
         let lost = match self.lost_links()[..] {
-            [] => return parts,
-            [None] => "link lost".to_owned(),
-            [Some(name)] => format!("{name}: link lost"),
-            ref several => format!("{} links lost", several.len()),
+            [] => None,
+            [None] => Some("link lost".to_owned()),
+            [Some(name)] => Some(format!("{name}: link lost")),
+            ref several => Some(format!("{} links lost", several.len())),
         };
-        parts.push(BarPart { tone: Tone::Lost, text: lost });
+        parts.extend(lost.map(|text| BarPart { tone: Tone::Lost, text }));
+        parts.extend(self.gauge_bar_parts());
         parts
     }
 
-    /// One row a session, with those that are blocked or need you first.
+    /// One row a session, with those that are blocked or need you first; then one a limit.
     pub fn bar_tooltip(&self) -> Vec<String> {
         let others = self.sessions.iter().copied().filter(|session| !session.view.is_blocked_or_needs_you());
         let in_order = self.blocked_or_needing_you().into_iter().chain(others);
-        let mut rows: Vec<_> = in_order.take(MOST_TOOLTIP_ROWS).map(|session| session.bar_part().text).collect();
+        let row = |session: ShownSession| {
+            let context = session.context_gauge().map(|gauge| format!(", context {}", gauge.text));
+            session.bar_part().text + &context.unwrap_or_default()
+        };
+        let mut rows: Vec<_> = in_order.take(MOST_TOOLTIP_ROWS).map(row).collect();
         if self.sessions.len() > MOST_TOOLTIP_ROWS {
             rows.push(format!("and {} more", self.sessions.len() - MOST_TOOLTIP_ROWS));
         }
+        rows.extend(self.limit_rows().iter().map(LimitRow::sentence));
         rows
     }
 }
@@ -70,7 +80,7 @@ impl ShownSession<'_> {
             _ if self.view.quiet => (Tone::Working, "is quiet"),
             _ => (Tone::Working, "is working"),
         };
-        BarPart { tone, text: format!("{} {status}", self.short_name()) }
+        BarPart { tone, text: format!("{} {}", self.short_name(), self.limit_words().as_deref().unwrap_or(status)) }
     }
 
     /// Its label and host. One with no name goes by its origin.

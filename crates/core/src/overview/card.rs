@@ -30,7 +30,7 @@ impl ShownSession<'_> {
         }
         detail.extend(self.remark.map(|remark| remark.words().to_owned()));
         if self.remark.is_none() || self.view.activity != Activity::Idle {
-            detail.push(self.card_status());
+            detail.push(self.limit_words().unwrap_or_else(|| self.card_status()));
         }
         if self.view.subagents > 0 {
             detail.push(counted(self.view.subagents, "subagent"));
@@ -142,7 +142,7 @@ impl Ages {
         self.changes_in = Some(self.changes_in.map_or(left, |earlier| earlier.min(left)));
     }
 
-    fn since(&mut self, since: Timestamp) -> String {
+    pub(super) fn since(&mut self, since: Timestamp) -> String {
         // From a whole second, so that all the rows change together and are drawn once.
         let since = since.round(TimestampRound::new().smallest(Unit::Second).mode(RoundMode::Ceil)).unwrap_or(since);
         let elapsed = Duration::try_from(self.now.duration_since(since)).unwrap_or_default();

@@ -37,6 +37,7 @@ impl Overview<'_> {
             let names: Vec<_> = self.lost_links().into_iter().map(|name| name.unwrap_or(UNNAMED_HOST)).collect();
             parts.push(format!("link lost: {}", names.join(", ")));
         }
+        parts.extend(self.gauge_warnings().iter().map(|warning| format!("{} {}", warning.name, warning.detail())));
         parts
     }
 
@@ -87,6 +88,7 @@ impl ShownSession<'_> {
         if view.subagents > 0 {
             remarks.push(counted(view.subagents, "subagent"));
         }
+        remarks.extend(self.gauge_remarks());
         [
             shortened(self.key.origin(), LONGEST_PROJECT),
             first_letters(self.key.id(), SHORT_ID),

@@ -7,6 +7,8 @@ mod bar;
 mod blocked;
 mod card;
 mod command_line;
+mod gauges;
+mod history;
 mod label;
 mod notification;
 pub mod order;
@@ -22,6 +24,8 @@ use std::collections::BTreeMap;
 pub use self::bar::{BarPart, Tone};
 pub use self::card::{Ages, CardEntry};
 pub use self::command_line::counted;
+pub use self::gauges::{GaugeText, GaugeWarning, LimitRow, token_amount};
+pub use self::history::{AWAY_HEADING, HistoryWords, MissedRow};
 pub use self::label::split_tag;
 use self::label::{Tag, tag_alike};
 pub use self::notification::NotificationText;
@@ -30,10 +34,12 @@ pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
 pub use self::tray::TrayLine;
 pub use self::whereabouts::{Reached, Whereabouts};
+use crate::history::Step;
 use crate::link_status::{LinkState, LinkStatus};
 use crate::names::SessionNames;
 use crate::session::{SessionKey, Urgency};
 use crate::situation::Situation;
+use crate::usage::Gauges;
 
 /// All that is known at one moment, with every name in it.
 pub struct Facts<'a> {
@@ -51,6 +57,9 @@ pub struct Overview<'a> {
     sessions: Vec<ShownSession<'a>>,
     ticket: Option<&'a str>,
     links: Vec<ShownLink<'a>>,
+    gauges: Option<&'a Gauges>,
+    missed: Vec<&'a Step>,
+    presenting: bool,
 }
 
 struct ShownLink<'a> {
@@ -94,6 +103,7 @@ impl<'a> Overview<'a> {
             view: facts.view,
             link_lost: facts.link_lost,
             remark: facts.remark,
+            gauges: None,
         };
         let mut sessions: Vec<_> = facts.sessions.iter().map(session).collect();
         tag_alike(&mut sessions);
@@ -102,6 +112,9 @@ impl<'a> Overview<'a> {
             sessions,
             ticket: redact(facts.ticket),
             links: facts.links.iter().map(link).collect(),
+            gauges: None,
+            missed: Vec::new(),
+            presenting,
         }
     }
 

@@ -1,11 +1,13 @@
 //! One session as views see it, and the state that its mark shows.
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 
 use super::{Remark, Tag};
 use crate::activity::Activity;
 use crate::names::{SessionNames, Title};
 use crate::session::{SessionKey, Source, View};
+use crate::usage::SessionGauges;
 
 /// A session with every name in it.
 #[derive(Debug, Clone, Copy)]
@@ -41,6 +43,8 @@ pub struct ShownSession<'a> {
     pub(super) view: &'a View,
     pub(super) link_lost: bool,
     pub(super) remark: Option<Remark>,
+    /// With the zone in which to give their times.
+    pub(super) gauges: Option<(&'a SessionGauges, Option<&'a TimeZone>)>,
 }
 
 /// The most urgent first.

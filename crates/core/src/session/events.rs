@@ -68,6 +68,13 @@ impl Session {
         if details.given_name.is_some() {
             self.given_name.clone_from(&details.given_name);
         }
+        self.context = details.context.or(self.context);
+        match &details.recorded_ending {
+            Some((_, at)) if self.phase != Phase::Working || Some(*at) < self.turn_started_at => {}
+            Some((EventKind::TurnFailed, _)) => self.fail_turn(),
+            Some(_) => self.stop_everything(Phase::Interrupted),
+            None => {}
+        }
         match self.turns.note(kind, context) {
             Timing::Late => {}
             Timing::EndsEarlierTurn => self.end_earlier_turn(kind, context),

@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::{Phase, Session, Source};
 use crate::event::{EventDetails, EventKind, Question};
+use crate::usage::{ContextUse, Limit, Usage};
 
 /// How long a file is given to qualify what it has said, and a hook to say the same.
 pub(super) const SETTLING_TIME: SignedDuration = SignedDuration::from_millis(700);
@@ -33,6 +34,10 @@ pub enum Record {
     CallRefused(String),
     /// Whether the agent's own reviewer decides its approvals, in place of the user.
     ReviewsApprovals(bool),
+    Context(ContextUse),
+    /// How much of the context is used is not known until the next reply.
+    Compacted,
+    Limit(Limit),
 }
 
 impl Record {
@@ -78,12 +83,17 @@ pub struct Transcript {
     /// When a request was last answered.
     pub(super) answered_at: Option<Timestamp>,
     pub(super) reviews_approvals: bool,
+    usage: Usage,
 }
 
 impl Transcript {
     /// When it last recorded an event.
     pub fn updated_at(&self) -> Option<Timestamp> {
         self.session.as_ref().map(Session::updated_at)
+    }
+
+    pub const fn usage(&self) -> &Usage {
+        &self.usage
     }
 
     pub fn add(&mut self, source: Source, record: &Record, at: Timestamp) {
@@ -105,6 +115,9 @@ impl Transcript {
                 }
             }
             Record::ReviewsApprovals(reviews) => self.reviews_approvals = *reviews,
+            Record::Context(context) => self.usage.context = context.or(self.usage.context),
+            Record::Compacted => self.usage.context.used = None,
+            Record::Limit(limit) => self.usage.limits.add([*limit], at),
         }
     }
 

@@ -11,6 +11,7 @@ mod key;
 mod merge;
 mod open_requests;
 mod requests;
+mod standing;
 mod subagents;
 mod terminal;
 mod turns;
@@ -22,12 +23,14 @@ use serde::{Deserialize, Serialize};
 use crate::activity::Activity;
 use crate::agent::{Agent, Capabilities};
 use crate::time::later;
+use crate::usage::ContextUse;
 pub use background::{BackgroundRules, is_background};
 use calls::Calls;
 pub use file_evidence::{FileEvidence, LiveStatus, Record, Transcript};
 pub use key::{SessionKey, bounded_id, shorten_distinctly, stable_hash};
 pub use merge::Merged;
 pub use open_requests::{OpenRequest, bounded_tool_name};
+pub use standing::Standing;
 use subagents::Subagent;
 pub use terminal::Terminal;
 use turns::Turns;
@@ -114,6 +117,8 @@ pub struct Session {
     transcript: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     given_name: Option<String>,
+    #[serde(default, skip_serializing_if = "ContextUse::is_unknown")]
+    context: ContextUse,
     #[serde(rename = "interrupt_unheard", default, skip_serializing_if = "std::ops::Not::not")]
     interrupt_unreported: bool,
     /// The agent's own files have been merged in, and would show an interrupt.
@@ -142,6 +147,7 @@ impl Session {
             turns: Turns::default(),
             transcript: None,
             given_name: None,
+            context: ContextUse::default(),
             interrupt_unreported: false,
             is_followed: false,
             answers_are_recorded: false,
@@ -185,6 +191,11 @@ impl Session {
     /// What the user has named it, if a hook has said that.
     pub fn given_name(&self) -> Option<&str> {
         self.given_name.as_deref()
+    }
+
+    /// As far as its hooks say.
+    pub fn context(&self) -> ContextUse {
+        ContextUse { used: self.context.used.filter(|&used| used > 0), ..self.context }
     }
 
     /// Moves the whole session in time, so that its last event was at this moment.

@@ -3,8 +3,10 @@
 mod alerts;
 mod background;
 mod file_evidence;
+mod gauges;
 mod health;
 mod health_record;
+mod history;
 mod labels;
 mod late_events;
 mod overview;

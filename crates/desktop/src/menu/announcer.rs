@@ -23,12 +23,13 @@ pub struct Announcer {
     /// The announced alert and its sentence. If the sentence changes, as when names are hidden, it is withdrawn.
     subject: Option<(Alert, Option<String>)>,
     count: u64,
+    has_missed: bool,
 }
 
 impl Announcer {
-    /// Whether any session is not yet acknowledged.
+    /// Whether any session is not yet acknowledged, or any outcome was missed.
     pub fn has_alerts(&self) -> bool {
-        !self.announced.is_empty()
+        self.has_missed || !self.announced.is_empty()
     }
 
     pub fn follow(&mut self, overview: &Overview) {
@@ -46,6 +47,7 @@ impl Announcer {
             self.subject = None;
             self.announcement = None;
         }
+        self.has_missed = !overview.missed().is_empty();
         let in_turn = overview.blocked_or_needing_you();
         self.who_needs_you = sentence(&in_turn);
         self.badge = in_turn.first().map_or(TrayBadge::None, badge);

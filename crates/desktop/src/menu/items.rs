@@ -28,15 +28,16 @@ pub struct MenuFacts<'a> {
     pub is_hidden: bool,
     /// A session is blocked or needs you.
     pub needs_you: bool,
-    /// A session is not yet acknowledged.
+    /// A session is not yet acknowledged, or an outcome was missed.
     pub has_alerts: bool,
 }
 
 pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
     let MenuFacts { config, data, .. } = facts;
     let mut items = Vec::new();
-    if facts.needs_you {
-        items.push(command("Go to the session that needs you", Action::Jump(Selection::All)));
+    if facts.needs_you || facts.has_alerts {
+        items
+            .extend(facts.needs_you.then(|| command("Go to the session that needs you", Action::Jump(Selection::All))));
         // Where no terminal can be raised, no click acknowledges anything.
         items.extend(facts.has_alerts.then(|| command("Mark all as seen", Action::Acknowledge(Selection::All))));
         items.push(MenuItem::Separator);

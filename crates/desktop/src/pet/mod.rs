@@ -108,7 +108,7 @@ impl PetInstance {
 
     pub fn state_changed(&mut self, state: &EngineState, now: Duration) {
         self.notices.retain(|notice| !notice.is_welcome || state.snapshot.sessions.is_empty());
-        self.overlay.state_changed(&state.snapshot.health, now);
+        self.overlay.state_changed(state, now);
     }
 
     pub fn requests_changed(&mut self) {

@@ -5,17 +5,17 @@ mod hover;
 mod panels;
 mod request;
 mod tail;
+mod tallies;
 
 use std::mem;
 use std::time::Duration;
 
 use codogotchi_core::creature::earliest;
 use codogotchi_core::geometry::{Desktop, Logical, Point, vec2};
-use codogotchi_core::health::Vitals;
 use codogotchi_core::placement::Place;
 use codogotchi_core::request::{Answer, RequestId};
 use codogotchi_core::session::SessionKey;
-use codogotchi_engine::{Action, Selection};
+use codogotchi_engine::{Action, EngineState, Selection};
 use codogotchi_overlay::{HitTarget, Panel};
 use codogotchi_platform::{Button, Platform, PointerAction};
 use codogotchi_render::RenderError;
@@ -25,6 +25,7 @@ use self::panels::{Layout, SessionPanel, ShownRequests};
 #[cfg(test)]
 pub use self::request::DEAD_FOR;
 use self::request::RequestPanel;
+use self::tallies::Announcements;
 use crate::graphics::{Device, PanelStack, SurfaceContent};
 use crate::legible_names;
 use crate::notice::Notice;
@@ -63,15 +64,19 @@ pub struct SessionOverlay {
     /// The number of the panel under the pointer, and what in it.
     pointed: Option<(usize, Option<HitTarget>)>,
     pressed: Option<(SessionKey, HitTarget)>,
+    is_pressed_on_missed: bool,
     /// In rows of the card.
     scrolled: f64,
     half_hearts: Option<u8>,
     hearts_until: Option<Duration>,
+    announcements: Announcements,
 }
 
 impl SessionOverlay {
-    pub fn state_changed(&mut self, health: &Vitals, now: Duration) {
+    pub fn state_changed(&mut self, state: &EngineState, now: Duration) {
         self.made_for = None;
+        self.announcements.state_changed(state, now);
+        let health = &state.snapshot.health;
         let half_hearts = health.enabled.then_some(health.half_hearts);
         if let (Some(before), Some(after)) = (mem::replace(&mut self.half_hearts, half_hearts), half_hearts)
             && before != after
@@ -143,6 +148,7 @@ impl SessionOverlay {
             }
             PointerAction::Pressed(Button::Primary) => {
                 self.pressed = self.pointed_session();
+                self.is_pressed_on_missed = self.is_on_missed();
                 self.request.press(now);
             }
             PointerAction::Released(Button::Primary) => {
@@ -155,6 +161,9 @@ impl SessionOverlay {
     }
 
     fn click_on_session(&mut self) -> Option<Action> {
+        if mem::take(&mut self.is_pressed_on_missed) && self.is_on_missed() {
+            return Some(Action::MarkHistorySeen);
+        }
         let (key, target) = self.pressed.take().filter(|pressed| Some(pressed) == self.pointed_session().as_ref())?;
         Some(match target {
             HitTarget::Dismiss(_) => Action::Dismiss(Selection::Key(key)),
@@ -183,6 +192,12 @@ impl SessionOverlay {
         let panel = self.request_panel().filter(|&panel| self.pointed.is_some_and(|(pointed, _)| pointed == panel))?;
         let row = self.stack.area_of(panel, HitTarget::Session(0))?;
         Some(self.stack.point_within(panel, self.pointer?)? - vec2(0.0, row.max_y()))
+    }
+
+    /// Whether the pointer is on "While you were away", which is counted after the last session.
+    fn is_on_missed(&self) -> bool {
+        let after_the_last = self.pointed_panel().map(|it| HitTarget::Dismiss(it.sessions.len()));
+        after_the_last.is_some() && self.pointed.and_then(|(_, target)| target) == after_the_last
     }
 
     fn pointed_session(&self) -> Option<(SessionKey, HitTarget)> {
@@ -216,12 +231,14 @@ impl SessionOverlay {
         self.order_kept_until.take_if(|until| *until <= now);
         self.stacks_upwards = place.stacks_upwards();
         let is_on_list = self.pointed_panel().is_some_and(|it| matches!(it.panel, Panel::Card(_)));
+        let (announced, announced_until) = self.announcements.advance(now, inputs.behaviour.reduced_motion);
         let layout = Layout {
             place,
             tour_stop: inputs.tour_stop,
             is_card_open: self.hover.is_open(),
             is_card_pinned: inputs.state.config.pin_card,
             shows_hearts: self.hearts_until.is_some(),
+            announced,
             keeps_order: is_on_list || self.order_kept_until.is_some(),
             notice: notice.map(|notice| notice.blocks.clone()).unwrap_or_default(),
         };
@@ -236,7 +253,7 @@ impl SessionOverlay {
         }
         self.made_for = Some(layout);
         let changes = [hover_changes_at, self.stale_at, self.hearts_until, self.order_kept_until];
-        Ok(earliest([earliest(changes), self.request.live_at()]))
+        Ok(earliest([earliest(changes), announced_until, self.request.live_at()]))
     }
 
     fn make_panels(

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use codogotchi_core::health::Vitals;
+use codogotchi_core::creature::earliest;
 use codogotchi_core::overview::{Ages, Overview, SessionState, ShownSession};
 use codogotchi_core::placement::Place;
 use codogotchi_core::request::Request;
@@ -10,11 +10,14 @@ use codogotchi_core::session::SessionKey;
 use codogotchi_core::showcase::{State, TourStop};
 use codogotchi_engine::EngineState;
 use codogotchi_files::visible_text;
-use codogotchi_overlay::{Block, Card, Emphasis, Entry, Label, Mark, Marks, Panel, RequestBox, Tail};
+use codogotchi_overlay::{
+    Additions, Block, Card, CardPart, Emphasis, Entry, Label, Mark, Marks, Panel, RequestBox, Section, Tail,
+};
 use jiff::Timestamp;
 
 use super::health;
 use super::request::RequestPanel;
+use super::tallies::{self, Announced};
 
 const BUBBLE_WIDTH: f32 = 248.0;
 pub const CARD_WIDTH: f32 = 304.0;
@@ -22,6 +25,8 @@ const MOST_IN_A_BUBBLE: usize = 3;
 /// Over more marks the bubble is as wide as the card, so that its tail reaches each of them.
 const MOST_MARKS_UNDER_A_BUBBLE: usize = 9;
 const MOST_ON_THE_CARD: usize = 12;
+/// The sections for limits and missed outcomes leave room for this many sessions.
+const LEAST_BESIDE_SECTIONS: usize = 3;
 /// In logical pixels: the marks, a label, and the card's hearts, footer and tail.
 const HEIGHT_BESIDES_ENTRIES: f64 = 157.0;
 /// In logical pixels: the request's heading, its margins and two rows of buttons.
@@ -44,6 +49,7 @@ pub struct Layout {
     pub is_card_pinned: bool,
     /// Health has just changed.
     pub shows_hearts: bool,
+    pub announced: Announced,
     /// The pointer is on a row, or may be on its way to one, so none may change places.
     pub keeps_order: bool,
     pub notice: Vec<Block>,
@@ -80,16 +86,27 @@ impl Layout {
         order: &[SessionKey],
     ) -> Panels {
         let (overview, vitals) = (state.overview(), &state.snapshot.health);
-        let rows = self.rows(requests);
+        let mut ages = Ages::for_card(now);
+        let wants_card = self.is_card_open || self.is_card_pinned;
+        let sessions_height =
+            overview.sessions().len().min(LEAST_BESIDE_SECTIONS) as f64 * f64::from(Card::ENTRY_HEIGHT);
+        let room = self.room(requests);
+        let sections = wants_card.then(|| tallies::card_sections(&overview, room - sessions_height, &mut ages));
+        let sections = sections.unwrap_or_default();
+        let rows = rows_in(room - sections.iter().map(tallies::height).sum::<f64>());
         // With nothing to list, hovering shows only the hearts.
-        let has_list = !overview.sessions().is_empty() || vitals.is_ghost() || overview.has_lost_link();
-        let has_card = (self.is_card_open || self.is_card_pinned) && has_list;
-        let has_hearts = if self.is_card_open { !has_list && vitals.enabled } else { self.shows_hearts };
+        let has_list =
+            !overview.sessions().is_empty() || !sections.is_empty() || vitals.is_ghost() || overview.has_lost_link();
+        let has_card = wants_card && has_list;
+        let has_hearts = if self.is_card_open {
+            !has_list && vitals.enabled
+        } else {
+            self.shows_hearts || self.announced.celebration.is_some()
+        };
         let last_page = if has_card { overview.sessions().len().saturating_sub(rows) } else { 0 };
         *scrolled = scrolled.clamp(0.0, last_page as f64);
 
         let kept_order = if self.keeps_order { order } else { &[] };
-        let mut ages = Ages::for_card(now);
         let mut listed = overview.in_bubble();
         let in_bubble = listed.len();
         listed.retain(|session| !requests.panel.stands_for(session));
@@ -104,7 +121,7 @@ impl Layout {
             let leading = if kept_order.is_empty() { keys(&listed) } else { kept_order.to_vec() };
             let first = *scrolled as usize;
             listed = overview.listed_after(&leading, first + rows);
-            panels.push(self.card(&overview, vitals, first, &listed[first..], &mut ages));
+            panels.push(self.card(&overview, state, first, &listed[first..], sections, &mut ages));
         } else {
             let has_many_marks = |it: &SessionPanel| matches!(&it.panel, Panel::Marks(marks) if marks.shown.len() > MOST_MARKS_UNDER_A_BUBBLE);
             let width = if panels.iter().any(has_many_marks) { CARD_WIDTH } else { BUBBLE_WIDTH };
@@ -116,13 +133,16 @@ impl Layout {
         if let Some(list) = panels.last_mut().filter(|it| it.emphasis.request.is_none()) {
             list.put_beside(requests);
         }
-        if let Some(label) = self.label(&overview) {
+        let (away_label, away_label_in) = if has_card { (None, None) } else { tallies::away_label(&overview, now) };
+        if let Some(label) = self.label(&overview).or(away_label) {
             panels.push(SessionPanel::new(Panel::Label(label), &[]));
         }
         if has_hearts {
-            panels.push(SessionPanel::new(Panel::Hearts(health::hearts(vitals)), &[]));
+            let mut hearts = SessionPanel::new(Panel::Hearts(health::hearts(vitals)), &[]);
+            hearts.emphasis.additions.level = tallies::level_ring(state.level, self.announced.celebration);
+            panels.push(hearts);
         }
-        Panels { panels, order: keys(&listed), changes_in: ages.changes_in() }
+        Panels { panels, order: keys(&listed), changes_in: earliest([ages.changes_in(), away_label_in]) }
     }
 
     fn label(&self, overview: &Overview) -> Option<Label> {
@@ -130,14 +150,13 @@ impl Layout {
             let progress = format!("{} of {}", stop.number, State::all().len());
             return Some(Label { title: stop.state.name.into(), detail: Some(progress) });
         }
-        overview.gate_label().map(|(title, detail)| Label { title, detail })
+        self.announced.warning.clone().or_else(|| overview.gate_label().map(|(title, detail)| Label { title, detail }))
     }
 
-    /// How many sessions there is room for.
-    fn rows(&self, requests: &ShownRequests) -> usize {
+    /// In logical pixels, for the card's sessions and sections.
+    fn room(&self, requests: &ShownRequests) -> f64 {
         let request_height = requests.content.as_ref().map_or(0.0, |it| it.height() + 1.5 * Card::ENTRY_HEIGHT);
-        let room = self.place.headroom() - HEIGHT_BESIDES_ENTRIES - f64::from(request_height);
-        ((room / f64::from(Card::ENTRY_HEIGHT)) as usize).clamp(1, MOST_ON_THE_CARD)
+        self.place.headroom() - HEIGHT_BESIDES_ENTRIES - f64::from(request_height)
     }
 
     /// How many lines of a request there is room for, beside a card of one row.
@@ -163,15 +182,26 @@ impl Layout {
     fn card(
         &self,
         overview: &Overview,
-        vitals: &Vitals,
+        state: &EngineState,
         first: usize,
         sessions: &[ShownSession],
+        sections: Vec<Section>,
         ages: &mut Ages,
     ) -> SessionPanel {
         let footer = overview.card_footer(first, sessions.len()).into_iter().map(Block::Text).collect();
         let sessions = self.top_down(sessions.to_vec());
-        let sections = vec![entries(&sessions, ages), footer, self.notice.clone(), health::card_head(vitals)];
-        SessionPanel::new(self.with_tail(CARD_WIDTH, sections, None), &sessions)
+        let as_parts = |blocks: Vec<Block>| blocks.into_iter().map(CardPart::Block).collect::<Vec<_>>();
+        let mut groups = vec![as_parts(entries(&sessions, ages)), as_parts(footer)];
+        groups.extend(sections.into_iter().map(|section| vec![CardPart::Section(section)]));
+        groups.extend([self.notice.clone(), health::card_head(&state.snapshot.health)].map(as_parts));
+
+        let mut additions = Additions::default();
+        let blocks = additions.take_sections(ruled(self.top_down(groups), CardPart::Block(Block::Rule)));
+        additions.contexts = sessions.iter().map(ShownSession::context_gauge).collect();
+        additions.level = tallies::level_ring(state.level, None);
+        let mut card = SessionPanel::new(self.with_tail(CARD_WIDTH, vec![blocks], None), &sessions);
+        card.emphasis.additions = additions;
+        card
     }
 
     fn bubble(
@@ -194,7 +224,7 @@ impl Layout {
     /// The sections are from the pet outwards. The tail is aimed once the panels have their places.
     fn with_tail(&self, width: f32, sections: Vec<Vec<Block>>, accent: Option<Mark>) -> Panel {
         let tail = Some(Tail { x: 0.0, points_up: !self.place.stacks_upwards() });
-        Panel::Card(Card { width, blocks: ruled(self.top_down(sections)), tail, accent, pointed: None })
+        Panel::Card(Card { width, blocks: ruled(self.top_down(sections), Block::Rule), tail, accent, pointed: None })
     }
 
     /// Turns what is in order from the pet outwards into the order of drawing.
@@ -227,6 +257,11 @@ impl SessionPanel {
     }
 }
 
+/// How many sessions there is room for.
+fn rows_in(room: f64) -> usize {
+    ((room / f64::from(Card::ENTRY_HEIGHT)) as usize).clamp(1, MOST_ON_THE_CARD)
+}
+
 fn keys(sessions: &[ShownSession]) -> Vec<SessionKey> {
     sessions.iter().map(|session| session.key().clone()).collect()
 }
@@ -251,9 +286,9 @@ fn entries(sessions: &[ShownSession], ages: &mut Ages) -> Vec<Block> {
 }
 
 /// The sections that hold anything, with a rule between each two.
-fn ruled(sections: Vec<Vec<Block>>) -> Vec<Block> {
+fn ruled<T: Clone>(sections: Vec<Vec<T>>, rule: T) -> Vec<T> {
     let filled: Vec<_> = sections.into_iter().filter(|section| !section.is_empty()).collect();
-    filled.join(&Block::Rule)
+    filled.join(&rule)
 }
 
 fn mark(state: SessionState) -> Mark {

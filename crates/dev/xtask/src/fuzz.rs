@@ -15,6 +15,7 @@ const TARGETS: &[(&str, &str)] = &[
     ("agent_records", "crates/agent-files/tests/recordings"),
     ("config_edits", STORED_FILES),
     ("hook_payloads", "crates/codogotchi/tests/recordings"),
+    ("journal", "fuzz/seeds/journal"),
     ("link_stream", "fuzz/seeds/link_stream"),
     ("manifests", "fuzz/seeds/manifests"),
     ("shell_commands", "fuzz/seeds/shell_commands"),

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Mutex;
 
-use codogotchi_agents::SetupError;
+use codogotchi_agents::{SetupError, UsageMod};
 use codogotchi_core::agent::Agent;
 use codogotchi_store::{Config, Home, config};
 
@@ -28,6 +28,9 @@ pub(super) fn edit(home: &Home, agent: Agent, connect: bool) -> Result<HookEdit,
     let plan = if connect { setup.plan_install(agent) } else { setup.plan_uninstall(agent) }?;
     let backup = setup.apply(&plan)?;
     let mut notes = plan.notes().to_vec();
+    if !connect && agent == Agent::ClaudeCode && UsageMod::locate()?.uninstall()? {
+        notes.push("The mod that reported its limits is removed too.");
+    }
     if let Err(error) = set_followed(home, agent, connect) {
         log::warn!("{error}");
         notes.push("Whether its session files are read could not be saved: see `followed_agents` in the settings.");

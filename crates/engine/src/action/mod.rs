@@ -29,7 +29,7 @@ pub use self::selection::Selection;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Action {
-    /// Marks the sessions' present alerts as seen.
+    /// Marks the sessions' present alerts as seen. That of all sessions covers the history too.
     Acknowledge(Selection),
     /// Leaves the sessions out until they move on.
     Dismiss(Selection),
@@ -65,6 +65,8 @@ pub enum Action {
     /// Until a moment, or else until it is resumed.
     PauseHealth(Option<Timestamp>),
     ResumeHealth,
+    MarkHistorySeen,
+    ClearHistory,
     SaveLink {
         name: String,
         command: Vec<String>,

@@ -6,11 +6,11 @@ use std::time::Duration;
 use codogotchi_core::time::later;
 use codogotchi_recorder as recorder;
 use codogotchi_store::gates::{self, GateNotice};
-use codogotchi_store::{Home, Request, Stopped, StoreError, acknowledgements, config, links};
+use codogotchi_store::{Home, Request, Stopped, StoreError, acknowledgements, config, journal, links};
 use jiff::Timestamp;
 
 use super::jump::jump;
-use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, hooks, request_hooks};
+use super::{Action, ActionError, ActionResult, DesktopActions, Outcome, Selection, hooks, request_hooks};
 use crate::engine::Engine;
 use crate::sessions::SessionStatus;
 use crate::snapshot::EngineState;
@@ -30,7 +30,14 @@ pub(crate) fn perform_with(
 ) -> ActionResult {
     let now = Timestamp::now();
     match action {
-        Action::Acknowledge(selection) => acknowledge(home, selection.of(&state().snapshot.sessions)?)?,
+        Action::Acknowledge(selection) => {
+            acknowledge(home, selection.of(&state().snapshot.sessions)?)?;
+            if selection == Selection::All {
+                mark_history_seen(home, now)?;
+            }
+        }
+        Action::MarkHistorySeen => mark_history_seen(home, now)?,
+        Action::ClearHistory => journal::clear(home, now)?,
         Action::Dismiss(selection) => dismiss(home, selection.of(&state().snapshot.sessions)?)?,
         Action::Jump(selection) => return jump(home, desktop, &state(), &selection),
         Action::Set(key, value) => {
@@ -84,6 +91,13 @@ pub(crate) fn dismiss<'a>(
     } else {
         acknowledgements::add_dismissals_among(home, &states, &|| Engine::existing_sessions(home))
     }
+}
+
+/// It looks first, so that a killed agent which nothing has noticed yet is covered too.
+fn mark_history_seen(home: &Home, now: Timestamp) -> Result<(), StoreError> {
+    let has_unseen =
+        Engine::look_with_history(home.clone(), now).history(now).events.iter().any(|event| !event.is_seen);
+    if has_unseen { journal::mark_seen(home, now) } else { Ok(()) }
 }
 
 fn ask_window(home: &Home, request: Request) -> Result<Outcome, StoreError> {

@@ -5,6 +5,7 @@ mod gates;
 mod macos_app;
 mod observers;
 mod sessions;
+mod tallies;
 mod thread;
 
 use std::fs;

@@ -33,6 +33,12 @@ pub struct Payload {
     /// A name that the user gave the session. It is stored, so it must never be one that the agent generated.
     #[serde(default)]
     pub given_name: List<Field>,
+    /// The tokens in the session's context. 0 says that they are no longer known.
+    #[serde(default)]
+    pub context_used: List<Field>,
+    /// The tokens that it has room for.
+    #[serde(default)]
+    pub context_size: List<Field>,
     /// At a turn's end, a list of all that still runs, each with an `id`, a `type` and a `status`.
     #[serde(default)]
     pub background_tasks: List<Field>,

@@ -65,6 +65,8 @@ pub struct Config {
     /// By agent's name. One that is not listed is followed.
     pub followed_agents: BTreeMap<String, bool>,
     pub background_rules: BackgroundRules,
+    pub history: bool,
+    pub gauges: bool,
 }
 
 impl Default for Config {
@@ -93,6 +95,8 @@ impl Default for Config {
             follow_agent_files: true,
             followed_agents: BTreeMap::new(),
             background_rules: BackgroundRules::new(),
+            history: true,
+            gauges: true,
         }
     }
 }

@@ -427,6 +427,22 @@ settings! {
         group: Group::Behaviour,
         switch_in_menu: None,
     }
+    History => history {
+        name: "history",
+        kind: Kind::Switch,
+        label: "Keep a history",
+        help: "Keeps a history of what finished, failed, asked or vanished",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
+    Gauges => gauges {
+        name: "gauges",
+        kind: Kind::Switch,
+        label: "Gauges",
+        help: "Shows how full each context is, and how much of each limit is used",
+        group: Group::Behaviour,
+        switch_in_menu: None,
+    }
     FollowAgentFiles => follow_agent_files {
         name: "follow_agent_files",
         kind: Kind::Switch,

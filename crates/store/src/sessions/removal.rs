@@ -18,7 +18,9 @@ const LONGEST_PAUSE: Duration = Duration::from_hours(1);
 const ABANDONED_AFTER: Duration = Duration::from_mins(10);
 
 /// Removes a session's file if nobody is writing to it and `is_removable` holds, also once it is locked.
-pub fn remove_if(home: &Home, path: &Path, is_removable: impl Fn(&SessionFile) -> bool) {
+///
+/// Returns what it held.
+pub fn remove_if(home: &Home, path: &Path, is_removable: impl Fn(&SessionFile) -> bool) -> Option<SessionFile> {
     let read_removable = || SessionFile::read(path).ok().flatten().filter(&is_removable);
     if is_in_sessions_folder(home, path)
         && let Some(file) = read_removable()
@@ -26,12 +28,18 @@ pub fn remove_if(home: &Home, path: &Path, is_removable: impl Fn(&SessionFile) -
         && read_removable().is_some()
     {
         last_events::remember(home, &file);
-        let _ = document::remove(path);
+        return document::remove(path).ok().map(|()| file);
     }
+    None
 }
 
 /// Offers every session's file to [`remove_if`] and removes abandoned files, unless that was done a moment ago.
-pub fn clean_up_if_due(home: &Home, now: Timestamp, is_removable: impl Fn(&SessionFile) -> bool) {
+pub fn clean_up_if_due(
+    home: &Home,
+    now: Timestamp,
+    is_removable: impl Fn(&SessionFile) -> bool,
+    on_removal: impl Fn(&SessionFile),
+) {
     // The lock file's own time says when the next scan is due.
     let Some(schedule) = lock::try_acquire(home, "prune") else { return };
     let Ok(system_now) = SystemTime::try_from(now) else { return };
@@ -43,7 +51,7 @@ pub fn clean_up_if_due(home: &Home, now: Timestamp, is_removable: impl Fn(&Sessi
     let pause = PAUSE_PER_FILE.saturating_mul(paths.len() as u32).min(LONGEST_PAUSE);
     let _ = schedule.set_modified(system_now + pause);
     for path in paths.iter().filter(|path| has_session_name(path)) {
-        remove_if(home, path, &is_removable);
+        remove_if(home, path, &is_removable).inspect(&on_removal);
     }
     for path in paths.into_iter().chain(home.list("")) {
         if is_unfinished(home, &path) && document::age(&path, now).is_some_and(|age| age > ABANDONED_AFTER) {

@@ -50,10 +50,23 @@ impl Change {
     }
 }
 
+/// Files that no [`Change`] stands for, since a release has fixed its variants.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum OtherFile {
+    Journal,
+    Limits,
+}
+
+impl OtherFile {
+    pub const ALL: [Self; 2] = [Self::Journal, Self::Limits];
+}
+
 #[derive(Default)]
 struct Pending {
     plan: Plan,
     changes: BTreeSet<Change>,
+    other_files: BTreeSet<OtherFile>,
 }
 
 #[derive(Clone)]
@@ -69,6 +82,9 @@ impl Handler {
 
     fn handle(&self, event: notify::Result<Event>, polling: bool) {
         let mut pending = self.pending();
+        let others = event.as_ref().map(|event| pending.plan.other_files(event)).unwrap_or_default();
+        let is_first_other = pending.other_files.is_empty() && !others.is_empty();
+        pending.other_files.extend(others);
         let changes = match event {
             Ok(event) if event.need_rescan() => vec![Change::Everything],
             Ok(event) => pending.plan.changes(&event, polling),
@@ -83,7 +99,7 @@ impl Handler {
             pending.changes.insert(Change::Everything);
         }
         drop(pending);
-        if is_first {
+        if is_first || is_first_other {
             (self.wake)();
         }
     }
@@ -133,6 +149,11 @@ impl Watcher {
             self.follow_plan();
         }
         changes
+    }
+
+    /// As [`Self::take`]. They are not listed for [`Change::Everything`], which covers them.
+    pub fn take_other_files(&mut self) -> BTreeSet<OtherFile> {
+        mem::take(&mut self.handler.pending().other_files)
     }
 
     fn unwatch(&mut self, is_stale: impl Fn(&PathBuf) -> bool) {

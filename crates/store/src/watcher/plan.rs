@@ -8,7 +8,7 @@ use codogotchi_files::is_temporary;
 use notify::event::ModifyKind;
 use notify::{Event, EventKind};
 
-use super::Change;
+use super::{Change, OtherFile};
 use crate::home::{self, Home};
 
 const MOST_SYMLINKS: usize = 8;
@@ -20,6 +20,7 @@ const PET_EXTENSIONS: [&str; 8] = ["json", "zip", "webp", "png", "apng", "gif", 
 enum Rule {
     /// A file, which need not exist.
     File(PathBuf, Change),
+    OtherFile(PathBuf, OtherFile),
     /// A folder, or a step on the way to one, whose replacement breaks the watches.
     PathStep(PathBuf, Vec<Change>),
     /// The folder, and its path as the rest of the program spells it.
@@ -73,6 +74,14 @@ impl Plan {
         for (name, change) in files.into_iter().filter(|_| root.is_some()) {
             rules.extend(path_steps(&home.join(name)).into_iter().map(|step| Rule::File(step, change.clone())));
         }
+        let others = [
+            (home::JOURNAL, OtherFile::Journal),
+            (home::LIMITS, OtherFile::Limits),
+            (home::MOD_REPORT, OtherFile::Limits),
+        ];
+        for (name, file) in others.into_iter().filter(|_| root.is_some()) {
+            rules.extend(path_steps(&home.join(name)).into_iter().map(|step| Rule::OtherFile(step, file)));
+        }
         Self(rules)
     }
 
@@ -82,12 +91,20 @@ impl Plan {
             Rule::PathStep(path, _) if cfg!(target_os = "macos") && path.is_dir() && !path.is_symlink() => {
                 Some(path.as_path())
             }
-            Rule::File(path, _) | Rule::PathStep(path, _) => path.parent(),
+            Rule::File(path, _) | Rule::OtherFile(path, _) | Rule::PathStep(path, _) => path.parent(),
             Rule::Sessions(folder, _) | Rule::Requests(folder) | Rule::Mirrors(folder) | Rule::Pet(folder) => {
                 Some(folder)
             }
         });
         folders.map(Path::to_owned).collect()
+    }
+
+    pub fn other_files(&self, event: &Event) -> Vec<OtherFile> {
+        let changed = |rule: &Rule| match rule {
+            Rule::OtherFile(path, file) if event.paths.contains(path) => Some(*file),
+            _ => None,
+        };
+        self.0.iter().filter_map(changed).collect()
     }
 
     pub fn changes(&self, event: &Event, polling: bool) -> Vec<Change> {

@@ -2,6 +2,7 @@
 
 mod acknowledgements;
 mod config;
+mod journal;
 mod settings_table;
 mod window;
 

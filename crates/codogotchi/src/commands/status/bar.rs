@@ -40,7 +40,7 @@ impl Bar {
                     overview.bar_tooltip().iter().map(|row| left_to_right(pango(&plain_text(row)))).collect();
                 let line = json!({
                     "text": left_to_right(joined(|_, text| pango(text))),
-                    "alt": classes.first().unwrap_or(&"idle"),
+                    "alt": classes.iter().find(|class| !["gauge", "warning"].contains(class)).unwrap_or(&"idle"),
                     "class": classes,
                     "tooltip": tooltip.join("\n"),
                 });
@@ -55,8 +55,9 @@ fn tmux_style(tone: Tone) -> &'static str {
         Tone::Waiting => "fg=black,bg=yellow",
         Tone::Failed => "fg=brightwhite,bg=red",
         Tone::Done => "bold",
-        Tone::Working => "default",
+        Tone::Working | Tone::Gauge => "default",
         Tone::Lost => "italics",
+        Tone::Warning => "reverse",
     }
 }
 
@@ -67,6 +68,8 @@ fn waybar_class(tone: Tone) -> &'static str {
         Tone::Done => "done",
         Tone::Working => "working",
         Tone::Lost => "lost",
+        Tone::Gauge => "gauge",
+        Tone::Warning => "warning",
     }
 }
 

@@ -1,6 +1,7 @@
 //! `status` and `watch`.
 
 mod bar;
+mod gauges;
 mod report;
 mod shown_pet;
 
@@ -18,6 +19,7 @@ use codogotchi_system::SystemActions;
 use jiff::Timestamp;
 
 use self::bar::Bar;
+pub use self::gauges::level_line;
 use self::report::StatusReport;
 pub use self::report::health_line;
 use self::shown_pet::ShownPet;
@@ -34,8 +36,12 @@ pub struct Format {
 }
 
 pub fn once(home: Home, format: Format) -> Result<ExitCode> {
-    let state = Engine::look_once(home.clone());
     let now = Timestamp::now();
+    // Bars and scripts ask often, and have no use for the history.
+    let state = match format {
+        Format { json: false, bar: None } => Engine::look_with_history(home.clone(), now).state(now),
+        _ => Engine::look_once(home.clone()),
+    };
     if let Some(bar) = format.bar {
         print_line(bar.line(&state.overview()))?;
     } else {

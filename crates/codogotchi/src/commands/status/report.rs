@@ -1,5 +1,6 @@
 //! The status as JSON, as one line and in full.
 
+use codogotchi::advice;
 use codogotchi_core::activity::Activity;
 use codogotchi_core::health::{FULL_HALF_HEARTS, Vitals};
 use codogotchi_core::overview::{Remark, ShownSession, counted};
@@ -11,6 +12,7 @@ use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
+use super::gauges::{level_line, limits_json, with_gauges};
 use super::shown_pet::ShownPet;
 use crate::commands::table;
 
@@ -35,7 +37,8 @@ impl<'a> StatusReport<'a> {
         let Snapshot { situation, gate, health, sessions, .. } = &self.state.snapshot;
         let Choice { rule, row, pale } = self.choice;
         let overview = self.state.overview();
-        let session = |(session, shown)| session_json(session, shown, sessions);
+        let session =
+            |(session, shown)| with_gauges(session_json(session, shown, sessions), &session.key, &self.state.gauges);
         json!({
             "running": self.running,
             "presenting": self.state.config.presenting,
@@ -51,8 +54,11 @@ impl<'a> StatusReport<'a> {
                 "enabled": health.enabled,
                 "paused": health.paused_until.is_some(),
                 "paused_until": time(health.paused_until.filter(|&until| until < Timestamp::MAX)),
+                "level": self.state.level.map(|level| level.number),
+                "level_fraction": self.state.level.map(|level| level.fraction),
             },
             "sessions": sessions.iter().zip(overview.sessions()).map(session).collect::<Value>(),
+            "limits": limits_json(&self.state.gauges),
             "links": self.state.snapshot.links.iter().map(link_json).collect::<Value>(),
         })
     }
@@ -82,6 +88,12 @@ impl<'a> StatusReport<'a> {
         ];
         lines.extend(overview.gate_with_ticket().map(|gate| format!("Gate:      {gate}")));
         lines.push(format!("Health:    {}", health_line(health)));
+        lines.extend(level_line(self.state.level).map(|level| format!("Level:     {level}")));
+        lines.extend(overview.limit_rows().iter().map(|limit| format!("Limit:     {}", limit.sentence())));
+        let listing = || advice::command("history");
+        lines.extend(
+            overview.missed_summary().map(|missed| format!("Missed:    {missed}; to list them: {}", listing())),
+        );
         lines.extend(overview.link_lines(now).iter().map(|link| format!("Link:      {link}")));
         let count = if sessions.is_empty() { "none".to_owned() } else { sessions.len().to_string() };
         lines.push(format!("Sessions:  {count}"));

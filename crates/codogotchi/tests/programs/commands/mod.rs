@@ -9,6 +9,10 @@ mod exec;
 #[cfg(unix)]
 mod faults;
 #[cfg(unix)]
+mod gauges;
+#[cfg(unix)]
+mod history;
+#[cfg(unix)]
 mod liveness;
 mod many_hooks;
 #[cfg(unix)]

@@ -36,7 +36,8 @@ impl Harness {
     /// The engine has not yet updated.
     pub fn launch(options: Options) -> Self {
         let (folder, fake) = (tempfile::tempdir().unwrap(), Fake::new());
-        let engine = Engine::open(Home::at(folder.path()));
+        let mut engine = Engine::open(Home::at(folder.path()));
+        engine.keep_history();
         let (waker, wakes) = mpsc::channel();
         let (device, services) = (fake.clone(), fake.clone());
         let environment = Environment {
@@ -129,6 +130,17 @@ impl Harness {
 
     pub fn emit(&mut self, session: &str, activity: Activity) {
         codogotchi_recorder::emit(self.engine.home(), session, activity, self.fake.wall_time()).unwrap();
+        self.update(&[]);
+    }
+
+    pub fn close(&mut self, session: &str) {
+        codogotchi_recorder::close(self.engine.home(), session, self.fake.wall_time()).unwrap();
+        self.update(&[]);
+    }
+
+    /// A file in the home folder.
+    pub fn write(&mut self, name: &str, contents: Value) {
+        std::fs::write(self.engine.home().path().join(name), contents.to_string()).unwrap();
         self.update(&[]);
     }
 

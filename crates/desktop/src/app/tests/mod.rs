@@ -4,6 +4,7 @@ pub mod fakes;
 mod harness;
 mod overlay;
 mod requests;
+mod tallies;
 
 use codogotchi_core::activity::Activity;
 use codogotchi_core::creature::Body;

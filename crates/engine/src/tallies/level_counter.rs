@@ -1,0 +1,71 @@
+//! Counts tokens for the level: when the engine starts to watch, and after turns. An idle pet never counts.
+
+use std::thread;
+
+use codogotchi_agent_files::{Follower, TranscriptFolder, count_tokens};
+use codogotchi_core::level::TokenCount;
+use codogotchi_core::session::Source;
+use codogotchi_core::time::later;
+use codogotchi_store::health::is_counted_by_macos_app;
+use codogotchi_store::{Home, StoreError, level};
+use jiff::{SignedDuration, Timestamp};
+
+use crate::session_news::SessionNews;
+
+/// A transcript has its last reply a moment after the hook has reported the turn's end.
+const AFTER_A_TURN: SignedDuration = SignedDuration::from_secs(1);
+/// Each count looks at the time of every transcript, so turns in quick succession share one.
+const LEAST_PAUSE: SignedDuration = SignedDuration::from_secs(30);
+
+pub struct LevelCounter {
+    due_at: Option<Timestamp>,
+    /// When a count last followed a turn.
+    counted_at: Option<Timestamp>,
+    has_counted: bool,
+    /// The newest end of a turn that is known.
+    turn_ended_at: Option<Timestamp>,
+}
+
+impl Default for LevelCounter {
+    fn default() -> Self {
+        Self { due_at: Some(Timestamp::MIN), counted_at: None, has_counted: false, turn_ended_at: None }
+    }
+}
+
+impl LevelCounter {
+    pub fn update(&mut self, home: &Home, follower: &Follower, news: &[SessionNews], now: Timestamp) {
+        let of_agents = news.iter().filter(|news| matches!(news.key.source(), Source::Agent(_)));
+        let ends = of_agents.filter_map(|news| news.standing.filter(|it| !it.stage.is_in_turn() || !news.is_listed));
+        // The `min`s are for a clock that was set back.
+        let ended_at = ends.map(|standing| standing.updated_at).max();
+        if ended_at > self.turn_ended_at.map(|at| at.min(now)) {
+            self.turn_ended_at = ended_at;
+            let earliest = self.counted_at.map(|at| later(at.min(now), LEAST_PAUSE));
+            self.due_at.get_or_insert(later(now, AFTER_A_TURN).max(earliest.unwrap_or(now)));
+        }
+        if self.due_at.take_if(|at| *at <= now || *at > later(now, LEAST_PAUSE)).is_none() {
+            return;
+        }
+        self.counted_at = std::mem::replace(&mut self.has_counted, true).then_some(now);
+        // On a thread of its own, since the first look at a long transcript reads all of it.
+        let (home, folders) = (home.clone(), follower.transcript_folders());
+        let work = move || count(&home, &folders, now).unwrap_or_else(|error| log::warn!("{error}"));
+        if let Err(error) = thread::Builder::new().name("level".into()).spawn(work) {
+            log::warn!("cannot start a thread to count tokens: {error}");
+        }
+    }
+
+    pub fn next_look(&self) -> Option<Timestamp> {
+        self.due_at
+    }
+}
+
+fn count(home: &Home, folders: &[TranscriptFolder], now: Timestamp) -> Result<(), StoreError> {
+    if folders.is_empty() || !home.path().is_dir() || is_counted_by_macos_app(home, None, now) {
+        return Ok(());
+    }
+    level::add_tokens(home, |counted: &mut TokenCount| {
+        counted.since = counted.since.map(|since| since.max(level::counted_by_macos_app_at(home).unwrap_or(since)));
+        count_tokens(folders, counted, now)
+    })
+}
