@@ -135,8 +135,13 @@ impl AgentSessions {
 
     pub fn interests(&self) -> impl Iterator<Item = (Interest, Task)> {
         let files = self.sessions.iter().flat_map(|(key, tracked)| {
-            let paths = tracked.tails().map(|tail| tail.path()).chain(tracked.title_path());
-            paths.map(|path| (Interest::File(path.to_owned()), Task::Read(key.clone())))
+            let transcripts = tracked.tails().map(|tail| Interest::File(tail.path().to_owned()));
+            // Codex's lies beside its log, which is written even while it is idle.
+            let title = tracked.title_path().map(|path| match self.format {
+                FileFormat::Codex => Interest::FileInBusyFolder(path.to_owned()),
+                _ => Interest::File(path.to_owned()),
+            });
+            transcripts.chain(title).map(|interest| (interest, Task::Read(key.clone())))
         });
         self.interests.iter().map(|interest| (interest.clone(), Task::Search(self.agent))).chain(files)
     }

@@ -21,6 +21,8 @@ pub(crate) enum Task {
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Interest {
     File(PathBuf),
+    /// As `File`, in a folder where others are written all the time. Once it exists, it is watched by itself.
+    FileInBusyFolder(PathBuf),
     /// Which files a folder holds.
     Names(PathBuf),
     /// Also what they hold.
@@ -33,7 +35,10 @@ struct Plan {
     by_path: BTreeMap<PathBuf, BTreeSet<Task>>,
     /// With whether an edit of a file in there counts.
     by_folder: BTreeMap<PathBuf, Vec<(Task, bool)>>,
+    /// With the files that are watched by themselves.
     folders: BTreeSet<PathBuf>,
+    /// When one of these comes or goes, the plan is out of date.
+    lone_files: BTreeSet<PathBuf>,
     /// Folders that are missing, or are watched. When one comes or goes, the plan is out of date.
     steps: BTreeSet<PathBuf>,
     all_tasks: BTreeSet<Task>,
@@ -42,10 +47,11 @@ struct Plan {
 impl Plan {
     fn add(&mut self, interest: &Interest, task: &Task, user_home: &Path) {
         self.all_tasks.insert(task.clone());
-        let (Interest::File(path) | Interest::Names(path) | Interest::Contents(path)) = interest;
-        if !matches!(interest, Interest::File(_))
-            && let Ok(folder) = path.canonicalize()
-        {
+        let (path, is_file) = match interest {
+            Interest::File(path) | Interest::FileInBusyFolder(path) => (path, true),
+            Interest::Names(path) | Interest::Contents(path) => (path, false),
+        };
+        if !is_file && let Ok(folder) = path.canonicalize() {
             let counts_edits = matches!(interest, Interest::Contents(_));
             self.by_folder.entry(folder.clone()).or_default().push((task.clone(), counts_edits));
             return self.add_folder(folder, task);
@@ -57,10 +63,18 @@ impl Plan {
         if cfg!(target_os = "macos") && user_home.starts_with(&folder) {
             return;
         }
-        if !is_whole_path || !matches!(interest, Interest::File(_)) {
-            self.steps.insert(folder.join(&name));
+        let next = folder.join(name);
+        if !is_whole_path || !is_file {
+            self.steps.insert(next.clone());
         }
-        self.by_path.entry(folder.join(name)).or_default().insert(task.clone());
+        self.by_path.entry(next.clone()).or_default().insert(task.clone());
+        if is_whole_path && matches!(interest, Interest::FileInBusyFolder(_)) {
+            self.lone_files.insert(next.clone());
+            if next.is_file() {
+                self.folders.insert(next);
+                return;
+            }
+        }
         self.add_folder(folder, task);
     }
 
@@ -91,7 +105,7 @@ impl Shared {
             // Some systems report a folder as modified whenever a file in it is.
             if !(is_step && is_edit) {
                 self.tasks.extend(self.plan.by_path.get(path).into_iter().flatten().cloned());
-                self.is_outdated |= is_step;
+                self.is_outdated |= is_step || !is_edit && self.plan.lone_files.contains(path);
             }
             let in_folder = path.parent().and_then(|folder| self.plan.by_folder.get(folder)).into_iter().flatten();
             self.tasks.extend(in_folder.filter(|(_, counts_edits)| *counts_edits || !is_edit).map(|it| it.0.clone()));

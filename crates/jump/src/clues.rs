@@ -16,7 +16,7 @@ pub struct TerminalClues {
     /// The process and then its ancestors. Empty if the process is unknown or has ended.
     pub lineage: Vec<u32>,
     pub terminal: Terminal,
-    /// Agents put it at the end of their terminal's title.
+    /// Agents put it in their terminal's title.
     pub session_title: Option<String>,
     /// Words that its window's title may hold, the surest first.
     pub title_hints: Vec<String>,

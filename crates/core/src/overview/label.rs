@@ -108,39 +108,48 @@ pub fn split_tag(label: &str) -> (&str, &str) {
 /// Gives a tag to each session that reads like another.
 pub(super) fn tag_alike(sessions: &mut [ShownSession]) {
     let has_generated_title = sessions.iter().any(|session| session.title.is_some_and(|title| !title.is_given()));
-    for (index, tag) in tags(sessions, |session| session.without_generated_title().likeness()) {
-        sessions[index].tag_without_generated_title = tag;
-        if !has_generated_title {
-            sessions[index].tag = tag;
+    let mut groups = groups_by(sessions, |session| session.without_generated_title().likeness());
+    for group in &groups {
+        for (&index, tag) in group.iter().zip(tags(sessions, group)) {
+            sessions[index].tag_without_generated_title = tag;
         }
     }
     if has_generated_title {
-        for (index, tag) in tags(sessions, ShownSession::likeness) {
+        groups = groups_by(sessions, ShownSession::likeness);
+    }
+    for group in &groups {
+        // One label must not mean one session on the screen and another in a notification.
+        let tags = match group.iter().all(|&index| sessions[index].title.is_none()) {
+            true => group.iter().map(|&index| sessions[index].tag_without_generated_title).collect(),
+            false => tags(sessions, group),
+        };
+        for (&index, tag) in group.iter().zip(tags) {
             sessions[index].tag = tag;
         }
     }
 }
 
-/// By the sessions' positions. Numbers go by age and not by state, so that they stay as the sessions work, and are the
-/// same in every process.
-fn tags<'a>(sessions: &[ShownSession<'a>], likeness: impl Fn(&ShownSession<'a>) -> u64) -> Vec<(usize, Tag<'a>)> {
-    let mut order: Vec<_> = sessions.iter().map(likeness).zip(0..).collect();
-    order.sort_unstable_by_key(|&(likeness, index): &(u64, usize)| {
-        (likeness, sessions[index].started.unwrap_or(u64::MAX), sessions[index].key)
-    });
-    let mut tags = Vec::new();
-    for alike in order.chunk_by(|one, other| one.0 == other.0).filter(|alike| alike.len() > 1) {
-        let window_of = |index: usize| sessions[index].names.tmux_window.as_deref();
-        let mut sessions_in = BTreeMap::<String, usize>::new();
-        for window in alike.iter().filter_map(|&(_, index)| window_of(index)) {
-            *sessions_in.entry(short_window(window)).or_default() += 1;
-        }
-        for (&(_, index), number) in alike.iter().zip(1..) {
-            let own_window = window_of(index).filter(|window| sessions_in[&short_window(window)] == 1);
-            tags.push((index, own_window.map_or(Tag::Number(number), Tag::TmuxWindow)));
-        }
+/// The positions of the sessions that read alike. Each group goes by age and not by state, so that its numbers stay as
+/// the sessions work, and are the same in every process.
+fn groups_by<'a>(sessions: &[ShownSession<'a>], likeness: impl Fn(&ShownSession<'a>) -> u64) -> Vec<Vec<usize>> {
+    let rank = |(index, session): (usize, &ShownSession<'a>)| {
+        (likeness(session), session.started.unwrap_or(u64::MAX), session.key, index)
+    };
+    let mut order: Vec<_> = sessions.iter().enumerate().map(rank).collect();
+    order.sort_unstable();
+    let groups = order.chunk_by(|one, other| one.0 == other.0).filter(|group| group.len() > 1);
+    groups.map(|group| group.iter().map(|&(.., index)| index).collect()).collect()
+}
+
+/// One for each of the group: a tmux window that is its alone, or else its number.
+fn tags<'a>(sessions: &[ShownSession<'a>], group: &[usize]) -> Vec<Tag<'a>> {
+    let windows = || group.iter().map(|&index| sessions[index].names.tmux_window.as_deref());
+    let mut sessions_in = BTreeMap::<String, usize>::new();
+    for window in windows().flatten() {
+        *sessions_in.entry(short_window(window)).or_default() += 1;
     }
-    tags
+    let own_windows = windows().map(|window| window.filter(|window| sessions_in[&short_window(window)] == 1));
+    own_windows.zip(1..).map(|(window, number)| window.map_or(Tag::Number(number), Tag::TmuxWindow)).collect()
 }
 
 fn short_window(window: &str) -> String {

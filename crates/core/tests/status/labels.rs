@@ -117,3 +117,10 @@ fn a_generated_title_is_only_for_the_screen_and_no_title_shows_while_presenting(
     assert!(!format!("{:?}", overview.sessions()).contains("secret"));
     assert_eq!(sample.labels(true), ["Codex [1]", "Codex [2]", "Codex [3]"]);
 }
+
+#[test]
+fn a_number_means_the_same_session_with_and_without_generated_titles() {
+    let sample = Sample::new([titled(Title::generated("first")), main_branch(), main_branch()]);
+    assert_eq!(sample.labels(false), ["first", "shop (main) [2]", "shop (main) [3]"]);
+    assert_eq!(Sample::new([titled(Title::generated("first")), main_branch()]).labels(false)[1], "shop (main)");
+}

@@ -31,7 +31,9 @@ impl Selection {
 enum Fit {
     Id,
     Title,
-    /// Its label, its project or the start of its id.
+    /// As the screen shows it, unless that is only its project.
+    Label,
+    /// Its project, the start of its id, or its label in another form.
     Name,
     Branch,
     /// Views cut long titles.
@@ -47,13 +49,14 @@ fn named<'a>(sessions: &'a Sessions, name: &str) -> Result<Vec<&'a SessionStatus
         let name = session.host().and_then(|host| name.strip_suffix(host)?.strip_suffix('@')).unwrap_or(name);
         let (names, title) = (sessions.names(&session.key), with_names.title().map(str::to_lowercase));
         let untitled = with_names.without_generated_title();
-        let labels = [with_names.label(), untitled.label(), presenting.label(), untitled.name().unwrap_or_default()];
+        let labels = [untitled.label(), presenting.label(), untitled.name().unwrap_or_default()];
         let is_project = [session.project(), names.repository()].contains(&Some(name));
         let start = name.trim_end_matches('…').to_lowercase();
         let fit = match name {
             "" => return None,
             _ if session.key.id() == name => Fit::Id,
             _ if title == Some(name.to_lowercase()) => Fit::Title,
+            _ if !is_project && with_names.label() == name => Fit::Label,
             _ if is_project || session.key.id().starts_with(name) || labels.iter().any(|it| it == name) => Fit::Name,
             _ if [names.branch(), names.worktree()].contains(&Some(name)) => Fit::Branch,
             _ if !start.is_empty() && title.is_some_and(|title| title.starts_with(&start)) => Fit::StartOfTitle,

@@ -49,8 +49,9 @@ pub fn reached(window: &Window, clues: &TerminalClues, has_tabs: bool) -> Reache
     if has_tabs && !shows_session(&window.title, clues) { Reached::Window } else { Reached::Session }
 }
 
+/// Agents write `✳ TITLE` or `TITLE | PROJECT`.
 fn shows_session(window_title: &str, clues: &TerminalClues) -> bool {
-    clues.session_title.as_ref().is_some_and(|title| window_title.ends_with(title))
+    clues.session_title.as_ref().is_some_and(|title| window_title.split(" | ").any(|part| part.ends_with(title)))
 }
 
 fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {

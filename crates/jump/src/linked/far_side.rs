@@ -15,7 +15,7 @@ use crate::route::{PaneName, Route};
 /// Set by sshd: the client's address and port, and then the server's.
 const SSH_CONNECTION: &str = "SSH_CONNECTION";
 
-/// It raises no window of this machine, where the user is not.
+/// This machine's desktop is left alone, since the user is not at it.
 pub fn show_to_link(target: &JumpTarget) -> Shown {
     let Some(clues) = TerminalClues::of_target(target) else { return Shown::Unknown };
     let outermost = OutermostTerminal::default();

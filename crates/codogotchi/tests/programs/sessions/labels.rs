@@ -1,6 +1,7 @@
 //! Titles, repositories and branches: in the status, in commands and over links.
 
 use std::fs::{self, File};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
@@ -92,6 +93,14 @@ fn each_agents_title_shows_and_commands_accept_it() {
     let printed = sandbox.ok(&["status", "--json"]) + &sandbox.ok(&["status"]);
     assert!(["refunds", "mine", "search", "docs", "cart"].iter().all(|word| !printed.contains(word)), "{printed}");
     sandbox.ok(&["config", "unset", "presenting"]);
+
+    // The index that is watched is now another file than at first.
+    for title in ["Renamed", "Speed up search"] {
+        let index = sandbox.write(".codex/session_index.jsonl", "");
+        let mut index = File::options().append(true).open(index).unwrap();
+        writeln!(index, "{}", json!({"id": "4", "thread_name": title})).unwrap();
+        wait_until(title, || labels(&watched()).contains(&format!("4: {title}")));
+    }
 
     for (name, id) in [("fix the refunds", "2"), ("Speed up…", "4"), ("mine", "3")] {
         let before = labels(&sandbox.status());
