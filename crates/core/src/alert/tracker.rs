@@ -82,7 +82,8 @@ impl AlertTracker {
         for open in &mut self.open {
             open.began = open.began.min(now);
             open.held_until = open.held_until.filter(|&until| now < until && until <= later(now, AWAY_AFTER));
-            if presenting {
+            // The overview has seen to those that it lists.
+            if presenting && open.has_ended {
                 (open.alert.label, open.alert.project, open.alert.host) = (None, None, None);
             }
         }

@@ -94,7 +94,7 @@ fn an_x11_window_is_found_by_its_process_or_its_variable() {
     }
 }
 
-fn foot(sway: &Sway, id: &str, event: &str) -> Running {
+pub fn foot(sway: &Sway, id: &str, event: &str) -> Running {
     let mut foot = sway.command("foot");
     let foot = Running::tool(foot.args(mock_agent(sway, id, event)).stderr(Stdio::null()));
     wait_until("foot and its session", || sway_focuses(sway, &foot) && sessions(sway).contains(id));

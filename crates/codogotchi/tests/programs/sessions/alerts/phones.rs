@@ -4,14 +4,18 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
+use codogotchi_testkit::sway::Sway;
 use codogotchi_testkit::{Desk, Running, Sandbox, TIMEOUT, wait_for, wait_until};
 use serde_json::{Value, json};
 
 use super::configure;
 use crate::sessions::fixtures::*;
+use crate::sessions::named_agents::{claude, start, wait_for_labels};
+use crate::sessions::terminals::foot;
 
 struct Request {
     line: String,
@@ -92,18 +96,17 @@ fn watch(sandbox: &Sandbox) -> Running {
 }
 
 #[test]
-fn watch_gives_the_command_one_object_with_no_title_prompt_or_command() {
+fn watch_gives_the_command_one_object_with_no_prompt_or_command() {
     let (sandbox, server) = (machine(), Server::answering("200 OK"));
     with_pager(&sandbox);
     server.choose_for(&sandbox);
     let event = |name: &str| {
-        json!({"session_id": "a", "cwd": "/work/shop", "hook_event_name": name, "session_title": "private title",
+        json!({"session_id": "a", "cwd": "/work/shop", "hook_event_name": name,
             "prompt": "private prompt", "tool_name": "Bash", "tool_input": {"command": "private command"}})
     };
     for name in [PROMPTED, WAITS] {
         sandbox.hook(&["--agent", "claude_code"], event(name).to_string());
     }
-    assert_eq!(sandbox.status()["sessions"][0]["title"], "private title");
     let _watch = watch(&sandbox);
 
     let mut alert = paged_until(&sandbox, "shop").remove(0);
@@ -122,6 +125,43 @@ fn watch_gives_the_command_one_object_with_no_title_prompt_or_command() {
     assert!(body.ends_with(" for an approval.") && !headers.contains_key("authorization"));
     let record = fs::read_to_string(sandbox.data().join("notified.json")).unwrap();
     assert!(!format!("{headers:?}{body}{record}").contains("private"));
+}
+
+#[test]
+fn no_title_is_sent_on_or_stored_whoever_gave_it() {
+    let (sandbox, server) = (machine(), Server::answering("200 OK"));
+    with_pager(&sandbox);
+    server.choose_for(&sandbox);
+    sandbox.ok(&["dnd", "on"]);
+    let _watch = watch(&sandbox);
+    let mut agents = Vec::new();
+    for (id, source) in [("1", "auto"), ("2", "user")] {
+        let title = format!("private {source}");
+        agents.push(start(&sandbox, &claude(&sandbox, id, Path::new("/work/shop"), [&title, source])));
+    }
+    wait_for_labels(&["1: private auto", "2: private user"], || sandbox.status());
+    sandbox.wait_for_output("waits (+1)");
+    sandbox.ok(&["dnd", "off"]);
+    let (paged, Request { headers, body, .. }) = (paged_until(&sandbox, "shop"), server.next());
+    assert_eq!(headers["title"], "shop and 1 more need you");
+    let record = fs::read_to_string(sandbox.data().join("notified.json")).unwrap();
+    assert!(!format!("{paged:?}{headers:?}{body}{record}").contains("private"));
+}
+
+#[test]
+#[ignore = "needs sway and foot: cargo xtask test"]
+fn on_wayland_a_failure_that_the_user_is_at_is_never_sent() {
+    let sway = Sway::new(machine(), &[1.0]);
+    with_pager(&sway);
+    configure(&sway, &[("alert_after_seconds", "3")]);
+    let _foot = foot(&sway, "a", FAILED);
+    let _watch = watch(&sway);
+    wait_until("its steps to be passed over", || {
+        sway.move_pointer((1000, 300));
+        sway.data().join("notified.json").exists()
+    });
+    send_event(&sway, "b", "blog", FAILED);
+    assert_eq!(projects_paged_until(&sway, "blog"), ["blog"]);
 }
 
 #[test]
@@ -213,7 +253,6 @@ fn a_server_and_a_command_that_hang_hold_up_nothing() {
     configure(&sandbox, &[("alert_command", r#"["pager"]"#), ("alert_after_seconds", "0")]);
     let _watch = watch(&sandbox);
     for project in ["one", "two"] {
-        send_event(&sandbox, "a", project, PROMPTED);
         send_event(&sandbox, project, project, WAITS);
         assert_eq!(server.next().headers["title"], format!("{project} needs you"));
         paged_until(&sandbox, project);
