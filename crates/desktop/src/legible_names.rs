@@ -26,7 +26,7 @@ pub fn in_panel(panel: &mut Panel, sessions: &[SessionKey], stack: &mut PanelSta
 
 pub fn in_menu(data: &MenuData) -> MenuData {
     let (mut data, mut typesetter) = (data.clone(), Typesetter::default());
-    for pet in data.pets.iter_mut().chain([&mut data.current]) {
+    for pet in data.pets.iter_mut().chain(&mut data.sound_packs).chain([&mut data.current]) {
         // A pet that is not installed goes by its folder.
         pet.name = typesetter.legible(&pet.name, project_name(&pet.selector));
     }

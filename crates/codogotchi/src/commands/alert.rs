@@ -80,10 +80,13 @@ pub fn dnd(home: &Home, command: Option<DndCommand>) -> Result<ExitCode> {
 }
 
 pub fn do_not_disturb_line(config: &Config) -> String {
-    let state = match config.alerts.do_not_disturb.at(Timestamp::now()) {
+    format!("Do not disturb: {}", do_not_disturb_state(config))
+}
+
+pub fn do_not_disturb_state(config: &Config) -> String {
+    match config.alerts.do_not_disturb.at(Timestamp::now()) {
         DoNotDisturb::Off => "off".to_owned(),
         DoNotDisturb::On => "on until you turn it off".to_owned(),
         DoNotDisturb::Until(end) => format!("on until {}", TimeZone::system().to_datetime(end).strftime("%F %R")),
-    };
-    format!("Do not disturb: {state}")
+    }
 }

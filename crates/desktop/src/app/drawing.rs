@@ -110,6 +110,7 @@ impl App {
             is_hidden: menu_pet.creature.is_hidden(),
             place: menu_pet.creature.body.place(),
             blends: inputs.blends,
+            wall_time: inputs.wall_time,
         };
         let next_menu_change = self.menus.draw(&menu_state, surfaces, platform, now)?;
         self.report();

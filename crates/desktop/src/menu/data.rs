@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use codogotchi_agents::{HookState, Setup};
 use codogotchi_core::agent::Agent;
+use codogotchi_pets::sound::{ListedPack, SoundLibrary};
 use codogotchi_pets::{Library, Listed, Pet};
 use codogotchi_store::Home;
 use codogotchi_system::{AtLogin, Autostart};
@@ -15,11 +16,14 @@ pub struct MenuData {
     pub current: PetEntry,
     pub palettes: Vec<String>,
     pub accessories: Vec<String>,
+    /// The bundled sounds first.
+    pub sound_packs: Vec<PetEntry>,
     /// Those that are on this machine, or have hooks of ours.
     pub agents: Vec<(Agent, HookState)>,
     pub at_login: bool,
 }
 
+/// A pet or a sound pack.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct PetEntry {
     /// An id, or the folder of a pet that is not installed.
@@ -46,6 +50,7 @@ impl MenuData {
             current,
             palettes: pet.palettes(),
             accessories: pet.accessories(),
+            sound_packs: SoundLibrary::new(home.sounds()).list().into_iter().map(pack_entry).collect(),
             agents: agents(home),
             at_login: Autostart::locate(home).and_then(|entry| entry.state()).is_ok_and(|state| state == AtLogin::On),
         }
@@ -67,6 +72,11 @@ fn entries(listed: &[Listed]) -> Vec<PetEntry> {
         is_broken: listed.problem.is_some(),
     };
     listed.iter().map(entry).collect()
+}
+
+fn pack_entry(ListedPack { name, pack, .. }: ListedPack) -> PetEntry {
+    let shown = pack.as_ref().map_or(name.as_str(), |pack| pack.display_name()).to_owned();
+    PetEntry { selector: name, name: shown, is_broken: pack.is_err() }
 }
 
 fn agents(home: &Home) -> Vec<(Agent, HookState)> {

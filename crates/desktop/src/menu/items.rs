@@ -9,8 +9,10 @@ use codogotchi_engine::{Action, Selection};
 use codogotchi_store::config::{Key, Kind, MenuSection, SETTINGS};
 use codogotchi_store::{Config, Request};
 use codogotchi_system::{MenuItem, Tick};
+use jiff::Timestamp;
 use serde_json::Value;
 
+use super::alert_items::alert_items;
 use super::data::{MenuData, PetEntry};
 
 const SIZES: [f64; 7] = [0.5, 0.75, 1.0, 1.25, 1.5, 2.0, 3.0];
@@ -23,6 +25,7 @@ const GROUP_NAME_LENGTH: usize = 12;
 pub struct MenuFacts<'a> {
     pub config: &'a Config,
     pub data: &'a MenuData,
+    pub wall_time: Timestamp,
     /// In force, which the command line may have set.
     pub scale: f64,
     pub is_hidden: bool,
@@ -42,11 +45,13 @@ pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
         items.extend(facts.has_alerts.then(|| command("Mark all as seen", Action::Acknowledge(Selection::All))));
         items.push(MenuItem::Separator);
     }
-    let pets = pets(&data.pets, &data.current.selector);
+    let pets = grouped(Key::Pet, &data.pets, &data.current.selector);
     items.push(submenu(Key::Pet.setting().label, Some(data.current.name.clone()), pets));
     items.extend(variants(Key::Palette, "Usual", &data.palettes, config.palette.as_deref()));
     items.extend(variants(Key::Accessory, "None", &data.accessories, config.accessory.as_deref()));
-    items.extend([size(facts.scale, config.filter), motion(config), MenuItem::Separator, agents(&data.agents)]);
+    items.extend([size(facts.scale, config.filter), motion(config), MenuItem::Separator]);
+    items.extend(alert_items(config, &data.sound_packs, facts.wall_time));
+    items.extend([MenuItem::Separator, agents(&data.agents)]);
     items.push(submenu("Sessions", None, switches(MenuSection::Sessions, config)));
     items.extend(switches(MenuSection::Main, config));
     let (visibility, request) = if facts.is_hidden { ("Show", Request::Show) } else { ("Hide", Request::Hide) };
@@ -71,13 +76,14 @@ pub fn sessions(lines: &[TrayLine]) -> Vec<MenuItem> {
     lines.iter().map(item).chain((!lines.is_empty()).then_some(MenuItem::Separator)).collect()
 }
 
-pub fn pets(all: &[PetEntry], current: &str) -> Vec<MenuItem> {
+/// Pets or sound packs, as the values of a setting.
+pub fn grouped(key: Key, all: &[PetEntry], current: &str) -> Vec<MenuItem> {
     if all.len() <= MOST_IN_A_LIST {
         let item = |pet: &PetEntry| {
             if pet.is_broken {
                 greyed(&format!("{} (broken)", pet.name))
             } else {
-                choice(&pet.name, Key::Pet, pet.selector.as_str(), pet.selector == current)
+                choice(&pet.name, key, pet.selector.as_str(), pet.selector == current)
             }
         };
         return all.iter().map(item).collect();
@@ -86,7 +92,7 @@ pub fn pets(all: &[PetEntry], current: &str) -> Vec<MenuItem> {
     let group = |group: &[PetEntry]| {
         let [first, last] = [0, group.len() - 1].map(|index| shortened(&group[index].name, GROUP_NAME_LENGTH));
         let chosen = group.iter().find(|pet| pet.selector == current).map(|pet| pet.name.clone());
-        submenu(&format!("{first} – {last}"), chosen, pets(group, current))
+        submenu(&format!("{first} – {last}"), chosen, grouped(key, group, current))
     };
     all.chunks(all.len().div_ceil(groups)).map(group).collect()
 }
@@ -124,7 +130,7 @@ fn motion(config: &Config) -> MenuItem {
 }
 
 /// Those that the table of settings puts in this section.
-fn switches(section: MenuSection, config: &Config) -> Vec<MenuItem> {
+pub fn switches(section: MenuSection, config: &Config) -> Vec<MenuItem> {
     let mut settings: Vec<_> = SETTINGS.iter().filter_map(|it| Some((it.switch_in_menu?, it))).collect();
     settings.retain(|(in_menu, _)| in_menu.section == section);
     settings.sort_by_key(|(in_menu, _)| in_menu.position);
@@ -165,7 +171,7 @@ pub fn set(key: Key, value: impl Into<Value>) -> Action {
     Action::Set(key, value.into())
 }
 
-fn entry(label: &str, tick: Tick, action: Action) -> MenuItem {
+pub fn entry(label: &str, tick: Tick, action: Action) -> MenuItem {
     MenuItem::Entry { label: shortened(label, LONGEST_LABEL), tick, action: Some(action) }
 }
 
@@ -173,7 +179,7 @@ pub fn command(label: &str, action: Action) -> MenuItem {
     entry(label, Tick::None, action)
 }
 
-fn choice(label: &str, key: Key, value: impl Into<Value>, is_chosen: bool) -> MenuItem {
+pub fn choice(label: &str, key: Key, value: impl Into<Value>, is_chosen: bool) -> MenuItem {
     entry(label, Tick::Choice(is_chosen), set(key, value))
 }
 
@@ -181,7 +187,7 @@ fn greyed(label: &str) -> MenuItem {
     MenuItem::Entry { label: shortened(label, LONGEST_LABEL), tick: Tick::None, action: None }
 }
 
-fn submenu(label: &str, chosen: Option<String>, items: Vec<MenuItem>) -> MenuItem {
+pub fn submenu(label: &str, chosen: Option<String>, items: Vec<MenuItem>) -> MenuItem {
     MenuItem::Submenu { label: label.to_owned(), chosen, items }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! None of it starts before the first frame, and none of it has a timer unless a menu is open.
 
+mod alert_items;
 mod announcer;
 mod data;
 mod data_loader;
@@ -21,6 +22,7 @@ use codogotchi_overlay::{Emphasis, Panel};
 use codogotchi_platform::{Platform, PointerAction, SurfaceId};
 use codogotchi_store::Config;
 use codogotchi_system::{EventSender, MenuItem, PetDescription, ScreenReaderAdapter, Services, TrayBadge, TrayState};
+use jiff::Timestamp;
 
 use self::announcer::Announcer;
 pub use self::data::MenuData;
@@ -46,6 +48,7 @@ pub struct MenuState<'a> {
     pub is_hidden: bool,
     pub place: Option<Place>,
     pub blends: bool,
+    pub wall_time: Timestamp,
 }
 
 #[derive(Clone, Copy)]
@@ -290,8 +293,12 @@ impl Menus {
         Some(self.items_of(self.loader.data()?, state))
     }
 
-    fn items_of(&self, data: &MenuData, &MenuState { config, scale, is_hidden, .. }: &MenuState) -> Vec<MenuItem> {
+    fn items_of(
+        &self,
+        data: &MenuData,
+        &MenuState { config, scale, is_hidden, wall_time, .. }: &MenuState,
+    ) -> Vec<MenuItem> {
         let (needs_you, has_alerts) = (self.announcer.who_needs_you.is_some(), self.announcer.has_alerts());
-        items::items(&MenuFacts { config, data, scale, is_hidden, needs_you, has_alerts })
+        items::items(&MenuFacts { config, data, wall_time, scale, is_hidden, needs_you, has_alerts })
     }
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use codogotchi_agents::HookState;
 use codogotchi_core::agent::Agent;
+use codogotchi_core::alert::DoNotDisturb;
 use codogotchi_core::geometry::{Desktop, Point, Rect, point2, rect, size2};
 use codogotchi_core::placement::Monitor;
 use codogotchi_engine::{Action, Selection};
@@ -12,10 +13,13 @@ use codogotchi_platform::{Button, PointerAction};
 use codogotchi_store::config::{self, Key};
 use codogotchi_store::{Config, Home, Request};
 use codogotchi_system::{MenuItem, Tick};
+use jiff::{SignedDuration, Timestamp};
 
 use super::data::{MenuData, PetEntry};
-use super::items::{MOST_IN_A_LIST, MenuFacts, command, items, pets, set, shortened};
+use super::items::{MOST_IN_A_LIST, MenuFacts, command, grouped, items, set, shortened};
 use super::popup::{Popup, PopupResponse};
+
+const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
 fn data(pets: usize) -> MenuData {
     let pet = |number| PetEntry { selector: format!("id{number}"), name: format!("Pet {number:04}"), is_broken: false };
@@ -24,13 +28,24 @@ fn data(pets: usize) -> MenuData {
         current: pet(0),
         palettes: vec!["night".into()],
         accessories: vec!["party_hat".into()],
+        sound_packs: ["chimes", "orc"]
+            .map(|name| PetEntry { selector: name.into(), name: name.into(), is_broken: false })
+            .into(),
         agents: vec![(Agent::Codex, HookState::Connected), (Agent::Pi, HookState::Outdated)],
         at_login: false,
     }
 }
 
 fn menu(config: &Config, data: &MenuData) -> Vec<MenuItem> {
-    items(&MenuFacts { config, data, scale: config.scale, is_hidden: false, needs_you: false, has_alerts: false })
+    items(&MenuFacts {
+        config,
+        data,
+        wall_time: NOW,
+        scale: config.scale,
+        is_hidden: false,
+        needs_you: false,
+        has_alerts: false,
+    })
 }
 
 /// Every entry, with the labels that lead to it.
@@ -53,14 +68,17 @@ fn every_setting_that_is_offered_is_saved_and_then_ticked() {
     let folder = tempfile::tempdir().unwrap();
     let (home, data) = (Home::at(folder.path()), data(1));
     let mut settings = 0;
-    for (path, tick, action) in entries(&menu(&Config::default(), &data), "") {
+    let mut with_sound = Config::default();
+    with_sound.alerts.sound.enabled = true;
+    for (path, tick, action) in entries(&menu(&with_sound, &data), "") {
         let Some(Action::Set(key, value)) = action else { continue };
+        config::set(&home, Key::SoundEnabled.setting().name, true.into()).unwrap();
         config::set(&home, key.setting().name, value).unwrap();
         let expected = if let Tick::Switch(was_on) = tick { Tick::Switch(!was_on) } else { Tick::Choice(true) };
         assert_eq!(find(&menu(&Config::load(&home).0, &data), &path).unwrap().0, expected, "{path}");
         settings += 1;
     }
-    assert_eq!(settings, 20);
+    assert_eq!(settings, 40);
 }
 
 #[test]
@@ -71,6 +89,7 @@ fn the_menu_follows_the_facts() {
     let items = items(&MenuFacts {
         config: &config,
         data: &data,
+        wall_time: NOW,
         scale: 0.9,
         is_hidden: true,
         needs_you: true,
@@ -89,10 +108,25 @@ fn the_menu_follows_the_facts() {
 }
 
 #[test]
+fn sound_is_one_click_away_and_do_not_disturb_is_ticked_until_its_hour_is_over() {
+    let (mut config, data) = (Config::default(), data(1));
+    let items = menu(&config, &data);
+    assert_eq!(find(&items, "Play sounds"), Some((Tick::Switch(false), Some(set(Key::SoundEnabled, true)))));
+    assert_eq!(find(&items, "Sounds/50%"), None);
+    let an_hour = Action::DoNotDisturbFor(SignedDuration::from_hours(1));
+    for (seconds_left, is_on) in [(1, true), (0, false)] {
+        config.alerts.do_not_disturb = DoNotDisturb::Until(NOW + SignedDuration::from_secs(seconds_left));
+        let items = menu(&config, &data);
+        assert_eq!(find(&items, "Do not disturb/For an hour"), Some((Tick::Choice(is_on), Some(an_hour.clone()))));
+        assert_eq!(find(&items, "Do not disturb/Off").unwrap().0, Tick::Choice(!is_on));
+    }
+}
+
+#[test]
 fn any_number_of_pets_is_split_into_short_lists() {
     for (count, depth) in [(20, 0), (21, 1), (400, 1), (401, 2), (5000, 2)] {
         let data = data(count);
-        let found = entries(&pets(&data.pets, "id0"), "");
+        let found = entries(&grouped(Key::Pet, &data.pets, "id0"), "");
         let offered: Vec<_> = found.iter().map(|(_, _, action)| action.clone().unwrap()).collect();
         assert_eq!(offered, data.pets.iter().map(|pet| set(Key::Pet, pet.selector.as_str())).collect::<Vec<_>>());
         assert_eq!(found.iter().map(|(path, ..)| path.matches('/').count()).max(), Some(depth), "{count} pets");

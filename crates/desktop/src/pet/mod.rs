@@ -8,7 +8,7 @@ mod view;
 use std::time::Duration;
 
 use codogotchi_core::animator::Cue;
-use codogotchi_core::creature::{BehaviourSettings, Body, Creature, FrameState, earliest};
+use codogotchi_core::creature::{BehaviourSettings, Body, Creature, FrameState, LeftWait, earliest};
 use codogotchi_core::geometry::{Desktop, Point, natural_size};
 use codogotchi_core::overview::SessionState;
 use codogotchi_core::placement::Place;
@@ -57,6 +57,8 @@ pub struct PetInstance {
     notice_surface: NoticeSurface,
     /// Of the monitors that the creature was last given.
     desktop_revision: u64,
+    /// When the longest wait began that the user has not acknowledged.
+    waiting_since: Option<Timestamp>,
     mood: Mood,
     is_shown: bool,
 }
@@ -72,6 +74,7 @@ impl PetInstance {
             notices: Vec::new(),
             notice_surface: NoticeSurface::new(id.surface(SurfaceRole::Notice)),
             desktop_revision: 0,
+            waiting_since: None,
             mood: Mood::default(),
             is_shown: false,
         }
@@ -108,6 +111,8 @@ impl PetInstance {
 
     pub fn state_changed(&mut self, state: &EngineState, now: Duration) {
         self.notices.retain(|notice| !notice.is_welcome || state.snapshot.sessions.is_empty());
+        let waits = state.snapshot.sessions.iter().map(|session| &session.view).filter(|view| view.is_blocked());
+        self.waiting_since = waits.filter(|view| view.needs_you).filter_map(|view| view.alert).min();
         self.overlay.state_changed(state, now);
     }
 
@@ -211,6 +216,11 @@ impl PetInstance {
             Some(stop) => stop.state.cue,
             None => Cue { situation: inputs.state.snapshot.situation, ..Cue::default() },
         };
+        let left_wait = self.waiting_since.filter(|_| inputs.tour_stop.is_none()).map(|since| LeftWait {
+            left_for: inputs.wall_time.duration_since(since).try_into().unwrap_or_default(),
+            may_jump: !inputs.state.config.alerts.do_not_disturb.is_on(inputs.wall_time),
+        });
+        self.creature.set_left_wait(left_wait);
         let frame = self.creature.advance(inputs.now, &cue, &inputs.behaviour, inputs.sprites);
         self.mood = frame.mood;
         frame

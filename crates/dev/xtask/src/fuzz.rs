@@ -19,6 +19,7 @@ const TARGETS: &[(&str, &str)] = &[
     ("link_stream", "fuzz/seeds/link_stream"),
     ("manifests", "fuzz/seeds/manifests"),
     ("shell_commands", "fuzz/seeds/shell_commands"),
+    ("sound_packs", "fuzz/seeds/sound_packs"),
     ("state_files", STORED_FILES),
 ];
 

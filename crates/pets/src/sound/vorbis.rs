@@ -11,7 +11,7 @@ use super::audio::{Audio, Problem};
 
 /// The 24 bits that begin a codebook. Its 16 bits of dimensions and 24 of entries follow.
 const CODEBOOK_MARK: u128 = 0x56_4342;
-/// Of all codebooks together. The reference encoder's have less than a tenth of it.
+/// Of all codebooks together. The reference encoder's fit at every quality and rate.
 const MOST_CODEBOOK_VALUES: u128 = 1 << 22;
 
 pub fn decode(bytes: &[u8]) -> Result<Audio, Problem> {

@@ -2,6 +2,7 @@
 
 use codogotchi::advice;
 use codogotchi_core::activity::Activity;
+use codogotchi_core::alert::DoNotDisturb;
 use codogotchi_core::health::{FULL_HALF_HEARTS, Vitals};
 use codogotchi_core::overview::{Remark, ShownSession, counted};
 use codogotchi_core::rows::{self, Choice, Rule, Tier};
@@ -14,6 +15,7 @@ use serde_json::{Value, json};
 
 use super::gauges::{level_line, limits_json, with_gauges};
 use super::shown_pet::ShownPet;
+use crate::commands::alert::do_not_disturb_state;
 use crate::commands::table;
 
 pub struct StatusReport<'a> {
@@ -42,6 +44,10 @@ impl<'a> StatusReport<'a> {
         json!({
             "running": self.running,
             "presenting": self.state.config.presenting,
+            "do_not_disturb": match self.state.config.alerts.do_not_disturb.at(Timestamp::now()) {
+                DoNotDisturb::Until(end) => json!(end),
+                switch => json!(switch == DoNotDisturb::On),
+            },
             "pet": self.pet,
             "activity": situation.activity,
             "gate": situation.gate,
@@ -90,6 +96,9 @@ impl<'a> StatusReport<'a> {
         lines.push(format!("Health:    {}", health_line(health)));
         lines.extend(level_line(self.state.level).map(|level| format!("Level:     {level}")));
         lines.extend(overview.limit_rows().iter().map(|limit| format!("Limit:     {}", limit.sentence())));
+        if self.state.config.alerts.do_not_disturb.is_on(now) {
+            lines.push(format!("Alerts:    \"Do not disturb\" is {}", do_not_disturb_state(&self.state.config)));
+        }
         let listing = || advice::command("history");
         lines.extend(
             overview.missed_summary().map(|missed| format!("Missed:    {missed}; to list them: {}", listing())),
@@ -118,6 +127,9 @@ impl<'a> StatusReport<'a> {
             (Rule::Ghost, _) => "health is 0".to_owned(),
             (_, Some(first)) if situation.activity != Activity::Idle => {
                 format!("the most urgent session ({}) is {}", first.key.origin(), situation.activity)
+            }
+            _ if self.mood != Mood::Calm && sessions.iter().any(|it| it.view.needs_you && it.view.is_blocked()) => {
+                "a session has been left waiting for a long time".to_owned()
             }
             _ if self.mood != Mood::Calm => "nothing has happened for a long time".to_owned(),
             _ => "no session is at work".to_owned(),

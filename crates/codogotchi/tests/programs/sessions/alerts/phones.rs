@@ -317,6 +317,9 @@ fn do_not_disturb_lasts_an_hour_or_until_it_is_turned_off() {
     let start = end - jiff::SignedDuration::from_hours(1);
     assert!((before.as_second()..=jiff::Timestamp::now().as_second()).contains(&start.as_second()));
     assert_eq!(sandbox.ok(&["dnd", "on"]), "Do not disturb: on until you turn it off\n");
+    assert!(sandbox.ok(&["status"]).contains(r#""Do not disturb" is on until you turn it off"#));
+    assert_eq!(sandbox.status()["do_not_disturb"], true);
     configure(&sandbox, &[("do_not_disturb", "2020-01-01T00:00:00+01:00")]);
     assert_eq!(sandbox.ok(&["dnd"]), "Do not disturb: off\n");
+    assert_eq!(sandbox.status()["do_not_disturb"], false);
 }
