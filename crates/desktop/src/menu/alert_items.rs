@@ -16,13 +16,15 @@ const VOLUMES: [u8; 4] = [25, 50, 75, 100];
 /// In seconds.
 const DELAYS: [u32; 4] = [0, 1, 30, 120];
 
-/// The choices of sound show only while it is on.
-pub fn alert_items(config: &Config, packs: &[PetEntry], now: Timestamp) -> Vec<MenuItem> {
-    let is_on = config.alerts.sound.enabled;
-    let mut items = vec![entry(Key::SoundEnabled.setting().label, Tick::Switch(is_on), set(Key::SoundEnabled, !is_on))];
-    items.extend(is_on.then(|| sounds(config, packs)));
-    items.extend([notifications(config), do_not_disturb(config.alerts.do_not_disturb.at(now))]);
-    items
+/// The switch for sounds stands on the first page, so that it takes one click.
+pub fn alert_items(config: &Config, packs: &[PetEntry], now: Timestamp) -> [MenuItem; 2] {
+    let (has_sound, in_force) = (config.alerts.sound.enabled, config.alerts.do_not_disturb.at(now));
+    let sound_switch =
+        entry(Key::SoundEnabled.setting().label, Tick::Switch(has_sound), set(Key::SoundEnabled, !has_sound));
+    let mut items = vec![sounds(config, packs), notifications(config), MenuItem::Separator];
+    items.extend(do_not_disturb(in_force));
+    let remark = (in_force != DoNotDisturb::Off).then(|| Key::DoNotDisturb.setting().label.to_owned());
+    [sound_switch, submenu("Alerts", remark, items)]
 }
 
 fn sounds(config: &Config, packs: &[PetEntry]) -> MenuItem {
@@ -38,7 +40,7 @@ fn sounds(config: &Config, packs: &[PetEntry]) -> MenuItem {
         let choices = grouped(Key::SoundPack, packs, current);
         items.extend([MenuItem::Separator, submenu(Key::SoundPack.setting().label, name, choices)]);
     }
-    submenu("Sounds", Some(percent(sound.volume)), items)
+    submenu("Sounds", Some(if sound.enabled { percent(sound.volume) } else { "Off".to_owned() }), items)
 }
 
 fn notifications(config: &Config) -> MenuItem {
@@ -56,15 +58,15 @@ fn notifications(config: &Config) -> MenuItem {
     submenu("Notifications", Some(label(current)), items)
 }
 
-fn do_not_disturb(in_force: DoNotDisturb) -> MenuItem {
-    let (key, is_timed) = (Key::DoNotDisturb, matches!(in_force, DoNotDisturb::Until(_)));
-    let items = vec![
-        choice("Off", key, Value::Null, in_force == DoNotDisturb::Off),
-        entry("For an hour", Tick::Choice(is_timed), Action::DoNotDisturbFor(SignedDuration::from_hours(1))),
-        choice("Until turned off", key, true, in_force == DoNotDisturb::On),
-    ];
-    let chosen = if in_force == DoNotDisturb::Off { "Off" } else { "On" };
-    submenu(key.setting().label, Some(chosen.to_owned()), items)
+fn do_not_disturb(in_force: DoNotDisturb) -> [MenuItem; 2] {
+    let switch = |label, is_on, turn_on| {
+        entry(label, Tick::Switch(is_on), if is_on { set(Key::DoNotDisturb, Value::Null) } else { turn_on })
+    };
+    let an_hour = Action::DoNotDisturbFor(SignedDuration::from_hours(1));
+    [
+        switch("Do not disturb for an hour", matches!(in_force, DoNotDisturb::Until(_)), an_hour),
+        switch("Do not disturb until turned off", in_force == DoNotDisturb::On, set(Key::DoNotDisturb, true)),
+    ]
 }
 
 /// The usual values and the one in force, in order.

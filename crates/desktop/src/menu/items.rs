@@ -51,7 +51,7 @@ pub fn items(facts: &MenuFacts) -> Vec<MenuItem> {
     items.extend(variants(Key::Accessory, "None", &data.accessories, config.accessory.as_deref()));
     items.extend([size(facts.scale, config.filter), motion(config), MenuItem::Separator]);
     items.extend(alert_items(config, &data.sound_packs, facts.wall_time));
-    items.extend([MenuItem::Separator, agents(&data.agents)]);
+    items.push(agents(&data.agents));
     items.push(submenu("Sessions", None, switches(MenuSection::Sessions, config)));
     items.extend(switches(MenuSection::Main, config));
     let (visibility, request) = if facts.is_hidden { ("Show", Request::Show) } else { ("Hide", Request::Hide) };

@@ -68,17 +68,14 @@ fn every_setting_that_is_offered_is_saved_and_then_ticked() {
     let folder = tempfile::tempdir().unwrap();
     let (home, data) = (Home::at(folder.path()), data(1));
     let mut settings = 0;
-    let mut with_sound = Config::default();
-    with_sound.alerts.sound.enabled = true;
-    for (path, tick, action) in entries(&menu(&with_sound, &data), "") {
+    for (path, tick, action) in entries(&menu(&Config::default(), &data), "") {
         let Some(Action::Set(key, value)) = action else { continue };
-        config::set(&home, Key::SoundEnabled.setting().name, true.into()).unwrap();
         config::set(&home, key.setting().name, value).unwrap();
         let expected = if let Tick::Switch(was_on) = tick { Tick::Switch(!was_on) } else { Tick::Choice(true) };
         assert_eq!(find(&menu(&Config::load(&home).0, &data), &path).unwrap().0, expected, "{path}");
         settings += 1;
     }
-    assert_eq!(settings, 40);
+    assert_eq!(settings, 42);
 }
 
 #[test]
@@ -112,13 +109,11 @@ fn sound_is_one_click_away_and_do_not_disturb_is_ticked_until_its_hour_is_over()
     let (mut config, data) = (Config::default(), data(1));
     let items = menu(&config, &data);
     assert_eq!(find(&items, "Play sounds"), Some((Tick::Switch(false), Some(set(Key::SoundEnabled, true)))));
-    assert_eq!(find(&items, "Sounds/50%"), None);
     let an_hour = Action::DoNotDisturbFor(SignedDuration::from_hours(1));
-    for (seconds_left, is_on) in [(1, true), (0, false)] {
+    for (seconds_left, is_on, action) in [(1, true, set(Key::DoNotDisturb, ())), (0, false, an_hour)] {
         config.alerts.do_not_disturb = DoNotDisturb::Until(NOW + SignedDuration::from_secs(seconds_left));
-        let items = menu(&config, &data);
-        assert_eq!(find(&items, "Do not disturb/For an hour"), Some((Tick::Choice(is_on), Some(an_hour.clone()))));
-        assert_eq!(find(&items, "Do not disturb/Off").unwrap().0, Tick::Choice(!is_on));
+        let found = find(&menu(&config, &data), "Alerts/Do not disturb for an hour");
+        assert_eq!(found, Some((Tick::Switch(is_on), Some(action))));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::support::menu::*;
 
 const BACK_FROM_SIZES: MenuRow = MenuRow { index: 0, of: 9 };
 const HALF_SIZE: MenuRow = MenuRow { index: 1, of: 9 };
-const FOR_AN_HOUR: MenuRow = MenuRow { index: 2, of: 4 };
+const FOR_AN_HOUR: MenuRow = MenuRow { index: 3, of: 5 };
 const CLAUDE_CODE: MenuRow = MenuRow { index: 1, of: 2 };
 
 /// Waits for a notice left of the pet, with a rim of such a colour, and clicks it away.
@@ -85,7 +85,7 @@ fn the_menu_changes_the_pet_and_never_takes_the_keyboard() {
 #[ignore = "needs Xvfb: cargo xtask test"]
 fn one_click_turns_sounds_on_and_two_keep_them_quiet_for_an_hour() {
     let desk = launch_at(prepared_desk(), (500, 150));
-    desk.open_menu_and_choose(&[DO_NOT_DISTURB, FOR_AN_HOUR]);
+    desk.open_menu_and_choose(&[ALERTS, FOR_AN_HOUR]);
     wait_until("an end to be set", || desk.status()["do_not_disturb"].is_string());
     desk.open_menu_and_choose(&[PLAY_SOUNDS]);
     wait_until("sounds to be on", || desk.ok(&["config", "get", "sound.enabled"]) == "true\n");

@@ -14,20 +14,20 @@ pub struct MenuRow {
 }
 
 const fn on_first_page(index: usize) -> MenuRow {
-    MenuRow { index, of: 15 }
+    MenuRow { index, of: 14 }
 }
 
 pub const PET: MenuRow = on_first_page(0);
 pub const SIZE: MenuRow = on_first_page(1);
 pub const PLAY_SOUNDS: MenuRow = on_first_page(3);
-pub const DO_NOT_DISTURB: MenuRow = on_first_page(5);
-pub const AGENTS: MenuRow = on_first_page(6);
-pub const PRESENTING: MenuRow = on_first_page(8);
-pub const AT_LOGIN: MenuRow = on_first_page(10);
-pub const HIDE: MenuRow = on_first_page(11);
-pub const RESET_POSITION: MenuRow = on_first_page(12);
-pub const PETS_FOLDER: MenuRow = on_first_page(13);
-pub const QUIT: MenuRow = on_first_page(14);
+pub const ALERTS: MenuRow = on_first_page(4);
+pub const AGENTS: MenuRow = on_first_page(5);
+pub const PRESENTING: MenuRow = on_first_page(7);
+pub const AT_LOGIN: MenuRow = on_first_page(9);
+pub const HIDE: MenuRow = on_first_page(10);
+pub const RESET_POSITION: MenuRow = on_first_page(11);
+pub const PETS_FOLDER: MenuRow = on_first_page(12);
+pub const QUIT: MenuRow = on_first_page(13);
 
 impl DeskWithPet {
     /// Returns once the menu has taken the pointer, which it does after it has appeared.

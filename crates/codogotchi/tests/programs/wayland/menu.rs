@@ -71,7 +71,7 @@ fn it_turns_its_pages() {
     let wait_until_it_covers = |expected: [bool; 2]| {
         wait_until(&format!("the menu to cover {expected:?}"), || {
             let screen = sway.screenshot(0);
-            [300, 400].map(|y| screen[(690, y)].0 != BACKDROP) == expected
+            [200, 300].map(|y| screen[(690, y)].0 != BACKDROP) == expected
         });
     };
     let spot = sway.wait_for_pet_at((300, 0)).spot(GRAB_SPOT);
@@ -79,7 +79,7 @@ fn it_turns_its_pages() {
     sway.click(spot, RIGHT_BUTTON);
     wait_until_it_covers([true, true]);
 
-    let (sizes, half_size) = ((560, 156), (560, 165));
+    let (sizes, half_size) = ((560, 45), (560, 54));
     sway.hover(sizes);
     sway.click(sizes, LEFT_BUTTON);
     wait_until_it_covers([true, false]);

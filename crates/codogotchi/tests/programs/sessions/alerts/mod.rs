@@ -1,6 +1,7 @@
 //! Alerts through real programs: a sound server, a notification service, a command and a server on loopback.
 
 mod dunst;
+mod insistence;
 mod packs;
 mod phones;
 mod sounds;
