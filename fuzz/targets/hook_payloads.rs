@@ -1,9 +1,11 @@
 //! Each line is a payload, or a line of a recording, and is read as every agent's.
 #![no_main]
 
-use codogotchi_agents::{Call, read_payload};
-use codogotchi_core::agent::Agent;
+use codogotchi_agents::{Call, read_payload, reply_to};
+use codogotchi_core::agent::{Agent, AnswerRoute};
+use codogotchi_core::request::Answer;
 use codogotchi_core::session::{Evidence, Session, Source};
+use codogotchi_files::visible_text;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
@@ -17,6 +19,16 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         for agent in Agent::ALL.iter().copied().map(Some).chain([None]) {
             let call = Call::new(agent, recorded["event"].as_str(), &payload, &Vec::new);
             assert!(["", "{}", r#"{"continue":true}"#].contains(&call.reply()));
+            for request in [call.request_of_event(), call.request_of_tool()].into_iter().flatten() {
+                assert_eq!(request.text.clone().bounded().is_cut, request.text.is_cut);
+                for paragraph in request.text.in_full() {
+                    assert!(!visible_text(&paragraph.text).contains(char::is_control));
+                }
+                let first_choices = Answer::Chosen(vec![vec![0]; request.text.questions.len()]);
+                for route in [AnswerRoute::ClaudeHook, AnswerRoute::OpencodePlugin, AnswerRoute::CodexDaemon] {
+                    reply_to(route, &request.text, request.input, &first_choices);
+                }
+            }
             for event in call.events(|_| false) {
                 let source = Source::Agent(event.agent);
                 session.apply_with_details(source, event.subagent.as_deref(), &event.kind, &call.details(), now);

@@ -46,12 +46,16 @@ impl Setup {
     pub(super) fn set_request_hooks(&self, edit: &mut SettingsEdit) -> Result<(), SetupError> {
         let (agent, current) = (edit.agent, &edit.before);
         edit.after.clone_from(&current.contents);
-        // Otherwise it may be that of another home folder, whose settings are not these.
+        let (mark, text) = current.split();
+        let config = self.hook_config(agent, text);
+        if let HookConfig::Hooks(layout, _) = config {
+            settings::contents(text, layout).map_err(current.unreadable())?;
+        }
+        // Otherwise its hooks may be those of another home folder, whose settings are not these.
         if !self.is_called_for(agent, current) {
             return Ok(());
         }
-        let (mark, text) = current.split();
-        match self.hook_config(agent, text) {
+        match config {
             HookConfig::Plugin(source) => {
                 let present = HookConfig::request_hooks_in(agent, &self.command, text);
                 if current.is_our_plugin() && self.request_hooks.is_some_and(|wanted| wanted != present) {

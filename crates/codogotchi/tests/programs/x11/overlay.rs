@@ -61,10 +61,12 @@ fn two_hundred_sessions_stay_tidy_and_on_screen_in_a_corner() {
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
-fn a_finished_session_has_only_a_mark_and_can_be_dismissed_from_the_card() {
+fn a_finished_session_is_named_and_then_has_only_a_mark_and_can_be_dismissed_from_the_card() {
     let desk = DeskWithPet::new(&[Codex]);
     send_event(&desk, "Hëlium-lab", "UserPromptSubmit");
     send_event(&desk, "Hëlium-lab", "Stop");
+    wait_for_title(&desk, "Hëlium-lab");
+    wait_for_no_title(&desk, "Hëlium-lab");
     desk.wait_for_row(Codex.row(3));
     let mark = wait_for("the mark", || overlay_bounds(&desk.screenshot(), START));
     assert!(mark.right - mark.left < 30 && mark.bottom - mark.top < 30, "{mark:?}");

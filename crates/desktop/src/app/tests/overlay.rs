@@ -24,6 +24,8 @@ fn with_five_sessions(place: (i32, i32)) -> Harness {
         harness.pass(1000);
         harness.emit(session, activity);
     }
+    // Until `done` has left the bubble.
+    harness.pass(5000);
     harness
 }
 
@@ -120,7 +122,7 @@ fn the_tail_points_at_the_mark_of_the_nearest_row() {
 #[test]
 fn the_bubble_and_the_card_give_the_same_times() {
     let mut harness = with_five_sessions(PLACES[1]);
-    harness.pass(20_000);
+    harness.pass(15_000);
     assert_eq!(ages(&harness), ["23 s", "22 s"]);
     open_card(&mut harness);
     assert_eq!(ages(&harness)[..2], ["23 s", "22 s"]);

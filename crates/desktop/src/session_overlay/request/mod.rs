@@ -35,7 +35,7 @@ type Face = (Place, usize, Rect<i32, Desktop>, Vec<Vec<Button>>);
 
 #[derive(Default)]
 pub struct RequestPanel {
-    /// All that could be shown, in their order.
+    /// All that could be shown: first those that can be answered here.
     queue: Vec<Place>,
     shown: Option<(Place, Form)>,
     /// Asked for by Next.
@@ -47,8 +47,8 @@ pub struct RequestPanel {
     guard: Guard<Face>,
     pointed: Option<Button>,
     pressed: Option<Button>,
-    /// The session's alert at that moment, and until when it is left out.
-    answered: Option<(SessionKey, Option<Timestamp>, Duration)>,
+    /// Each session with its alert at that moment, and until when it is left out.
+    answered: Vec<(SessionKey, Option<Timestamp>, Duration)>,
     shown_alert: Option<Timestamp>,
 }
 
@@ -57,7 +57,7 @@ impl RequestPanel {
     ///
     /// `needs_text` leaves out the sessions whose text is not known.
     pub fn choose(&mut self, sessions: &[ShownSession], requests: &[Request], needs_text: bool, now: Duration) {
-        self.answered.take_if(|(.., until)| *until <= now);
+        self.answered.retain(|(.., until)| *until > now);
         self.queue.clear();
         for session in sessions {
             let mut own: Vec<_> = requests.iter().filter(|request| request.session == *session.key()).collect();
@@ -67,13 +67,14 @@ impl RequestPanel {
             }
             self.queue.extend(own.iter().map(|request| (request.session.clone(), Some(request.id))));
         }
+        let request = |place: &Place| requests.iter().find(|request| Some(request.id) == place.1);
+        self.queue.sort_by_key(|place| !request(place).is_some_and(|request| request.can_be_answered));
         let current = self.wanted.take().or_else(|| Some(self.shown.as_ref()?.0.clone()));
         let of_same_session = || self.queue.iter().find(|place| Some(&place.0) == current.as_ref().map(|it| &it.0));
         let place = self.queue.iter().find(|&place| Some(place) == current.as_ref());
         let place = place.or_else(of_same_session).or(self.queue.first()).cloned();
         if place.as_ref() != self.shown.as_ref().map(|(place, _)| place) {
-            let request = |place: &Place| requests.iter().find(|request| Some(request.id) == place.1).cloned();
-            self.shown = place.map(|place| (place.clone(), Form::new(request(&place))));
+            self.shown = place.map(|place| (place.clone(), Form::new(request(&place).cloned())));
             self.disarm();
         }
         self.shown_alert = sessions.iter().find(|it| Some(it.key()) == self.session()).and_then(ShownSession::alert);
@@ -93,7 +94,7 @@ impl RequestPanel {
     }
 
     fn is_just_answered(&self, session: &ShownSession) -> bool {
-        self.answered.as_ref().is_some_and(|(key, alert, _)| key == session.key() && *alert == session.alert())
+        self.answered.iter().any(|(key, alert, _)| key == session.key() && *alert == session.alert())
     }
 
     /// What to draw, with at most this many lines of text.
@@ -136,7 +137,7 @@ impl RequestPanel {
     }
 
     pub fn hides_answered_until(&self) -> Option<Duration> {
-        self.answered.as_ref().map(|(.., until)| *until)
+        self.answered.iter().map(|(.., until)| *until).min()
     }
 
     /// `at` is from the top of the box. Returns whether the pointer is now on another button.
@@ -172,7 +173,7 @@ impl RequestPanel {
         let (step, answer) = (form.step(), form.click(button));
         let click = place.1.zip(answer).map(|(id, answer)| Click::Answer(id, answer));
         if click.is_some() {
-            self.answered = Some((place.0.clone(), self.shown_alert, now + ANSWERED_HIDDEN_FOR));
+            self.answered.push((place.0.clone(), self.shown_alert, now + ANSWERED_HIDDEN_FOR));
             self.shown = None;
         }
         // More input may come before the next drawing.
