@@ -426,6 +426,7 @@ impl Engine {
             Change::Health => {
                 if let Some(health) = self.read_errors.accept_reading(change, health::read_record(&self.home), now) {
                     self.health = health;
+                    self.tallies.read_level(&self.home);
                 }
             }
             Change::Acknowledgements => {

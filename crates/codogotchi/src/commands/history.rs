@@ -21,7 +21,6 @@ use super::{perform, table};
 const USUALLY_LISTED: usize = 20;
 
 #[derive(clap::Args)]
-#[command(args_conflicts_with_subcommands = true)]
 pub struct History {
     #[command(subcommand)]
     command: Option<Command>,

@@ -46,7 +46,7 @@ impl Stage {
         matches!(self, Self::Asked | Self::Finished | Self::Failed | Self::Vanished)
     }
 
-    const fn is_end_of_turn(self) -> bool {
+    pub const fn is_end_of_turn(self) -> bool {
         matches!(self, Self::Finished | Self::Failed | Self::Interrupted)
     }
 }

@@ -175,14 +175,12 @@ fn window_name(minutes: u32) -> String {
     }
 }
 
-/// Rounded up to a minute, so that whoever comes back then can go on. A long window needs the day too.
+/// A long window needs the day too.
 fn reset_time(limit: Limit, zone: Option<&TimeZone>) -> String {
-    let rounding = jiff::TimestampRound::new().smallest(jiff::Unit::Minute).mode(jiff::RoundMode::Ceil);
-    let moment = limit.resets_at.round(rounding).unwrap_or(limit.resets_at);
     let format = match limit.window_minutes {
         ..DAY => "%R",
         DAY..=WEEK => "%a %R",
         _ => "%-d %b",
     };
-    zone.cloned().unwrap_or(TimeZone::UTC).to_datetime(moment).strftime(format).to_string()
+    zone.cloned().unwrap_or(TimeZone::UTC).to_datetime(limit.resets_at).strftime(format).to_string()
 }

@@ -66,7 +66,7 @@ fn context(used: u64, size: Option<u64>) -> SessionGauges {
 
 #[test]
 fn every_view_has_the_figures_and_warns_near_the_end() {
-    let limits = [limit(FIVE_HOURS, 42.0, 14.5 * HOUR - 1.0, 0.0), limit(WEEK, 91.5, DAY, 0.0)];
+    let limits = [limit(FIVE_HOURS, 42.0, 14.5 * HOUR, 0.0), limit(WEEK, 91.5, DAY, 0.0)];
     assert_eq!(
         words(false, Activity::Testing, context(50_000, Some(1_000_000)), &limits)[1..],
         [

@@ -15,38 +15,33 @@ use crate::session_news::SessionNews;
 /// A transcript has its last reply a moment after the hook has reported the turn's end.
 const AFTER_A_TURN: SignedDuration = SignedDuration::from_secs(1);
 /// Each count looks at the time of every transcript, so turns in quick succession share one.
-const LEAST_PAUSE: SignedDuration = SignedDuration::from_secs(30);
+const LEAST_PAUSE: SignedDuration = SignedDuration::from_secs(10);
 
+#[derive(Default)]
 pub struct LevelCounter {
+    has_counted: bool,
     due_at: Option<Timestamp>,
     /// When a count last followed a turn.
     counted_at: Option<Timestamp>,
-    has_counted: bool,
     /// The newest end of a turn that is known.
     turn_ended_at: Option<Timestamp>,
 }
 
-impl Default for LevelCounter {
-    fn default() -> Self {
-        Self { due_at: Some(Timestamp::MIN), counted_at: None, has_counted: false, turn_ended_at: None }
-    }
-}
-
 impl LevelCounter {
     pub fn update(&mut self, home: &Home, follower: &Follower, news: &[SessionNews], now: Timestamp) {
-        let of_agents = news.iter().filter(|news| matches!(news.key.source(), Source::Agent(_)));
-        let ends = of_agents.filter_map(|news| news.standing.filter(|it| !it.stage.is_in_turn() || !news.is_listed));
+        let ended_at = news.iter().filter_map(end_of_turn).max();
         // The `min`s are for a clock that was set back.
-        let ended_at = ends.map(|standing| standing.updated_at).max();
         if ended_at > self.turn_ended_at.map(|at| at.min(now)) {
             self.turn_ended_at = ended_at;
             let earliest = self.counted_at.map(|at| later(at.min(now), LEAST_PAUSE));
-            self.due_at.get_or_insert(later(now, AFTER_A_TURN).max(earliest.unwrap_or(now)));
+            self.due_at = earliest.max(Some(later(now, AFTER_A_TURN)));
         }
-        if self.due_at.take_if(|at| *at <= now || *at > later(now, LEAST_PAUSE)).is_none() {
+        if self.due_at.take_if(|at| *at <= now || *at > later(now, LEAST_PAUSE)).is_some() {
+            self.counted_at = Some(now);
+        } else if self.has_counted {
             return;
         }
-        self.counted_at = std::mem::replace(&mut self.has_counted, true).then_some(now);
+        self.has_counted = true;
         // On a thread of its own, since the first look at a long transcript reads all of it.
         let (home, folders) = (home.clone(), follower.transcript_folders());
         let work = move || count(&home, &folders, now).unwrap_or_else(|error| log::warn!("{error}"));
@@ -58,6 +53,12 @@ impl LevelCounter {
     pub fn next_look(&self) -> Option<Timestamp> {
         self.due_at
     }
+}
+
+/// When an agent's turn ended, in whatever way.
+fn end_of_turn(news: &SessionNews) -> Option<Timestamp> {
+    let standing = news.standing.filter(|_| matches!(news.key.source(), Source::Agent(_)))?;
+    (standing.stage.is_end_of_turn() || !news.is_listed).then_some(standing.updated_at)
 }
 
 fn count(home: &Home, folders: &[TranscriptFolder], now: Timestamp) -> Result<(), StoreError> {

@@ -79,13 +79,15 @@ impl Tallies {
             self.gauges.save(home, now);
         }
 
-        if changed.contains(&Change::Health) {
-            self.level = level::read(home).unwrap_or(self.level);
-        }
         match round.follower.filter(|_| round.is_watching && config.health.enabled) {
             Some(follower) => self.level_counter.get_or_insert_default().update(home, follower, &news, now),
             None => self.level_counter = None,
         }
+    }
+
+    /// Call it whenever health has been read, which is in the same file.
+    pub fn read_level(&mut self, home: &Home) {
+        self.level = level::read(home).unwrap_or(self.level);
     }
 
     /// From now on updates read the journal, and add to it.

@@ -89,11 +89,9 @@ fn a_killed_agent_is_written_once_whoever_notices() {
             _ => wait_until("watch to notice", is_written),
         }
         assert!(is_written(), "{notice}");
-        assert_eq!(
-            (outcomes(&sandbox), outcomes(&sandbox)),
-            ("killed:vanished!".into(), "killed:vanished!".into()),
-            "{notice}"
-        );
+        // Whoever resumes a session has seen that it was gone.
+        let expected = if notice == "a resume" { "killed:vanished" } else { "killed:vanished!" };
+        assert_eq!([outcomes(&sandbox), outcomes(&sandbox)], [expected; 2], "{notice}");
         assert_eq!(watch.map(|watch| watch.warnings()).unwrap_or_default(), "");
     }
 }

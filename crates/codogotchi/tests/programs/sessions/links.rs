@@ -229,6 +229,8 @@ fn a_hostile_far_side_writes_only_its_mirror_and_health_and_runs_nothing() {
         ".codogotchi/locks/",
         ".codogotchi/jumped.json",
         ".codogotchi/rpg-state.json",
+        // Any `watch` writes it.
+        ".codogotchi/tokens.json",
     ];
     for path in files_below(near.home()).difference(&before) {
         let name = path.strip_prefix(near.home()).unwrap().to_str().unwrap();
