@@ -140,6 +140,8 @@ impl Limits {
 pub struct Usage {
     pub context: ContextUse,
     pub limits: Limits,
+    /// Those of one model. They can stop the session, but are not the account's.
+    pub model_limits: Limits,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,13 +5,14 @@ use codogotchi_core::overview::split_tag;
 
 use crate::additions::Section;
 use crate::canvas::Canvas;
+use crate::gauge;
 use crate::hearts::{self, Hearts};
+use crate::level::LevelRing;
 use crate::marks::Mark;
 use crate::panel::{Drawing, Emphasis, HitTarget};
 use crate::request::RequestBox;
 use crate::text::{Line, Typesetter};
 use crate::theme::{AMBER, BACKGROUND, Colour, HIGHLIGHT, QUIET_TEXT, RIM, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE};
-use crate::{gauge, level};
 
 const PADDING: f32 = 5.0;
 const MARGIN: f32 = 13.0;
@@ -105,19 +106,7 @@ impl Card {
             let area = rect(PADDING, y, self.width - 2.0 * PADDING, block.height());
             match block {
                 LaidOutBlock::Hearts(hearts, words) => {
-                    hearts.paint(&mut canvas, point2(MARGIN, area.center().y - hearts.height() / 2.0));
-                    let mut room = self.width - hearts::WIDTH - 3.0 * MARGIN;
-                    if let Some(level) = emphasis.additions.level {
-                        level.paint(&mut canvas, typesetter, point2(MARGIN + hearts::WIDTH, area.center().y));
-                        room -= level::WIDTH;
-                    }
-                    let line = typesetter.line(words, SMALL_TEXT_SIZE, room, scale);
-                    typesetter.draw(
-                        &mut canvas,
-                        &line,
-                        point2(self.width - MARGIN - line.width(), y + 20.0),
-                        QUIET_TEXT,
-                    );
+                    draw_head(&mut canvas, typesetter, hearts, words, emphasis.additions.level, area);
                 }
                 LaidOutBlock::Entry(entry) => {
                     let dismiss = self.draw_entry(&mut canvas, typesetter, entry, entry_index, area, emphasis);
@@ -251,6 +240,24 @@ impl Card {
         typesetter.draw(canvas, &detail, point2(TEXT_INDENT, detail_baseline), colour);
         dismiss
     }
+}
+
+/// The hearts with their words, which make way for the level at the other end.
+fn draw_head(
+    canvas: &mut Canvas,
+    typesetter: &mut Typesetter,
+    hearts: &Hearts,
+    words: &str,
+    level: Option<LevelRing>,
+    area: Rect<f32, Logical>,
+) {
+    let (right, baseline) = (area.max_x() + PADDING - MARGIN, area.min_y() + 20.0);
+    hearts.paint(canvas, point2(MARGIN, area.center().y - hearts.height() / 2.0));
+    let left = MARGIN + hearts::WIDTH + 10.0;
+    let level_width = level.map(|level| level.paint_with_name(canvas, typesetter, point2(right, area.center().y)));
+    let line = typesetter.line(words, SMALL_TEXT_SIZE, right - left - level_width.unwrap_or(0.0) - 6.0, canvas.scale);
+    let x = if level.is_some() { left } else { right - line.width() };
+    typesetter.draw(canvas, &line, point2(x, baseline), QUIET_TEXT);
 }
 
 #[cfg(test)]

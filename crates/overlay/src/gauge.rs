@@ -13,9 +13,9 @@ pub(crate) const LIMIT_ROW_HEIGHT: f32 = 18.0;
 const THICKNESS: f32 = 4.0;
 const CONTEXT_BAR_WIDTH: f32 = 26.0;
 /// For "100%", so that the bars of all rows line up.
-const FIGURE_WIDTH: f32 = 32.0;
+const FIGURE_WIDTH: f32 = 35.0;
 const NAME_WIDTH: f32 = 78.0;
-const WINDOW_WIDTH: f32 = 33.0;
+const WINDOW_WIDTH: f32 = 34.0;
 const RESET_WIDTH: f32 = 76.0;
 
 /// For the bar and for its figure.

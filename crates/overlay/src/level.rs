@@ -8,10 +8,10 @@ use codogotchi_core::level::Level;
 use crate::canvas::{Canvas, Picture};
 use crate::hearts::{self, Hearts};
 use crate::text::Typesetter;
-use crate::theme::{AMBER, TEXT, TEXT_SIZE, TRACK};
+use crate::theme::{AMBER, SMALL_TEXT_SIZE, TEXT, TEXT_SIZE, TRACK};
 
 /// The room that the ring takes after the hearts.
-pub(crate) const WIDTH: f32 = 32.0;
+const WIDTH: f32 = 32.0;
 
 const RADIUS: f32 = 10.0;
 const PILL_HEIGHT: f32 = 34.0;
@@ -37,9 +37,23 @@ impl From<Level> for LevelRing {
 impl LevelRing {
     pub const SPARK_FRAMES: u8 = 6;
 
-    /// `start` is where the hearts end, at half their height.
-    pub(crate) fn paint(&self, canvas: &mut Canvas, typesetter: &mut Typesetter, start: Point<f32, Logical>) {
-        let middle = start + vec2(WIDTH - RADIUS - 1.0, 0.0);
+    /// After the word "Level". Returns the room that both take.
+    pub(crate) fn paint_with_name(
+        &self,
+        canvas: &mut Canvas,
+        typesetter: &mut Typesetter,
+        end: Point<f32, Logical>,
+    ) -> f32 {
+        let name = typesetter.line("Level", SMALL_TEXT_SIZE, 60.0, canvas.scale);
+        let width = name.width() + 2.0 * RADIUS + 7.0;
+        typesetter.draw(canvas, &name, end + vec2(-width, 4.0), TEXT);
+        self.paint(canvas, typesetter, end);
+        width
+    }
+
+    /// `end` is the ring's right edge, at half its height.
+    fn paint(&self, canvas: &mut Canvas, typesetter: &mut Typesetter, end: Point<f32, Logical>) {
+        let middle = end - vec2(RADIUS + 1.0, 0.0);
         let share = if self.celebration.is_some() { 1.0 } else { f32::from(self.percent) / 100.0 };
         canvas.ring(middle, RADIUS, 2.2, TRACK);
         if share > 0.0 {
@@ -64,7 +78,7 @@ impl LevelRing {
         }
         let (left, middle) = (pill.min_x() + PILL_PADDING, pill.center().y);
         hearts.paint(&mut canvas, point2(left, middle - hearts.height() / 2.0));
-        self.paint(&mut canvas, typesetter, point2(left + hearts::WIDTH, middle));
+        self.paint(&mut canvas, typesetter, point2(left + hearts::WIDTH + WIDTH, middle));
         if let (Some(words), Some(frame)) = (words, self.celebration) {
             typesetter.draw(&mut canvas, &words, point2(pill.min_x() + words_x, middle + 4.5), AMBER);
             draw_sparks(&mut canvas, pill, frame);

@@ -6,7 +6,7 @@ use crate::document::{SIZE_LIMIT, StoreError};
 use crate::home::Home;
 use crate::reading::{self, Reading};
 use crate::sessions::{self, SessionFile};
-use crate::{acknowledgements, gates, health, links};
+use crate::{acknowledgements, gates, health, journal, links};
 
 pub fn problems_with_files(home: &Home) -> Vec<StoreError> {
     let mut problems = problems_of(health::read_record(home));
@@ -14,6 +14,7 @@ pub fn problems_with_files(home: &Home) -> Vec<StoreError> {
     problems.extend(problems_of(acknowledgements::read_alerts(home)));
     problems.extend(problems_of(acknowledgements::read_dismissed(home)));
     problems.extend(problems_of(reading::read(&home.join("place.json"), SIZE_LIMIT, reading::fitting::<Places>)));
+    problems.extend(journal::Reader::default().read(home).err());
     problems.extend(gates::files(home).iter().filter_map(|path| gates::read(path).err()));
     problems.extend(sessions::files(home).iter().filter_map(|path| SessionFile::read(path).err()));
     problems

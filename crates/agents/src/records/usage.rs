@@ -15,7 +15,7 @@ pub(super) fn records(format: FileFormat, line: &Json) -> Vec<Record> {
     match (format, line.text("type").as_str()) {
         _ if is_of_subagent => Vec::new(),
         (FileFormat::ClaudeCode, "assistant") => match claude_spent_limit(line) {
-            Some(limit) => vec![Record::Limit(limit)],
+            Some(limit) => vec![limit],
             None => context(Some(sum(&line.get("message.usage"), &CLAUDE_INPUTS)), None),
         },
         (FileFormat::ClaudeCode, "system") if line.text("subtype") == "compact_boundary" => vec![Record::Compacted],
@@ -42,14 +42,15 @@ fn context(used: Option<u64>, size: Option<u64>) -> Vec<Record> {
 }
 
 /// Its transcript has a limit only once that has refused a turn.
-fn claude_spent_limit(line: &Json) -> Option<Limit> {
+fn claude_spent_limit(line: &Json) -> Option<Record> {
     let quota = Some(line.get("quotaLimits")).filter(|quota| quota.text("status") == "rejected")?;
-    let window = match quota.text("rateLimitType").as_str() {
-        "five_hour" => FIVE_HOURS,
-        kind if kind.starts_with("seven_day") => WEEK,
+    let (window, record): (_, fn(Limit) -> Record) = match quota.text("rateLimitType").as_str() {
+        "five_hour" => (FIVE_HOURS, Record::Limit),
+        "seven_day" => (WEEK, Record::Limit),
+        kind if kind.starts_with("seven_day_") => (WEEK, Record::ModelLimit),
         _ => return None,
     };
-    Limit::new(window, 100.0, unix_time(&quota.get("resetsAt"))?, line.get("timestamp").time()?)
+    Limit::new(window, 100.0, unix_time(&quota.get("resetsAt"))?, line.get("timestamp").time()?).map(record)
 }
 
 fn codex_records(line: &Json) -> Vec<Record> {
@@ -65,11 +66,9 @@ fn codex_records(line: &Json) -> Vec<Record> {
             (limit.get("window_minutes").count()?, limit.get("used_percent").source().parse().ok()?);
         Limit::new(window.try_into().ok()?, percent, unix_time(&limit.get("resets_at"))?, line.get("timestamp").time()?)
     };
-    // Other ids are those of single models.
-    if matches!(limits.text("limit_id").as_str(), "" | "codex") {
-        records
-            .extend(["primary", "secondary"].into_iter().filter_map(|key| limit(limits.get(key))).map(Record::Limit));
-    }
+    let record =
+        if matches!(limits.text("limit_id").as_str(), "" | "codex") { Record::Limit } else { Record::ModelLimit };
+    records.extend(["primary", "secondary"].into_iter().filter_map(|key| limit(limits.get(key))).map(record));
     records
 }
 

@@ -5,7 +5,7 @@ use crate::activity::Activity;
 use crate::text::shortened;
 
 impl Overview<'_> {
-    /// What the pet shows, and who is blocked or needs you.
+    /// What the pet shows, who is blocked or needs you, what was missed, and the gauges that warn.
     pub fn spoken_state(&self) -> String {
         let mut parts = vec![spoken(self.situation.activity)];
         if let Some((gate, _)) = self.gate_label() {
@@ -15,6 +15,8 @@ impl Overview<'_> {
             parts.push("a ghost".to_owned());
         }
         parts.extend(needs_you_sentence(&self.blocked_or_needing_you()));
+        parts.extend(self.missed_summary().map(|missed| format!("while you were away: {missed}")));
+        parts.extend(self.gauge_warnings().iter().map(|warning| format!("{} {}", warning.name, warning.detail())));
         parts.join("; ")
     }
 }

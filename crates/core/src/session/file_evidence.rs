@@ -38,6 +38,8 @@ pub enum Record {
     /// How much of the context is used is not known until the next reply.
     Compacted,
     Limit(Limit),
+    /// One that holds only for the session's model.
+    ModelLimit(Limit),
 }
 
 impl Record {
@@ -117,6 +119,7 @@ impl Transcript {
             Record::ReviewsApprovals(reviews) => self.reviews_approvals = *reviews,
             Record::Context(context) => self.usage.context = context.or(self.usage.context),
             Record::Compacted => self.usage.context.used = None,
+            Record::ModelLimit(limit) => self.usage.model_limits.add([*limit], at),
             Record::Limit(limit) => self.usage.limits.add([*limit], at),
         }
     }

@@ -69,7 +69,8 @@ impl GaugeTable {
             gauges.context.size = gauges.context.size.or_else(measured_size);
             if let Some(failed) = standing.filter(|standing| standing.stage == Stage::Failed) {
                 // A session that has closed is listed for longer than its transcript is read.
-                let sources = [Some(&usage.limits), agent.and_then(|agent| self.limits.get(&agent))];
+                let sources =
+                    [Some(&usage.limits), Some(&usage.model_limits), agent.and_then(|agent| self.limits.get(&agent))];
                 gauges.stopped_by = sources.into_iter().flatten().find_map(|it| it.cause_of_failure(failed.since));
             }
             self.set(key, if *is_listed { gauges } else { SessionGauges::default() });

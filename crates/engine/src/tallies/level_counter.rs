@@ -70,3 +70,25 @@ fn count(home: &Home, folders: &[TranscriptFolder], now: Timestamp) -> Result<()
         count_tokens(folders, counted, now)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use codogotchi_agents::AgentFolders;
+
+    use super::*;
+
+    #[test]
+    fn nothing_is_counted_while_the_macos_apps_hook_counts() {
+        let folder = tempfile::tempdir().unwrap();
+        let (home, mut follower) = (Home::at(&folder), Follower::new(AgentFolders::under(folder.path())));
+        follower.configure(|_| true, &[]);
+        fs::write(home.path().join(".local-xp-cache.json"), "{}").unwrap();
+        for (hours_later, is_counted) in [(0, false), (2, true)] {
+            let now = later(Timestamp::now(), SignedDuration::from_hours(hours_later));
+            count(&home, &follower.transcript_folders(), now).unwrap();
+            assert_eq!(home.path().join("tokens.json").exists(), is_counted);
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use codogotchi_agents::Setup;
+use codogotchi_agents::{Setup, UsageMod};
 use codogotchi_core::agent::Agent;
 use codogotchi_engine::{Action, ActionError, Outcome};
 use codogotchi_store::Home;
@@ -89,6 +89,10 @@ impl AgentResult {
         self.diff = (!self.changed).then(|| edit.diff());
         self.changed |= !edit.is_empty();
         self.notes = edit.notes().to_vec();
+        let is_leaving = matches!(direction, Direction::Disconnect) && self.agent == Agent::ClaudeCode;
+        if is_leaving && UsageMod::locate()?.is_installed() {
+            self.notes.push("The mod that reports its limits would be removed too.");
+        }
         Ok(())
     }
 

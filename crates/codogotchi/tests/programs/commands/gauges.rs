@@ -124,6 +124,17 @@ fn a_session_that_a_limit_stopped_says_when_it_can_go_on() {
 }
 
 #[test]
+fn the_limit_of_one_model_stops_its_session_but_is_not_the_accounts() {
+    let (sandbox, resets_at) = (sandbox!(), in_an_hour());
+    let claude = Agent::prompted(&sandbox, "claude_code");
+    let quota = json!({"status": "rejected", "resetsAt": resets_at.as_second(), "rateLimitType": "seven_day_opus"});
+    claude.record(json!({"type": "assistant", "isApiErrorMessage": true, "quotaLimits": quota}));
+    claude.hook("StopFailure");
+    let status = sandbox.status();
+    assert_eq!((&status["sessions"][0]["can_go_on_at"], &status["limits"]), (&json!(resets_at), &json!([])));
+}
+
+#[test]
 fn the_mod_is_installed_only_when_asked_and_each_way_of_uninstalling_removes_it() {
     for removal in [&["limits", "uninstall"][..], &["hooks", "uninstall"], &["uninstall"]] {
         let sandbox = sandbox!();
