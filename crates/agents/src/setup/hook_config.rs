@@ -5,8 +5,8 @@ use codogotchi_specs::spec::{Handler, HandlerValue, Hooks, InstalledEvent};
 use serde_json::{Map, Value};
 
 use super::RequestHooks;
-use super::command::{ANSWERING_ARGUMENTS, HookCommand};
-use super::settings::{Entry, Layout};
+use super::command::HookCommand;
+use super::settings::{self, Entry, Layout};
 
 pub(super) enum HookConfig {
     /// Entries in a JSON file that may hold other things.
@@ -47,7 +47,10 @@ impl HookConfig {
     pub fn request_hooks_in(agent: Agent, command: &HookCommand, text: &str) -> RequestHooks {
         let (shows, answers) = match Self::new(agent, command) {
             Self::Plugin(_) => (text.contains(ONLY_SHOWS), text.contains(ANSWERS)),
-            Self::Hooks(..) => (false, text.contains(ANSWERING_ARGUMENTS)),
+            Self::Hooks(layout, _) => {
+                let found = settings::installed(text, layout).unwrap_or_default();
+                (false, found.iter().any(|(_, handler)| settings::answers(handler)))
+            }
         };
         RequestHooks::for_settings(shows, answers)
     }
@@ -96,7 +99,6 @@ fn template_for<'a>(hooks: &'a Hooks, command: &HookCommand) -> &'a Handler {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::setup::settings;
 
     /// The files in `golden/` are what version 0.1.0 writes, and of a plugin the lines that depend on the machine.
     /// A changed line makes Codex ask its users for trust again, and every agent's hooks read as out of date.
@@ -123,6 +125,21 @@ mod tests {
         assert_writes(include_str!("golden/unix.txt"), "/home/ann/.codogotchi/bin/codogotchi-hook", None, false);
         let (program, home) = ("/home/O'B & $c/bin/codogotchi-hook", "/home/O'B & $c");
         assert_writes(include_str!("golden/unix-quoted.txt"), program, Some(home), false);
+    }
+
+    #[test]
+    fn the_answering_line_lets_its_output_through_and_always_succeeds() {
+        let line = |program: &str, windows| {
+            let command = HookCommand { program: program.into(), home: None, windows };
+            let config = HookConfig::with_request_hooks(Agent::ClaudeCode, &command, RequestHooks::Answering);
+            let HookConfig::Hooks(_, mut entries) = config else { panic!("it has no plugin") };
+            entries.pop().unwrap().handler["command"].take()
+        };
+        let arguments = "--agent claude_code --event PermissionRequest --request answer";
+        assert_eq!(line("/a b/hook", false), format!("'/a b/hook' {arguments} 2>/dev/null || true"));
+        assert_eq!(line(r"C:\a\hook.exe", true), format!("C:/a/hook.exe {arguments}; exit 0"));
+        let guarded = format!(r"try {{ & 'C:\a b\hook.exe' {arguments} 2> $null }} catch {{}}; exit 0");
+        assert_eq!(line(r"C:\a b\hook.exe", true), guarded);
     }
 
     #[test]

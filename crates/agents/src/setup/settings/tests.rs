@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 
 use super::*;
-use crate::setup::{HookCommand, HookConfig};
+use crate::setup::{HookCommand, HookConfig, RequestHooks};
 
 fn hook_config(agent: Agent, folder: &str, windows: bool) -> (Layout, Vec<Entry>) {
     let command = HookCommand { program: format!("{folder}/bin/codogotchi-hook"), home: None, windows };
@@ -133,5 +133,20 @@ proptest! {
 
         let moved = install(&after, layout, &hook_config(agent, "/elsewhere", windows).1, Some(&before))?;
         prop_assert_eq!(uninstall(&moved, layout, Some(&before))?, before);
+    }
+
+    #[test]
+    fn the_answering_entry_comes_and_goes_without_a_trace((agent, windows, before) in any_case()) {
+        let command = HookCommand { program: "/it's --request answer/bin/codogotchi-hook".into(), home: None, windows };
+        let config = HookConfig::with_request_hooks(agent, &command, RequestHooks::Answering);
+        let HookConfig::Hooks(layout, all) = config else { panic!("{agent} has a plugin") };
+        let (answering, observing): (Vec<_>, Vec<_>) = all.iter().cloned().partition(|entry| entry.answers);
+        let connected = install(&before, layout, &observing, None)?;
+        prop_assert_eq!(HookConfig::request_hooks_in(agent, &command, &connected), RequestHooks::Off);
+        let on = set_answering_entry(&connected, layout, answering.first(), Some(&before))?;
+        prop_assert_eq!(installed(&on, layout)?.len(), all.len());
+        prop_assert_eq!(&install(&on, layout, &all, Some(&before))?, &on);
+        prop_assert_eq!(set_answering_entry(&on, layout, None, Some(&before))?, connected);
+        prop_assert_eq!(uninstall(&on, layout, Some(&before))?, before);
     }
 }

@@ -10,7 +10,7 @@ use codogotchi_testkit::{Desk, wait_for, wait_until};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::buttons::{allow_button, answering_pet, click_allow, click_deny, wait_for_allow};
+use super::buttons::{answering_pet, click_allow, click_deny, wait_for_allow};
 use crate::commands::mock_agent::MockAgent;
 use crate::commands::signal;
 use crate::support::overlay::{wait_for_no_title, wait_for_title};
@@ -96,7 +96,7 @@ fn the_first_answer_wins_and_no_text_is_stored() {
     // The terminal has answered, and shows the next prompt at once.
     claude.set_status("waiting");
     assert_eq!(claude.decision(), None);
-    wait_until("the buttons to go", || allow_button(&desk).is_none());
+    wait_until("the buttons to go", || desk.allow_button().is_none());
     desk.assert_backdrop_has_focus();
 }
 
@@ -110,7 +110,7 @@ fn no_hook_waits_for_a_subagent_or_a_headless_run() {
     wait_for_title(&desk, COMMAND);
     claude.entrypoint = "sdk-cli";
     claude.ask("cargo publish", None);
-    assert_eq!((claude.decision(), allow_button(&desk)), (None, None));
+    assert_eq!((claude.decision(), desk.allow_button()), (None, None));
 }
 
 #[test]

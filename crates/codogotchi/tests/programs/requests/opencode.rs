@@ -8,7 +8,7 @@ use codogotchi_process::children;
 use codogotchi_testkit::wait_until;
 use serde_json::{Value, json};
 
-use super::buttons::{allow_button, answering_pet, click_allow, click_deny, wait_for_allow};
+use super::buttons::{answering_pet, click_allow, click_deny, wait_for_allow};
 use crate::support::overlay::{wait_for_no_title, wait_for_title};
 
 #[test]
@@ -40,7 +40,7 @@ fn each_request_gets_its_own_answer_and_none_that_the_terminal_has_answered() {
     wait_for_title(&desk, "git push --force");
     let alone = wait_for_allow(&desk);
     send("permission.asked", asked("third", "rm -rf build"));
-    wait_until("Allow to make room for Next", || allow_button(&desk).is_some_and(|spot| spot.0 < alone.0));
+    wait_until("Allow to make room for Next", || desk.allow_button().is_some_and(|spot| spot.0 < alone.0));
     click_allow(&desk);
     assert_eq!(posted.next(), Some(reply("second", "once")));
     wait_for_title(&desk, "rm -rf build");

@@ -277,6 +277,25 @@ fn the_tray_says_who_needs_you_and_drops_the_name_when_presenting() {
 }
 
 #[test]
+fn the_trays_menu_lists_the_sessions_and_does_not_change_with_each_tool() {
+    let mut harness = Harness::running();
+    harness.system_event(SystemEvent::TrayAvailable(true));
+    harness.step_until(|harness| harness.record().tray.is_some());
+    harness.set(Key::Presenting, true);
+    harness.emit("a", Activity::Testing);
+    harness.emit("b", Activity::WaitingForInput);
+    let items = harness.record().tray.clone().unwrap().items;
+    let line = |label: &str, id| codogotchi_system::MenuItem::Entry {
+        label: label.into(),
+        tick: codogotchi_system::Tick::None,
+        action: Some(Action::Jump(Selection::Key(SessionKey::new(SessionKey::MANUAL, id)))),
+    };
+    assert_eq!(items[..2], [line("Script [2] · needs you", "b"), line("Script [1] · working", "a")]);
+    harness.emit("a", Activity::Editing);
+    assert_eq!(harness.record().tray.clone().unwrap().items, items);
+}
+
+#[test]
 fn the_tray_tells_blocked_from_finished_and_an_acknowledged_wait_keeps_its_place_and_a_mark() {
     let mut harness = Harness::running();
     harness.system_event(SystemEvent::TrayAvailable(true));

@@ -1,6 +1,8 @@
 //! What the Windows build must do under Wine.
 
 use std::fs;
+use std::io::Write;
+use std::process::Stdio;
 
 use codogotchi_core::rows::Row;
 use codogotchi_core::rows::Tier::Codex;
@@ -22,6 +24,7 @@ pub fn all(wine: &Wine) {
         ("hook", hook),
         ("window", window),
         ("start", start),
+        ("answer", answer),
         ("self-test", self_test),
     ];
     for (name, check) in checks {
@@ -131,6 +134,29 @@ fn start(wine: &Wine) {
     assert!(starter.wait_for_exit().success());
     wait_for_pet(wine, "the pet in its place", |seen| seen.origin == (START.0 + 250, START.1 + 120));
     wine.ok(&["stop"]);
+}
+
+/// Through the named pipe, as OpenCode's plugin calls the hook.
+fn answer(wine: &Wine) {
+    wine.ok(&["config", "set", "answering", "true"]);
+    let mut pet = wine.launch(&["run", "--position", "300,0"]);
+    wait_until("the pet to listen", || wine.profile().join(".codogotchi/request-socket.json").exists());
+    let input = json!({"tool": "bash", "args": {"command": "dir"}});
+    let payload = json!({"type": "permission.asked", "sessionID": "three", "input": input}).to_string();
+    wine.run("codogotchi-hook", &["--agent", "opencode"], &payload);
+    let mut hook = wine.command("codogotchi-hook", &["--agent", "opencode", "--request", "answer"]);
+    let mut hook = hook.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    let mut open_input = hook.stdin.take().unwrap();
+    open_input.write_all(payload.as_bytes()).unwrap();
+
+    let allow = wait_for("Allow", || wine.desk.allow_button().filter(|&spot| !wine.desk.is_backdrop_at(spot)));
+    wine.desk.move_pointer(allow);
+    wine.desk.press(1);
+    wine.desk.release(1);
+    wait_until("the hook to leave", || hook.try_wait().unwrap().is_some());
+    assert_eq!(String::from_utf8(hook.wait_with_output().unwrap().stdout).unwrap().trim(), r#"{"response":"once"}"#);
+    wine.ok(&["stop"]);
+    assert!(pet.wait_for_exit().success());
 }
 
 /// Wine's OpenGL is opaque, so the pet has hard edges there.

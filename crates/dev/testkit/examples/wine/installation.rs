@@ -47,7 +47,7 @@ impl Wine {
         users.map(|user| user.unwrap().path()).find(|user| !user.ends_with("Public")).expect("a user")
     }
 
-    fn command(&self, program: &str, arguments: &[&str]) -> Command {
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
         let mut command = self.desk.command("wine");
         command.arg(self.programs.join(program).with_extension("exe")).args(arguments);
         command

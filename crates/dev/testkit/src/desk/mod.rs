@@ -1,5 +1,6 @@
 //! A private X11 desktop: Xvfb, Openbox and picom, with a mouse and a screen that can be read.
 
+mod allow_button;
 mod frame_counter;
 mod keyboard;
 mod pointer;
