@@ -24,8 +24,11 @@ impl Overview<'_> {
 /// Names the first of these sessions, and counts the others.
 pub fn needs_you_sentence(sessions: &[ShownSession]) -> Option<String> {
     let (first, others) = sessions.split_first()?;
-    let label = first.label_or(first.subject(), 40);
-    let mut sentence = if first.has_name() { format!("{} in {label}", first.subject()) } else { label };
+    let mut sentence = first.subject().to_owned();
+    // A number with no name tells a listener nothing.
+    if first.has_name() {
+        sentence += &format!(" in {}", first.label_or("", 40));
+    }
     if let Some(host) = first.host {
         sentence += &format!(" on {}", shortened(host, 40));
     }
