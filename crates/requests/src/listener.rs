@@ -12,7 +12,7 @@ use jiff::Timestamp;
 use crate::Requests;
 use crate::table::{Permissions, Reply};
 
-/// With both settings off it has no thread and no socket.
+/// With both settings off it keeps no thread and no socket.
 pub struct RequestListener {
     requests: Requests,
     /// `show_requests` and `answering`, when the agents' settings were last made to match them.
@@ -38,17 +38,17 @@ impl RequestListener {
         }
     }
 
-    /// For a settings file that was edited by hand. At the start with both off, there is nothing to do.
+    /// For a settings file that was edited by hand, now or while no pet ran.
     fn sync_hooks(&mut self, home: &Home, config: &Config) {
         let settings = (config.show_requests, config.answering);
-        if self.synced.replace(settings).unwrap_or_default() == settings {
+        if self.synced.replace(settings) == Some(settings) {
             return;
         }
         self.has_failed_to_listen = false;
         let home = home.clone();
         // It can wait for a lock, which the engine must not.
         let _ = thread::Builder::new().name("request hooks".into()).spawn(move || {
-            for problem in sync_request_hooks(&home).problems {
+            for problem in sync_request_hooks(&home) {
                 log::warn!("{problem}");
             }
         });

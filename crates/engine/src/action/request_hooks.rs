@@ -25,44 +25,47 @@ pub fn agent_setup(home: &Home) -> Result<Setup, SetupError> {
     Ok(Setup::new(home.path(), &home.hook_binary())?.with_request_hooks(wanted))
 }
 
-pub fn sync_request_hooks(home: &Home) -> RequestHooksEdit {
-    let mut edit = RequestHooksEdit::default();
+/// Returns what went wrong. One agent's fault does not stop the others.
+pub fn sync_request_hooks(home: &Home) -> Vec<String> {
     let setup = match agent_setup(home) {
         Ok(setup) => setup,
-        Err(error) => return RequestHooksEdit { problems: vec![error.to_string()], ..edit },
+        Err(error) => return vec![error.to_string()],
     };
-    for agent in answered_by_hooks().filter(|&agent| setup.may_have_hooks(agent)) {
-        match setup.plan_request_hooks(agent).and_then(|plan| setup.apply(&plan).map(|_| plan.is_empty())) {
-            Ok(false) if agent.spec().plugin.is_some() => {
-                edit.notes.push(format!("If {} is running, restart it so that it reads the change.", agent.title()));
-            }
-            Ok(_) => {}
-            Err(error) => edit.problems.push(format!("{}: {error}", agent.title())),
-        }
-    }
-    edit
+    let problem = |agent: Agent| {
+        let error = setup.plan_request_hooks(agent).and_then(|plan| setup.apply(&plan)).err()?;
+        Some(format!("{}: {error}", agent.title()))
+    };
+    answered_by_hooks().filter(|&agent| setup.may_have_hooks(agent)).filter_map(problem).collect()
 }
 
 /// `None` for a setting that has nothing to do with requests.
 pub(super) fn after_change_of(home: &Home, key: Key) -> Option<RequestHooksEdit> {
-    if !matches!(key, Key::ShowRequests | Key::Answering | Key::AnsweringCodex) {
-        return None;
+    let config = || Config::load(home).0;
+    match key {
+        Key::ShowRequests | Key::Answering => {
+            let problems = sync_request_hooks(home);
+            let has_turned_on_answering = key == Key::Answering && config().answering;
+            let notes = agent_setup(home).map(|setup| notes_on_agents(&setup, has_turned_on_answering));
+            Some(RequestHooksEdit { notes: notes.unwrap_or_default(), problems })
+        }
+        Key::AnsweringCodex if config().answering_codex => {
+            let mut notes = vec![CODEX_SIDE_EFFECTS.to_owned()];
+            notes.extend((!config().answering).then(|| "It takes effect once `answering` is on too.".to_owned()));
+            Some(RequestHooksEdit { notes, problems: Vec::new() })
+        }
+        _ => None,
     }
-    let (mut edit, config) = (sync_request_hooks(home), Config::load(home).0);
-    if key == Key::AnsweringCodex && config.answering_codex {
-        edit.notes.push(CODEX_SIDE_EFFECTS.to_owned());
-        edit.notes.extend((!config.answering).then(|| "It takes effect once `answering` is on too.".to_owned()));
-    }
-    if key == Key::Answering
-        && config.answering
-        && let Ok(setup) = agent_setup(home)
-    {
-        let is_unconnected =
-            |&agent: &Agent| setup.is_present(agent) && matches!(setup.connection(agent), Ok(HookState::Disconnected));
-        let advice = |agent: Agent| format!("{} gets buttons once it is connected.", agent.title());
-        edit.notes.extend(answered_by_hooks().filter(is_unconnected).map(advice));
-    }
-    Some(edit)
+}
+
+/// They do not depend on whether a file was edited here, since the running pet may have got there first.
+fn notes_on_agents(setup: &Setup, has_turned_on_answering: bool) -> Vec<String> {
+    let note = |agent: Agent| match setup.connection(agent).ok()? {
+        HookState::Disconnected => (has_turned_on_answering && setup.is_present(agent))
+            .then(|| format!("{} gets buttons once it is connected.", agent.title())),
+        _ => (agent.spec().plugin.is_some())
+            .then(|| format!("If {} is running, restart it so that it reads the change.", agent.title())),
+    };
+    answered_by_hooks().filter_map(note).collect()
 }
 
 fn answered_by_hooks() -> impl Iterator<Item = Agent> {
