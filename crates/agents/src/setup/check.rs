@@ -19,6 +19,8 @@ pub struct HookCheck {
     lacks_program: bool,
     /// Some are not as this version writes them for this folder.
     differs: bool,
+    /// The plugin calls this hook, but is not the one that installing would write.
+    is_other_plugin: bool,
     /// The entry that answers requests is not as the settings want it.
     has_wrong_answering: bool,
     missing_events: Vec<&'static str>,
@@ -30,7 +32,8 @@ pub struct HookCheck {
 
 impl HookCheck {
     pub fn state(&self) -> HookState {
-        match (self.has_hooks, self.is_faulty() || self.has_wrong_answering || !self.missing_events.is_empty()) {
+        let is_incomplete = self.is_other_plugin || self.has_wrong_answering || !self.missing_events.is_empty();
+        match (self.has_hooks, self.is_faulty() || is_incomplete) {
             (false, _) => HookState::Disconnected,
             (true, true) => HookState::Outdated,
             (true, false) => HookState::Connected,
@@ -54,6 +57,8 @@ impl HookCheck {
             Some("they were written by another version, or for another folder".to_owned())
         } else if !self.missing_events.is_empty() {
             Some(format!("they work, but leave out {}", self.missing_events.join(", ")))
+        } else if self.is_other_plugin {
+            Some("the plugin was written by another version or for other settings, or has been edited".to_owned())
         } else if self.has_wrong_answering {
             Some("they work, but do not match the setting `answering`".to_owned())
         } else {
@@ -106,7 +111,8 @@ impl Setup {
             HookConfig::Plugin(source) => {
                 return Ok(HookCheck {
                     has_hooks: current.is_our_plugin(),
-                    differs: current.text() != source,
+                    differs: !current.text().contains(&self.command.plugin_constant(agent.hooks_owner())),
+                    is_other_plugin: current.text() != source,
                     ..check
                 });
             }
