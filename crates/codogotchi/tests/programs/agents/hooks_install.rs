@@ -286,5 +286,8 @@ fn an_earlier_versions_plugin_is_out_of_date_but_no_fault() {
     sandbox.write(plugin, read(&sandbox, plugin).replace(", usage: usage.get(sessionID)", ""));
     assert_eq!(state(&sandbox, "opencode"), "outdated");
     let report = sandbox.run(&["doctor"]).stdout;
-    assert!(report.lines().any(|line| line.starts_with("note") && line.contains("the plugin was written by")), "{report}");
+    assert!(
+        report.lines().any(|line| line.starts_with("note") && line.contains("the plugin was written by")),
+        "{report}"
+    );
 }
