@@ -1,5 +1,5 @@
 const MAY_ANSWER = false;
-const MOST_CALLS = 64;
+const MOST_CALLS = 256;
 
 /**
  * Hands each request to a hook of its own, which lives as long as the request does. OpenCode's prompt never waits.
@@ -9,17 +9,23 @@ const MOST_CALLS = 64;
 export const CodogotchiRequests = async ({ client }) => {
   /** The top session above each subagent's. @type {Map<string, string>} */
   const parents = new Map();
-  /** A request holds only part of its tool's input. @type {Map<string, {tool: string, args: object}>} */
+  /**
+   * A request holds only part of its tool's input. A model may give two open calls one id, and then neither is known.
+   * @type {Map<string, {tool: string, output: {args: any}} | null>}
+   */
   const calls = new Map();
   /** By request. @type {Map<string, {sessionID: string, child: import("node:child_process").ChildProcess}>} */
   const hooks = new Map();
 
-  /** @type {(request: any) => {tool: string, args: object}} */
-  const describe = ({ questions, permission, patterns, metadata, tool }) => {
-    if (questions) return { tool: "question", args: { questions } };
-    const call = calls.get(tool?.callID);
-    if (!call) return { tool: permission, args: { ...metadata, patterns } };
-    return call.tool === permission ? call : { tool: call.tool, args: { ...call.args, permission, patterns } };
+  /** @type {(request: any) => {tool: string, args: object, isWhole: boolean}} */
+  const describe = ({ sessionID, questions, permission, patterns, metadata, tool }) => {
+    if (questions) return { tool: "question", args: { questions }, isWhole: true };
+    const call = calls.get(`${sessionID} ${tool?.callID}`);
+    const args = call?.output.args;
+    if (!call || (metadata?.command ?? args?.command) !== args?.command) {
+      return { tool: permission, args: { ...metadata, patterns }, isWhole: !tool };
+    }
+    return { tool: call.tool, args: call.tool === permission ? args : { ...args, permission, patterns }, isWhole: true };
   };
 
   /** @type {(request: any, body: object) => Promise<unknown>} */
@@ -32,8 +38,9 @@ export const CodogotchiRequests = async ({ client }) => {
   const ask = (type, request) => {
     const { id, sessionID } = request;
     const parentID = parents.get(sessionID);
-    const waits = MAY_ANSWER && !parentID;
-    const payload = { type, sessionID, parentID, input: { ...describe(request), callID: request.tool?.callID } };
+    const { tool, args, isWhole } = describe(request);
+    const waits = MAY_ANSWER && isWhole && !parentID;
+    const payload = { type, sessionID, parentID, input: { tool, args, callID: request.tool?.callID } };
     const child = spawn(HOOK[0], [...HOOK.slice(1), "--event", type, "--request", waits ? "answer" : "show"], {
       stdio: ["pipe", waits ? "pipe" : "ignore", "ignore"],
       windowsHide: true,
@@ -58,11 +65,14 @@ export const CodogotchiRequests = async ({ client }) => {
   };
 
   return {
-    "tool.execute.before": harmless(({ tool, callID }, output) => {
-      calls.set(callID, { tool, args: output.args });
+    "tool.execute.before": harmless(({ tool, sessionID, callID }, output) => {
+      const key = `${sessionID} ${callID}`;
+      calls.set(key, calls.has(key) ? null : { tool, output });
       if (calls.size > MOST_CALLS) calls.delete([...calls.keys()][0]);
     }),
-    "tool.execute.after": harmless(({ callID }) => calls.delete(callID)),
+    "tool.execute.after": harmless(({ sessionID, callID }) => {
+      if (calls.get(`${sessionID} ${callID}`)) calls.delete(`${sessionID} ${callID}`);
+    }),
     event: harmless(({ event: { type, properties } }) => {
       const { info, status } = properties;
       if (type.startsWith("session.") && info?.parentID) {
@@ -73,7 +83,9 @@ export const CodogotchiRequests = async ({ client }) => {
       } else if (/^(permission|question)\.(replied|rejected)$/.test(type)) {
         end((id) => id === (properties.requestID ?? properties.permissionID));
       } else if (type === "session.deleted" || (type === "session.status" && status.type === "idle")) {
-        end((_, sessionID) => sessionID === (properties.sessionID ?? info?.id));
+        const ended = properties.sessionID ?? info?.id;
+        end((_, sessionID) => sessionID === ended);
+        for (const key of calls.keys()) if (key.startsWith(`${ended} `)) calls.delete(key);
       }
     }),
     dispose: harmless(() => end(() => true)),

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut history = History::default();
     for line in parse(bytes) {
-        assert_eq!(parse(&serde_json::to_vec(&line).unwrap()).collect::<Vec<_>>(), [line.clone()]);
+        assert_eq!(parse(&serde_json::to_vec(&line).unwrap()).collect::<Vec<_>>(), std::slice::from_ref(&line));
         history.add(line);
     }
     for event in history.events(|_| Some(Timestamp::UNIX_EPOCH)) {

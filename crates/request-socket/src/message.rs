@@ -19,6 +19,15 @@ pub struct Submission {
     pub call: CallHint,
     pub text: RequestText,
     pub awaits_answer: bool,
+    /// For an agent that queues its prompts, and says nothing when the terminal answers any but the last.
+    pub place_in_queue: Option<(u64, u32)>,
+}
+
+impl Submission {
+    /// One that is only to be shown.
+    pub const fn new(session: SessionKey, call: CallHint, text: RequestText) -> Self {
+        Self { session, call, text, awaits_answer: false, place_in_queue: None }
+    }
 }
 
 /// By which a text is paired with one of its session's open requests.

@@ -79,7 +79,7 @@ impl RequestListener {
                 && let Some(text) = follower.request_text(&session, &id).filter(|text| !text.is_empty())
             {
                 let call = CallHint { id: Some(id), fingerprint: None, asked_at: request.since };
-                self.requests.change(|table| table.add(Submission { session, call, text, awaits_answer: false }, None));
+                self.requests.change(|table| table.add(Submission::new(session, call, text), None));
             }
             looked_for.insert(look);
         }

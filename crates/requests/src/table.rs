@@ -40,6 +40,7 @@ struct Entry {
     call: CallHint,
     text: Arc<RequestText>,
     reply: Option<Reply>,
+    place_in_queue: Option<(u64, u32)>,
 }
 
 impl Drop for Entry {
@@ -109,8 +110,8 @@ impl Table {
     /// `None` if it is refused.
     pub fn add(&mut self, submission: Submission, reply: Option<Reply>) -> Option<RequestId> {
         self.last_id += 1;
-        let Submission { session, call, text, .. } = submission;
-        let entry = Entry { id: RequestId(self.last_id), session, call, text: text.into(), reply };
+        let Submission { session, call, text, place_in_queue, .. } = submission;
+        let entry = Entry { id: RequestId(self.last_id), session, call, text: text.into(), reply, place_in_queue };
         let is_wanted = if entry.reply.is_some() { self.permissions.answers } else { self.permissions.shows_text };
         if !is_wanted || self.entries.len() >= MOST_ENTRIES {
             return None;
@@ -145,6 +146,9 @@ impl Table {
         for (session, requests) in self.open.iter().filter(|_| !self.permissions.is_presenting) {
             let is_open = |entry: &&Entry| entry.reply.is_some() && requests.iter().any(|it| entry.may_be_of(it));
             let mut entries: Vec<_> = self.entries_of(session).filter(is_open).collect();
+            // Only the last of a queue is sure to be open. Once it is answered, the one before it is the last.
+            let last_in_queue = entries.iter().filter_map(|entry| entry.place_in_queue).max();
+            entries.retain(|entry| entry.place_in_queue.is_none() || entry.place_in_queue == last_in_queue);
             if entries.is_empty() {
                 entries.extend(requests.iter().filter_map(|request| self.text_of(session, request)));
                 entries.dedup_by_key(|entry| entry.id);

@@ -10,6 +10,8 @@ pub const SEND: &str = "Send";
 pub const READ_ON: &str = "Read on";
 pub const GO_TO_TERMINAL: &str = "Go to terminal";
 const TOO_LONG: &str = "Too long to show whole. Read it in the terminal.";
+/// In bytes. The heading may cut a longer name, which for a tool of an MCP server says what it does.
+const LONGEST_TOOL_IN_HEADING: usize = 12;
 
 /// A part of a request as it is shown. It is outside text: pass it through `visible_text`.
 #[derive(Clone, PartialEq, Eq)]
@@ -49,10 +51,10 @@ impl ShownSession<'_> {
 
     /// The second line above a request's text. A session can have several requests, each for another tool.
     pub fn request_heading(&self, text: Option<&RequestText>) -> String {
-        let tool = text.map(|text| text.tool.as_str()).filter(|tool| !tool.is_empty());
         let status = match text {
             Some(text) if !text.questions.is_empty() => "has a question".to_owned(),
-            _ => self.status_for_tool(tool.or(self.names.asked_tool.as_deref())),
+            Some(text) => self.status_for_tool(Some(text.tool.as_str()).filter(|tool| !tool.is_empty())),
+            None => self.request_status(),
         };
         format!("{} · {status}", self.agent_name())
     }
@@ -94,8 +96,11 @@ impl RequestText {
 
     /// All that an approval would grant.
     pub fn in_full(&self) -> Vec<Paragraph> {
-        let mut paragraphs =
-            Vec::from_iter((!self.subject.is_empty()).then(|| ParagraphKind::Code.with(&self.subject)));
+        let mut paragraphs = Vec::new();
+        if self.tool.len() > LONGEST_TOOL_IN_HEADING {
+            paragraphs.push(ParagraphKind::Code.with(&self.tool));
+        }
+        paragraphs.extend((!self.subject.is_empty()).then(|| ParagraphKind::Code.with(&self.subject)));
         for (name, value) in &self.details {
             if value.contains('\n') || value.is_empty() {
                 paragraphs.push(ParagraphKind::Note.with(format!("{name}:")));
@@ -123,5 +128,20 @@ impl ChoiceQuestion {
             description => ParagraphKind::Note.with(format!("{}: {description}", choice.label)),
         });
         [ParagraphKind::Sentence.with(&self.text)].into_iter().chain(choices).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_name_of_a_tool_is_part_of_what_must_be_read() {
+        let texts = |tool: &str| {
+            let text = RequestText { tool: tool.into(), subject: "x".into(), ..RequestText::default() };
+            text.in_full().into_iter().map(|paragraph| paragraph.text).collect::<Vec<_>>()
+        };
+        assert_eq!(texts("mcp__github__delete_repository"), ["mcp__github__delete_repository", "x"]);
+        assert_eq!(texts("Bash"), ["x"]);
     }
 }

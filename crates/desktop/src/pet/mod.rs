@@ -264,6 +264,9 @@ impl PetInstance {
                 None
             }
         };
+        if retry.is_some() {
+            self.overlay.frame_skipped(inputs.now);
+        }
         // Panels may have moved under a pointer that has not.
         let again = self.overlay.find_pointer().then_some(inputs.now);
         Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), again]))

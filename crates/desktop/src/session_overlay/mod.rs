@@ -89,6 +89,10 @@ impl SessionOverlay {
         self.made_for = None;
     }
 
+    pub fn frame_skipped(&mut self, now: Duration) {
+        self.request.frame_skipped(now);
+    }
+
     /// The session whose request is shown in full.
     pub fn shown_request(&self) -> Option<&SessionKey> {
         self.request.session()

@@ -34,7 +34,7 @@ pub(crate) fn show_event(home: &Home, call: &Call, event: &Event, asked_at: Time
     if Config::load(home).0.shows_request_text()
         && let Some(request) = call.request_of_event()
     {
-        show(home, submission(&request, tool.map(|tool| tool.fingerprint), asked_at, false));
+        show(home, submission(&request, tool.map(|tool| tool.fingerprint), asked_at));
     }
 }
 
@@ -50,13 +50,13 @@ pub(crate) fn run(home: &Home, call: &Call, agent: Agent, mode: RequestMode) {
         await_answer(home, &request, prompt);
     } else if agent.spec().plugin.is_some() {
         // A plugin's events leave the text out, unlike a hook's.
-        show(home, submission(&request, None, Timestamp::now(), false));
+        show(home, submission(&request, None, Timestamp::now()));
     }
 }
 
-fn submission(request: &CallRequest, fingerprint: Option<u64>, asked_at: Timestamp, awaits_answer: bool) -> Submission {
+fn submission(request: &CallRequest, fingerprint: Option<u64>, asked_at: Timestamp) -> Submission {
     let call = CallHint { id: request.call_id.clone(), fingerprint, asked_at };
-    Submission { session: request.session.clone(), call, text: request.text.clone(), awaits_answer }
+    Submission::new(request.session.clone(), call, request.text.clone())
 }
 
 fn show(home: &Home, submission: Submission) {
@@ -74,7 +74,8 @@ fn show(home: &Home, submission: Submission) {
 
 fn await_answer(home: &Home, request: &CallRequest, prompt: Prompt) {
     let (route, agent) = (prompt.route(), prompt.agent().cloned());
-    let submission = submission(request, prompt.fingerprint(), Timestamp::now(), true);
+    let shown = submission(request, prompt.fingerprint(), Timestamp::now());
+    let submission = Submission { awaits_answer: true, place_in_queue: prompt.place_in_queue(), ..shown };
     let ask = || -> Result<_, SocketError> {
         let mut pet = PetConnection::open(home)?;
         if let Some(agent) = &agent {

@@ -9,7 +9,7 @@ use codogotchi_agents::{AgentFolders, Call, CallRequest};
 use codogotchi_core::agent::{Agent, AnswerRoute};
 use codogotchi_core::session::{LiveStatus, Liveness};
 use codogotchi_files::read_bounded;
-use codogotchi_process::{ProcessId, find_agent};
+use codogotchi_process::{ProcessId, find_agent, lineage};
 use jiff::Timestamp;
 
 /// Claude Code's registry shows a prompt within 0.1 s of its hook's start.
@@ -71,6 +71,14 @@ impl Prompt {
             Self::InRegistry { fingerprint, .. } => Some(*fingerprint),
             Self::OfPlugin { .. } => None,
         }
+    }
+
+    /// Hooks run in any order, but the agent starts their shells in the order of its prompts.
+    pub fn place_in_queue(&self) -> Option<(u64, u32)> {
+        let Self::InRegistry { registry, .. } = self else { return None };
+        let below_agent = lineage(process::id()).into_iter().take_while(|&pid| pid != registry.agent.pid());
+        let shell = ProcessId::of(below_agent.last()?)?;
+        Some((shell.start_order(), shell.pid()))
     }
 
     /// Returns false if it does not appear, or cannot be watched.

@@ -152,7 +152,7 @@ impl Connection<'_> {
             }
         });
         let call = CallHint { id: None, fingerprint: None, asked_at: Timestamp::now() };
-        let submission = Submission { session: self.session.clone(), call, text, awaits_answer: true };
+        let submission = Submission::new(self.session.clone(), call, text);
         let added = self.requests.change(|table| table.add(submission, Some(reply)));
         self.offered.extend(added.map(|added| (id.to_string(), added)));
     }

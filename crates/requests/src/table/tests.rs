@@ -36,7 +36,7 @@ fn table(requests: &[(&str, u64, i64)]) -> Table {
 fn submission((id, fingerprint, second): (&str, u64, i64)) -> Submission {
     let text = RequestText { subject: format!("command {fingerprint}"), ..RequestText::default() };
     let call = CallHint { id: None, fingerprint: Some(fingerprint), asked_at: at(second) };
-    Submission { session: key(id), call, text, awaits_answer: false }
+    Submission::new(key(id), call, text)
 }
 
 fn add_waiting(table: &mut Table, request: (&str, u64, i64)) -> (RequestId, Receiver<Option<Answer>>) {
@@ -99,4 +99,16 @@ fn a_text_shows_only_for_its_own_request() {
 
     table.update(ANSWERING, open(&[("a", 2, 2)]), at(2));
     assert_eq!((table.list(), table.entries.len()), (vec![], 0));
+}
+
+#[test]
+fn of_queued_prompts_only_the_last_is_offered_and_then_the_one_before() {
+    let mut table = table(&[("a", 1, 0), ("a", 2, 0)]);
+    let [second, _first] = [2, 1].map(|number| {
+        let queued = Submission { place_in_queue: Some((0, number)), ..submission(("a", number.into(), 0)) };
+        table.add(queued, Some(Box::new(drop))).unwrap()
+    });
+    assert_eq!(subjects(&table), ["command 2"]);
+    table.answer(second, Answer::Deny);
+    assert_eq!(subjects(&table), ["command 1"]);
 }

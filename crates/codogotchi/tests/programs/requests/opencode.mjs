@@ -10,6 +10,13 @@ const exported = Object.values(await import(pathToFileURL(process.argv[2]).href)
 const plugins = await Promise.all(exported.map((start) => start(context)));
 
 for await (const line of createInterface({ input: process.stdin })) {
-  for (const plugin of plugins) await plugin.event({ event: JSON.parse(line) });
+  const { type, properties } = JSON.parse(line);
+  for (const plugin of plugins) {
+    if (type === "permission.asked") {
+      const call = { tool: properties.permission, sessionID: properties.sessionID, callID: properties.tool.callID };
+      await plugin["tool.execute.before"](call, { args: properties.metadata });
+    }
+    await plugin.event({ event: { type, properties } });
+  }
 }
 for (const plugin of plugins) await plugin.dispose();

@@ -49,6 +49,11 @@ fn each_request_gets_its_own_answer_and_none_that_the_terminal_has_answered() {
 
     send("permission.asked", asked("fourth", "make install"));
     wait_for_title(&desk, "make install");
+    let mut with_same_call = asked("fifth", "chmod -R 777 .");
+    with_same_call["tool"]["callID"] = "fourth".into();
+    send("permission.asked", with_same_call);
+    send("permission.replied", json!({"requestID": "fourth", "reply": "once"}));
+    wait_for_title(&desk, "Go to terminal");
     drop(input);
     assert_eq!(posted.next(), None);
     assert!(node.wait().unwrap().success());

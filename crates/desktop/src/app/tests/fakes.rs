@@ -41,6 +41,7 @@ pub struct Record {
     pub surfaces: BTreeMap<SurfaceId, SurfaceRecord>,
     pub devices_opened: usize,
     pub is_device_lost: bool,
+    pub skips_frames: bool,
     /// The next attempt to open it fails.
     pub refused_surface: Option<SurfaceId>,
     pub uploads: u64,
@@ -149,6 +150,9 @@ impl Device for Fake {
     fn present(&mut self, surface: SurfaceId, scene: &Scene) -> Result<Presented, RenderError> {
         if self.record.borrow().is_device_lost {
             return Err(RenderError::Lost("destroyed".into()));
+        }
+        if self.record.borrow().skips_frames {
+            return Ok(Presented::Skipped);
         }
         self.change(surface, |surface| {
             surface.frames_drawn += 1;

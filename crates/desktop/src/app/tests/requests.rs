@@ -133,6 +133,19 @@ fn buttons_are_dead_again_after_they_move_or_were_hidden() {
 }
 
 #[test]
+fn buttons_stay_dead_until_their_request_has_reached_the_screen() {
+    let mut harness = answering(&[command(1, "a", "ls")]);
+    harness.pass(DEAD_MS);
+    harness.record().skips_frames = true;
+    deliver(&mut harness, &[command(2, "a", "rm")]);
+    click_when_live(&mut harness, "Allow");
+    assert_eq!(answers(&harness), []);
+    harness.record().skips_frames = false;
+    click_when_live(&mut harness, "Allow");
+    assert_eq!(answers(&harness), [(2, Answer::Allow)]);
+}
+
+#[test]
 fn allow_comes_only_once_every_line_has_been_on_screen() {
     let lines: Vec<_> = (0..30).map(|number| format!("echo {number}")).collect();
     let mut harness = answering(&[command(1, "a", &lines.join("\n"))]);

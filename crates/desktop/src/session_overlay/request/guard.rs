@@ -37,8 +37,8 @@ impl<Face: PartialEq> Guard<Face> {
         }
     }
 
-    /// A run of clicks never reaches a live button.
-    pub fn pressed(&mut self, now: Duration) {
+    /// Starts the time again, unless they are live.
+    pub fn keep_dead(&mut self, now: Duration) {
         self.dead_until = self.dead_until.map(|_| now + DEAD_FOR);
     }
 }

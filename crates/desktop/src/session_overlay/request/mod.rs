@@ -132,6 +132,11 @@ impl RequestPanel {
         (self.guard, self.pressed) = (Guard::default(), None);
     }
 
+    /// The screen may still show another request.
+    pub fn frame_skipped(&mut self, now: Duration) {
+        self.guard.keep_dead(now);
+    }
+
     pub fn live_at(&self) -> Option<Duration> {
         self.guard.live_at()
     }
@@ -155,8 +160,9 @@ impl RequestPanel {
 
     pub fn press(&mut self, now: Duration) {
         self.pressed = self.pointed.filter(|button| self.guard.is_live() || !button.answers());
+        // So that a run of clicks never reaches a live button.
         if self.pointed.is_some() {
-            self.guard.pressed(now);
+            self.guard.keep_dead(now);
         }
     }
 
