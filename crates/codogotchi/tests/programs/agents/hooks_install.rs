@@ -287,7 +287,7 @@ fn an_earlier_versions_plugin_is_out_of_date_but_no_fault() {
     assert_eq!(state(&sandbox, "opencode"), "outdated");
     let report = sandbox.run(&["doctor"]).stdout;
     assert!(
-        report.lines().any(|line| line.starts_with("note") && line.contains("the plugin was written by")),
+        report.lines().any(|line| line.starts_with("  note") && line.contains("the plugin was written by")),
         "{report}"
     );
 }
