@@ -1,12 +1,13 @@
 //! Reads a session's title from the file in which Codex or Copilot CLI keeps it. Claude Code's is in its registry.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use codogotchi_agents::records::codex_title;
 use codogotchi_core::names::Title;
+use codogotchi_files::read_end;
 use codogotchi_specs::spec::FileFormat;
 use saphyr_parser::{Event, Parser};
 
@@ -34,7 +35,7 @@ impl TitleFile {
         let metadata = self.path.symlink_metadata().ok().filter(|metadata| metadata.is_file());
         if let Some(version) = metadata.map(|metadata| (metadata.len(), metadata.modified().ok()))
             && self.version != Some(version)
-            && let Ok(text) = read_end(&self.path, version.0)
+            && let Ok(text) = last_text(&self.path)
         {
             let title = if format == FileFormat::Codex { codex_title(&text, id) } else { copilot_title(&text) };
             (self.version, self.title) = (Some(version), title.or(self.title.take()));
@@ -43,10 +44,8 @@ impl TitleFile {
     }
 }
 
-fn read_end(path: &Path, length: u64) -> io::Result<String> {
-    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
-    file.seek(SeekFrom::Start(length.saturating_sub(MOST_BYTES)))?;
-    file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+fn last_text(path: &Path) -> io::Result<String> {
+    let bytes = read_end(&mut File::open(path)?, MOST_BYTES)?;
     Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 

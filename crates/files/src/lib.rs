@@ -19,7 +19,7 @@ pub use error::{Cause, FileError};
 pub use in_use::{remove_file, rename, replace_program};
 pub use plain_text::{left_to_right, plain_json, plain_text};
 pub use private::{create_private_folder, open_private};
-pub use read::{read_bounded, read_settled};
+pub use read::{read_bounded, read_end, read_part, read_settled};
 pub use temporary::{is_temporary, remove_leftovers_in, remove_leftovers_of};
 pub use text::decode_text;
 pub use visible_text::{spelled, visible_text};

@@ -1,7 +1,7 @@
 //! Reads a file with a limit on its size.
 
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -28,6 +28,21 @@ pub fn read_bounded(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
         if bytes.len() as u64 > limit { Err(Cause::TooLarge { limit }) } else { Ok(bytes) }
     };
     read().map_err(|cause| FileError::new(path, cause))
+}
+
+/// Up to `most` bytes of an open file, from `offset` to where it ends now.
+pub fn read_part(file: &mut File, offset: u64, most: u64) -> io::Result<Vec<u8>> {
+    // A buffer that has to grow costs a system call for each doubling.
+    let length = most.min(file.metadata()?.len().saturating_sub(offset));
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.seek(SeekFrom::Start(offset))?;
+    file.take(length).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The last `most` bytes of an open file, or all of a shorter one.
+pub fn read_end(file: &mut File, most: u64) -> io::Result<Vec<u8>> {
+    read_part(file, file.metadata()?.len().saturating_sub(most), most)
 }
 
 /// As [`read_bounded`], for a file that is about to be rewritten and that its owner may be saving in place.

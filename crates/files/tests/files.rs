@@ -4,8 +4,8 @@ use std::{fs, thread};
 
 use codogotchi_files::json::{JsonError, parse_object, salvage_object};
 use codogotchi_files::{
-    Cause, Durability, plain_text, read_bounded, remove_if_unchanged, remove_leftovers_of, write_atomic,
-    write_if_unchanged,
+    Cause, Durability, plain_text, read_bounded, read_end, read_part, remove_if_unchanged, remove_leftovers_of,
+    write_atomic, write_if_unchanged,
 };
 use serde_json::{Value, json};
 
@@ -158,4 +158,17 @@ fn new_files_are_private_and_old_ones_keep_their_mode_and_symlink() {
 #[test]
 fn outside_text_cannot_steer_a_terminal() {
     assert_eq!(plain_text("a\x1b[2J\nb\u{202E}c\u{9B}猫"), "a\u{FFFD}[2J b\u{FFFD}c\u{FFFD}猫");
+}
+
+#[test]
+fn a_part_of_a_file_stops_at_its_bound_or_at_the_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("digits");
+    fs::write(&path, "0123456789").unwrap();
+    let file = &mut fs::File::open(path).unwrap();
+    assert_eq!(read_part(file, 2, 3).unwrap(), b"234");
+    assert_eq!(read_part(file, 8, u64::MAX).unwrap(), b"89");
+    assert_eq!(read_part(file, 11, 3).unwrap(), b"");
+    assert_eq!(read_end(file, 3).unwrap(), b"789");
+    assert_eq!(read_end(file, 30).unwrap(), b"0123456789");
 }

@@ -4,7 +4,6 @@
 //! else would learn of those.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
 
 use codogotchi_agents::records::LineReader;
@@ -13,6 +12,7 @@ use codogotchi_core::event::EventDetails;
 use codogotchi_core::event::EventKind::{Interrupted, Prompt, ToolStarted, TurnEnded, TurnFailed};
 use codogotchi_core::session::Record;
 use codogotchi_core::usage::Limits;
+use codogotchi_files::read_end;
 use codogotchi_store::{Config, Home, limits};
 use jiff::Timestamp;
 
@@ -47,9 +47,8 @@ pub(crate) fn read_into(details: &mut EventDetails, home: &Home, agent: Agent) {
 /// A payload names the path, so only what looks like a transcript is opened: no link, device or credential.
 fn last_bytes(path: &Path) -> Option<Vec<u8>> {
     let is_transcript = path.is_absolute() && path.extension().is_some_and(|extension| extension == "jsonl");
-    let metadata = path.symlink_metadata().ok().filter(|metadata| is_transcript && metadata.is_file())?;
-    let (mut file, mut bytes) = (File::open(path).ok()?, Vec::new());
-    file.seek(SeekFrom::Start(metadata.len().saturating_sub(MOST_READ))).ok()?;
-    file.take(MOST_READ).read_to_end(&mut bytes).ok()?;
-    Some(bytes)
+    if !is_transcript || !path.symlink_metadata().ok()?.is_file() {
+        return None;
+    }
+    read_end(&mut File::open(path).ok()?, MOST_READ).ok()
 }

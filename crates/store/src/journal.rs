@@ -3,11 +3,11 @@
 //! Writers only append, and never wait for each other.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use codogotchi_core::history::JournalLine;
-use codogotchi_files::{Cause, Durability, FileError, write_atomic};
+use codogotchi_files::{Cause, Durability, FileError, read_part, write_atomic};
 use jiff::Timestamp;
 
 use crate::document::{self, StoreError};
@@ -151,11 +151,4 @@ fn read_after(path: &Path, known: &Position) -> Result<(Position, Vec<u8>, bool)
         bytes.truncate(whole);
     }
     Ok((Position { first_bytes, offset: offset + bytes.len() as u64 }, bytes, is_same_file))
-}
-
-fn read_part(file: &mut File, offset: u64, length: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(offset))?;
-    file.take(length).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -10,6 +10,7 @@ use codogotchi_agents::ShellRule;
 use codogotchi_agents::records::{Header, LineReader};
 use codogotchi_core::event::EventKind;
 use codogotchi_core::session::{Record, Source, Transcript};
+use codogotchi_files::read_part;
 use codogotchi_specs::spec::FileFormat;
 use jiff::Timestamp;
 
@@ -223,9 +224,7 @@ fn is_turn_boundary(record: &Record) -> bool {
 fn check_before(file: &mut File, offset: u64) -> io::Result<u64> {
     use std::hash::{DefaultHasher, Hasher};
 
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(offset.saturating_sub(CHECKED_BYTES)))?;
-    file.take(offset.min(CHECKED_BYTES)).read_to_end(&mut bytes)?;
+    let bytes = read_part(file, offset.saturating_sub(CHECKED_BYTES), offset.min(CHECKED_BYTES))?;
     let mut hasher = DefaultHasher::new();
     hasher.write(&bytes);
     Ok(hasher.finish())

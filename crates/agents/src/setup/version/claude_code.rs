@@ -4,11 +4,10 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use codogotchi_files::read_bounded;
+use codogotchi_files::{read_bounded, read_end};
 use codogotchi_specs::Agent;
 use codogotchi_specs::spec::Version;
 
@@ -133,10 +132,7 @@ fn version_in_file(path: &Path) -> Option<Version> {
 
 /// That of the last record that has one: a conversation can be resumed by a later version.
 fn version_in_transcript(path: &Path) -> Option<Version> {
-    let mut file = File::open(path).ok()?;
-    file.seek(SeekFrom::Start(file.metadata().ok()?.len().saturating_sub(TAIL))).ok()?;
-    let mut tail = Vec::new();
-    file.take(TAIL).read_to_end(&mut tail).ok()?;
+    let tail = read_end(&mut File::open(path).ok()?, TAIL).ok()?;
     String::from_utf8_lossy(&tail).lines().rev().find_map(version_in_record)
 }
 
