@@ -24,6 +24,7 @@ struct Harness {
     engine: Engine,
     home: Home,
     now: Timestamp,
+    markers_made: u32,
     _folder: TempDir,
 }
 
@@ -38,7 +39,7 @@ impl Harness {
         let mut engine = Engine::open(home.clone());
         engine.watch(|| {});
         engine.update(now);
-        Self { engine, home, now, _folder: folder }
+        Self { engine, home, now, markers_made: 0, _folder: folder }
     }
 
     fn time(&self, seconds: i64) -> Timestamp {
@@ -64,10 +65,18 @@ impl Harness {
     }
 
     /// Returns once every change made so far has been read.
+    ///
+    /// Events arrive in order, so it makes one more change and waits for that. The file is a new one each time:
+    /// a late event for an earlier write would have it read too soon.
     fn catch_up(&mut self) -> Snapshot {
-        let flipped = !self.engine.config().gaze;
-        codogotchi_store::config::set(&self.home, "gaze", flipped.into()).unwrap();
-        wait_for("the settings", || Some(self.pass(0)).filter(|_| self.engine.config().gaze == flipped))
+        self.markers_made += 1;
+        let name = format!("state.d/marker-{}.gate.json", self.markers_made);
+        let newest = self.time(1_000_000);
+        self.put(&name, serde_json::json!({"gate": "advance", "since": newest, "expires_at": newest}));
+        let has_marker = |snapshot: &Snapshot| snapshot.gate.as_ref().is_some_and(|gate| gate.since == newest);
+        self.until(has_marker);
+        fs::remove_file(self.home.path().join(name)).unwrap();
+        self.until(|snapshot| !has_marker(snapshot))
     }
 
     /// What an engine that starts now would show.
