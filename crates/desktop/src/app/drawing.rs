@@ -103,7 +103,7 @@ impl App {
         // After the pets' own frames, which the menus must not delay.
         let menu_pet = self.pets.iter().find(|pet| pet.id == self.menus.pet()).unwrap_or(&self.pets[0]);
         let menu_state = MenuState {
-            config: &self.state.config,
+            engine: &self.state,
             pet_selector: self.loader.selector(),
             pet_name: self.loader.name(),
             scale: self.size.scale,

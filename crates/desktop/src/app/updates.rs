@@ -34,7 +34,7 @@ impl App {
         for pet in &mut self.pets {
             pet.state_changed(&self.state, self.clock.elapsed());
         }
-        self.menus.state_changed(&self.state.overview());
+        self.menus.state_changed();
         if before.config != self.state.config {
             self.apply_settings(&before.config);
         }

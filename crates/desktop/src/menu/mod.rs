@@ -11,16 +11,15 @@ mod popup;
 #[cfg(test)]
 mod tests;
 
+use std::mem;
 use std::time::Duration;
 
 use codogotchi_core::creature::earliest;
 use codogotchi_core::geometry::{Desktop, Point};
-use codogotchi_core::overview::Overview;
 use codogotchi_core::placement::Place;
-use codogotchi_engine::Action;
+use codogotchi_engine::{Action, EngineState};
 use codogotchi_overlay::{Emphasis, Panel};
 use codogotchi_platform::{Platform, PointerAction, SurfaceId};
-use codogotchi_store::Config;
 use codogotchi_system::{EventSender, MenuItem, PetDescription, ScreenReaderAdapter, Services, TrayBadge, TrayState};
 use jiff::Timestamp;
 
@@ -40,7 +39,7 @@ pub type StartServices = Box<dyn Fn(&EventSender) -> Box<dyn Services>>;
 
 /// What the menu needs to know of the application at one step.
 pub struct MenuState<'a> {
-    pub config: &'a Config,
+    pub engine: &'a EngineState,
     pub pet_selector: &'a str,
     pub pet_name: &'a str,
     /// In force, which the command line may have set.
@@ -64,6 +63,8 @@ pub struct Menus {
     system_events: EventSender,
     loader: MenuDataLoader,
     announcer: Announcer,
+    /// Wording costs more as sessions grow in number, so it waits until the pet's frame is drawn.
+    has_unworded_state: bool,
     has_tray: bool,
     /// What the tray was last given.
     tray: Option<(TrayState, TrayBadge)>,
@@ -87,6 +88,7 @@ impl Menus {
             loader: MenuDataLoader::new(read_data, queue.clone()),
             system_events: EventSender::new(move |event| queue.send(Event::System(event))),
             announcer: Announcer::default(),
+            has_unworded_state: false,
             has_tray: false,
             tray: None,
             published: None,
@@ -151,8 +153,8 @@ impl Menus {
         chosen
     }
 
-    pub fn state_changed(&mut self, overview: &Overview) {
-        self.announcer.follow(overview);
+    pub fn state_changed(&mut self) {
+        self.has_unworded_state = true;
         self.published = None;
     }
 
@@ -200,6 +202,9 @@ impl Menus {
     ) -> Result<Option<Duration>, DesktopError> {
         if self.services.is_none() {
             self.services = Some((self.start_services)(&self.system_events));
+        }
+        if mem::take(&mut self.has_unworded_state) {
+            self.announcer.follow(&state.engine.overview());
         }
         if self.loader.follow_pet(state.pet_selector) {
             self.refresh_tray_data();
@@ -296,9 +301,9 @@ impl Menus {
     fn items_of(
         &self,
         data: &MenuData,
-        &MenuState { config, scale, is_hidden, wall_time, .. }: &MenuState,
+        &MenuState { engine, scale, is_hidden, wall_time, .. }: &MenuState,
     ) -> Vec<MenuItem> {
         let (needs_you, has_alerts) = (self.announcer.who_needs_you.is_some(), self.announcer.has_alerts());
-        items::items(&MenuFacts { config, data, wall_time, scale, is_hidden, needs_you, has_alerts })
+        items::items(&MenuFacts { config: &engine.config, data, wall_time, scale, is_hidden, needs_you, has_alerts })
     }
 }
