@@ -9,7 +9,7 @@ use codogotchi_core::event::{Event, EventKind, Question, Tool};
 use codogotchi_core::rows::Row;
 use codogotchi_core::rows::Tier::{Basic, Codex, Soa};
 use codogotchi_recorder::record;
-use codogotchi_store::Home;
+use codogotchi_store::{Home, journal};
 use codogotchi_testkit::{Desk, Running, probe, wait_for, wait_until};
 use image::Rgb;
 use jiff::Timestamp;
@@ -21,6 +21,8 @@ const EVENTS_A_SESSION: usize = 100;
 /// These are open at once, and the pet is swapped after them.
 const SESSIONS_A_ROUND: usize = 20;
 const WARM_UP_ROUNDS: usize = 10;
+/// The older first. They fill and empty in turn, so their size has a limit of its own.
+const JOURNAL_FILES: [&str; 2] = ["history.jsonl.1", "history.jsonl"];
 
 pub fn whole(report: &mut Report) {
     soak(report, 500);
@@ -36,7 +38,9 @@ struct Resources {
     descriptors: f64,
     threads: f64,
     files: f64,
+    /// Of every file but the journal's.
     kilobytes: f64,
+    journal_kilobytes: f64,
 }
 
 fn soak(report: &mut Report, rounds: usize) {
@@ -48,12 +52,10 @@ fn soak(report: &mut Report, rounds: usize) {
     // The setting overrides `--pet` only if it changes after the launch.
     wait_for_row(&desk, Soa.row(0));
 
-    for number in 0..WARM_UP_ROUNDS {
-        round(&desk, number);
-    }
+    let warm_up_rounds = warm_up(&desk);
     let warm = resources_at_rest(&desk, &pet);
     for number in 0..rounds {
-        round(&desk, WARM_UP_ROUNDS + number);
+        round(&desk, warm_up_rounds + number);
     }
     let end = resources_at_rest(&desk, &pet);
 
@@ -63,7 +65,19 @@ fn soak(report: &mut Report, rounds: usize) {
     report.limit("descriptors", end.descriptors, "open", warm.descriptors);
     report.limit("threads", end.threads, "running", warm.threads);
     report.limit("the home folder", end.files, "files", warm.files);
-    report.limit("the home folder, log included", end.kilobytes, "kB", warm.kilobytes + 16.0);
+    report.limit("the home folder but for the journal", end.kilobytes, "kB", warm.kilobytes + 16.0);
+    report.limit("the journal", end.journal_kilobytes, "kB", kilobytes(2 * journal::FILE_LIMIT));
+}
+
+/// Goes on until the journal has its second file, so that every file exists. Returns the rounds that it took.
+fn warm_up(desk: &Desk) -> usize {
+    let mut rounds = 0;
+    while rounds < WARM_UP_ROUNDS || !desk.data().join(JOURNAL_FILES[0]).exists() {
+        assert!(rounds < 2 * WARM_UP_ROUNDS, "the journal has not begun a second file");
+        round(desk, rounds);
+        rounds += 1;
+    }
+    rounds
 }
 
 fn round(desk: &Desk, number: usize) {
@@ -114,7 +128,7 @@ fn kind(step: usize) -> EventKind {
 /// It is at rest when all but its main thread sleep, and a loop of its idle row has changed none of the counts.
 fn resources_at_rest(desk: &Desk, pet: &Running) -> Resources {
     const IDLE_FRAMES: usize = 6;
-    let counts = |it: &Resources| [it.descriptors, it.threads, it.files, it.kilobytes];
+    let counts = |it: &Resources| [it.descriptors, it.threads, it.files, it.kilobytes, it.journal_kilobytes];
     wait_for("the pet to come to rest", || {
         let before = resources(desk, pet);
         for _ in 0..IDLE_FRAMES {
@@ -128,13 +142,19 @@ fn resources_at_rest(desk: &Desk, pet: &Running) -> Resources {
 
 fn resources(desk: &Desk, pet: &Running) -> Resources {
     let (process, sizes) = (Process::of(pet), file_sizes(&desk.data()));
+    let journal_bytes: u64 = JOURNAL_FILES.iter().flat_map(|name| file_sizes(&desk.data().join(name))).sum();
     Resources {
         megabytes: process.mebibytes("Rss:") * 1.048_576,
         descriptors: process.entries("fd").len() as f64,
         threads: process.entries("task").len() as f64,
         files: sizes.len() as f64,
-        kilobytes: sizes.iter().sum::<u64>() as f64 / 1000.0,
+        kilobytes: kilobytes(sizes.iter().sum::<u64>().saturating_sub(journal_bytes)),
+        journal_kilobytes: kilobytes(journal_bytes),
     }
+}
+
+fn kilobytes(bytes: u64) -> f64 {
+    bytes as f64 / 1000.0
 }
 
 fn file_sizes(path: &Path) -> Vec<u64> {
