@@ -72,8 +72,8 @@ pub fn clear(home: &Home, now: Timestamp) -> Result<(), StoreError> {
     write_atomic(&newer, text(&JournalLine::Cleared(now)).as_bytes(), Durability::Fast).map_err(StoreError::Unwritable)
 }
 
-/// The older first.
-fn files(home: &Home) -> [PathBuf; 2] {
+/// The journal's two files, the older first.
+pub fn files(home: &Home) -> [PathBuf; 2] {
     [OLDER_JOURNAL, JOURNAL].map(|name| home.join(name))
 }
 

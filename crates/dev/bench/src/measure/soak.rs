@@ -21,8 +21,6 @@ const EVENTS_A_SESSION: usize = 100;
 /// These are open at once, and the pet is swapped after them.
 const SESSIONS_A_ROUND: usize = 20;
 const WARM_UP_ROUNDS: usize = 10;
-/// The older first. They fill and empty in turn, so their size has a limit of its own.
-const JOURNAL_FILES: [&str; 2] = ["history.jsonl.1", "history.jsonl"];
 
 pub fn whole(report: &mut Report) {
     soak(report, 500);
@@ -40,6 +38,7 @@ struct Resources {
     files: f64,
     /// Of every file but the journal's.
     kilobytes: f64,
+    /// Its two files fill and empty in turn, so their size has a limit of its own.
     journal_kilobytes: f64,
 }
 
@@ -71,8 +70,9 @@ fn soak(report: &mut Report, rounds: usize) {
 
 /// Goes on until the journal has its second file, so that every file exists. Returns the rounds that it took.
 fn warm_up(desk: &Desk) -> usize {
+    let [older_journal, _] = journal::files(&Home::at(desk.data()));
     let mut rounds = 0;
-    while rounds < WARM_UP_ROUNDS || !desk.data().join(JOURNAL_FILES[0]).exists() {
+    while rounds < WARM_UP_ROUNDS || !older_journal.exists() {
         assert!(rounds < 2 * WARM_UP_ROUNDS, "the journal has not begun a second file");
         round(desk, rounds);
         rounds += 1;
@@ -142,7 +142,7 @@ fn resources_at_rest(desk: &Desk, pet: &Running) -> Resources {
 
 fn resources(desk: &Desk, pet: &Running) -> Resources {
     let (process, sizes) = (Process::of(pet), file_sizes(&desk.data()));
-    let journal_bytes: u64 = JOURNAL_FILES.iter().flat_map(|name| file_sizes(&desk.data().join(name))).sum();
+    let journal_bytes: u64 = journal::files(&Home::at(desk.data())).iter().flat_map(|path| file_sizes(path)).sum();
     Resources {
         megabytes: process.mebibytes("Rss:") * 1.048_576,
         descriptors: process.entries("fd").len() as f64,
