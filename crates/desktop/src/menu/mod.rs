@@ -63,8 +63,8 @@ pub struct Menus {
     system_events: EventSender,
     loader: MenuDataLoader,
     announcer: Announcer,
-    /// Wording costs more as sessions grow in number, so it waits until the pet's frame is drawn.
-    has_unworded_state: bool,
+    /// Updating the announcer takes longer with more sessions, so it waits until the pet's frame is drawn.
+    is_announcer_stale: bool,
     has_tray: bool,
     /// What the tray was last given.
     tray: Option<(TrayState, TrayBadge)>,
@@ -88,7 +88,7 @@ impl Menus {
             loader: MenuDataLoader::new(read_data, queue.clone()),
             system_events: EventSender::new(move |event| queue.send(Event::System(event))),
             announcer: Announcer::default(),
-            has_unworded_state: false,
+            is_announcer_stale: false,
             has_tray: false,
             tray: None,
             published: None,
@@ -154,7 +154,7 @@ impl Menus {
     }
 
     pub fn state_changed(&mut self) {
-        self.has_unworded_state = true;
+        self.is_announcer_stale = true;
         self.published = None;
     }
 
@@ -203,7 +203,7 @@ impl Menus {
         if self.services.is_none() {
             self.services = Some((self.start_services)(&self.system_events));
         }
-        if mem::take(&mut self.has_unworded_state) {
+        if mem::take(&mut self.is_announcer_stale) {
             self.announcer.follow(&state.engine.overview());
         }
         if self.loader.follow_pet(state.pet_selector) {
