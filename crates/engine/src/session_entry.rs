@@ -27,6 +27,8 @@ pub struct Entry {
     pub followed: Option<FollowedSession>,
     /// The two together as of the last refresh, if there are both.
     pub merged: Option<Session>,
+    /// As of the last refresh. It holds until its `next_change`.
+    pub view: Option<View>,
     /// How far the session's times lie ahead of ours, because the clock was set back.
     pub clock_lead: SignedDuration,
     pub last_event: Option<Timestamp>,
@@ -36,7 +38,6 @@ pub struct Entry {
     pub processes: Vec<ProcessId>,
     /// `None` once the session is over.
     pub rank: Option<UrgencyRank>,
-    pub due: Option<Timestamp>,
 }
 
 impl Entry {
@@ -49,6 +50,11 @@ impl Entry {
     /// As of the last refresh.
     pub fn refreshed_session(&self) -> Option<&Session> {
         self.merged.as_ref().or_else(|| Some(&self.file()?.session))
+    }
+
+    /// When it must be refreshed, if nothing happens first.
+    pub fn due(&self) -> Option<Timestamp> {
+        self.view?.next_change
     }
 
     pub fn hooked(&self) -> Option<HookedSession> {
@@ -90,9 +96,30 @@ impl Entry {
         Some((Cow::Owned(merged.session), merged.next_change))
     }
 
-    /// `evidence` need not say whether it is approved.
-    pub fn view(&self, key: &SessionKey, evidence: Evidence, now: Timestamp) -> Option<View> {
-        let ((session, merges_anew_at), lead) = (self.session(now)?, self.clock_lead);
+    /// Works out `merged` and `view` again. `evidence` need not say whether it is approved.
+    pub fn refresh(&mut self, key: &SessionKey, evidence: Evidence, now: Timestamp) {
+        let session = self.session(now);
+        let view =
+            session.as_ref().and_then(|(it, merges_anew_at)| self.view_of(it, *merges_anew_at, key, evidence, now));
+        let merged = session.filter(|_| self.followed.is_some()).map(|(session, _)| session.into_owned());
+        (self.merged, self.view) = (merged, view);
+    }
+
+    /// The view that a refresh at this moment would give.
+    pub fn view_at(&self, key: &SessionKey, evidence: Evidence, now: Timestamp) -> Option<View> {
+        let (session, merges_anew_at) = self.session(now)?;
+        self.view_of(&session, merges_anew_at, key, evidence, now)
+    }
+
+    fn view_of(
+        &self,
+        session: &Session,
+        merges_anew_at: Option<Timestamp>,
+        key: &SessionKey,
+        evidence: Evidence,
+        now: Timestamp,
+    ) -> Option<View> {
+        let lead = self.clock_lead;
         let approved = self.approved.is_some() && self.approved == session.sole_approval();
         let view = session.view(key.source(), Evidence { approved, ..evidence }, later(now, lead))?;
         // A file written during an update is slightly ahead of `now` although the clock was not set back. Its times

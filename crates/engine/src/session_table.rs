@@ -8,7 +8,7 @@ use codogotchi_agent_files::{FollowedSession, HookedSession};
 use codogotchi_agents::UserSpecs;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::names::{SessionNames, Title};
-use codogotchi_core::session::{BackgroundRules, Evidence, OpenRequest, Session, SessionKey, View};
+use codogotchi_core::session::{BackgroundRules, Evidence, OpenRequest, Session, SessionKey};
 use codogotchi_core::time::later;
 use codogotchi_process::ProcessId;
 use codogotchi_recorder::prune_file;
@@ -21,7 +21,7 @@ use crate::observer::KnownSession;
 use crate::process_table::ProcessTable;
 use crate::session_entry::Entry;
 use crate::session_news::SessionNews;
-use crate::sessions::{Listed, SessionStatus, Sessions};
+use crate::sessions::{SessionStatus, Sessions};
 
 /// An agent's own files still show a session for a moment after its hook has said that it closes.
 const CLOSING_TIME: SignedDuration = SignedDuration::from_secs(1);
@@ -204,17 +204,19 @@ impl SessionTable {
     pub fn shown(&self, now: Timestamp) -> Sessions {
         let mut sessions = self.shown.clone();
         for (key, entry) in self.due(now).filter_map(|key| self.entries.get_key_value(key)) {
-            let listed = self.listed(key, entry, now).filter(|listed| !self.is_dismissed(&listed.status));
-            sessions.replace(entry.rank.as_ref(), listed);
+            let view = entry.view_at(key, self.evidence(key, entry), now);
+            let listed = view.map(|view| entry.listed(key, view, &self.background_rules));
+            sessions.replace(entry.rank.as_ref(), listed.filter(|listed| !self.is_dismissed(&listed.status)));
         }
         sessions
     }
 
+    /// `now` is the moment of the last refresh.
     pub fn known(&self, key: &SessionKey, now: Timestamp) -> Option<KnownSession<'_>> {
         let entry = self.entries.get(key)?;
         Some(KnownSession {
             session: entry.refreshed_session()?,
-            view: self.view(key, entry, now),
+            view: entry.view,
             process: entry.process(),
             daemon: entry.daemon(),
             liveness: self.processes.liveness(entry.process()),
@@ -222,10 +224,10 @@ impl SessionTable {
         })
     }
 
-    /// `None` once it is over.
-    pub fn status_and_title(&self, key: &SessionKey, now: Timestamp) -> Option<(SessionStatus, Option<Title>)> {
+    /// As of the last refresh. `None` once it is over.
+    pub fn status_and_title(&self, key: &SessionKey) -> Option<(SessionStatus, Option<Title>)> {
         let entry = self.entries.get(key)?;
-        Some((self.listed(key, entry, now)?.status, entry.title()))
+        Some((entry.listed(key, entry.view?, &self.background_rules).status, entry.title()))
     }
 
     pub fn open_requests(&self, key: &SessionKey) -> Vec<OpenRequest> {
@@ -233,7 +235,8 @@ impl SessionTable {
     }
 
     pub fn set_names(&mut self, key: &SessionKey, names: Option<SessionNames>) {
-        self.shown.set_names(key, names);
+        let rank = self.entries.get(key).and_then(|entry| entry.rank.as_ref());
+        self.shown.set_names(key, rank, names);
     }
 
     pub fn next_change(&self) -> Option<Timestamp> {
@@ -251,18 +254,17 @@ impl SessionTable {
         let has_new_event = mem::replace(&mut entry.last_event, updated_at) != updated_at;
         let known_lead = if has_new_event { SignedDuration::ZERO } else { entry.clock_lead };
         entry.clock_lead = known_lead.max(updated_at.unwrap_or(now).duration_since(now));
-        entry.merged =
-            entry.followed.as_ref().and_then(|_| entry.session(now)).map(|(session, _)| session.into_owned());
-
-        let listed = self.listed(key, &entry, now);
-        self.news.insert(key.clone(), entry.news(key, listed.is_some(), self.processes.liveness(entry.process()), now));
-        if let Some(due) = entry.due {
+        if let Some(due) = entry.due() {
             self.deadlines.remove(&(due, key.clone()));
         }
-        entry.due = listed.as_ref().and_then(|listed| listed.status.view.next_change);
-        if let Some(due) = entry.due {
+        let evidence = self.evidence(key, &entry);
+        entry.refresh(key, evidence, now);
+        if let Some(due) = entry.due() {
             self.deadlines.insert((due, key.clone()));
         }
+
+        let listed = entry.view.map(|view| entry.listed(key, view, &self.background_rules));
+        self.news.insert(key.clone(), entry.news(key, listed.is_some(), evidence.liveness, now));
         let old_rank = mem::replace(&mut entry.rank, listed.as_ref().map(|listed| listed.status.rank()));
         let shown = listed.filter(|listed| !self.is_dismissed(&listed.status));
         self.shown.replace(old_rank.as_ref(), shown);
@@ -305,13 +307,8 @@ impl SessionTable {
         }
     }
 
-    fn listed(&self, key: &SessionKey, entry: &Entry, now: Timestamp) -> Option<Listed> {
-        Some(entry.listed(key, self.view(key, entry, now)?, &self.background_rules))
-    }
-
-    fn view(&self, key: &SessionKey, entry: &Entry, now: Timestamp) -> Option<View> {
+    fn evidence(&self, key: &SessionKey, entry: &Entry) -> Evidence {
         let acknowledged = self.acknowledgements.get(key).copied();
-        let evidence = Evidence { liveness: self.processes.liveness(entry.process()), approved: false, acknowledged };
-        entry.view(key, evidence, now)
+        Evidence { liveness: self.processes.liveness(entry.process()), approved: false, acknowledged }
     }
 }

@@ -1,14 +1,16 @@
 //! The sessions of one moment, most urgent first.
 
+use std::sync::Arc;
+
 use codogotchi_core::activity::Activity;
 use codogotchi_core::names::SessionNames;
 use codogotchi_core::overview::order::{self, UrgencyRank};
-use codogotchi_core::overview::{Facts, Overview, Remark, SessionFacts, SessionState, project_name};
+use codogotchi_core::overview::{Facts, Overview, Remark, SessionFacts, SessionState, TagCache, project_name};
 use codogotchi_core::session::{SessionKey, Terminal, Urgency, View};
 use codogotchi_core::situation::Situation;
 use codogotchi_process::ProcessId;
 use jiff::Timestamp;
-use rpds::RedBlackTreeMapSync;
+use rpds::{RedBlackTreeMapSync, RedBlackTreeSetSync};
 
 /// A session with every name in it. What is shown of it comes from [`crate::EngineState::overview`].
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -62,20 +64,22 @@ impl SessionStatus {
 pub(crate) struct Listed {
     pub status: SessionStatus,
     remark: Option<Remark>,
+    /// Those that [`Sessions`] has for its key, so that an overview need not look each up.
+    names: Option<Arc<SessionNames>>,
 }
 
 impl Listed {
     pub fn new(status: SessionStatus, remark: Option<Remark>) -> Self {
         let view = if remark.is_some() { status.view.silenced() } else { status.view };
-        Self { status: SessionStatus { view, ..status }, remark }
+        Self { status: SessionStatus { view, ..status }, remark, names: None }
     }
 
-    fn facts<'a>(&'a self, names: &'a SessionNames) -> SessionFacts<'a> {
+    fn facts(&self) -> SessionFacts<'_> {
         let SessionStatus { key, project_folder, view, link_lost, .. } = &self.status;
         SessionFacts {
             key,
             project_folder: project_folder.as_deref(),
-            names,
+            names: self.names.as_deref().unwrap_or(SessionNames::NONE),
             view,
             link_lost: *link_lost,
             remark: self.remark,
@@ -85,11 +89,23 @@ impl Listed {
 
 /// Copies share all that they have in common, so neither taking a snapshot nor changing a session while another
 /// thread holds one costs more as sessions grow in number.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default)]
 pub struct Sessions {
     listed: RedBlackTreeMapSync<UrgencyRank, Listed>,
-    names: RedBlackTreeMapSync<SessionKey, SessionNames>,
+    /// Those that have no remark. What is asked at every update is answered from its start.
+    by_state: RedBlackTreeSetSync<(SessionState, UrgencyRank)>,
+    names: RedBlackTreeMapSync<SessionKey, Arc<SessionNames>>,
+    tag_cache: Arc<TagCache>,
 }
+
+/// The other fields follow from these.
+impl PartialEq for Sessions {
+    fn eq(&self, other: &Self) -> bool {
+        self.listed == other.listed && self.names == other.names
+    }
+}
+
+impl Eq for Sessions {}
 
 impl Sessions {
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &SessionStatus> {
@@ -101,26 +117,35 @@ impl Sessions {
         self.listed.get(&session.rank())?.remark
     }
 
-    pub(crate) fn facts(&self) -> Vec<SessionFacts<'_>> {
-        self.listed.values().map(|listed| listed.facts(self.names(&listed.status.key))).collect()
+    /// Of these sessions alone.
+    pub(crate) fn facts(&self) -> Facts<'_> {
+        let sessions = self.listed.values().map(Listed::facts).collect();
+        Facts { situation: Situation::default(), sessions, tag_cache: &self.tag_cache, ticket: None, links: &[] }
     }
 
     /// Its title, checkout and tmux window. Its label comes from [`Self::overview`].
     pub fn names(&self, key: &SessionKey) -> &SessionNames {
-        self.names.get(key).unwrap_or(SessionNames::NONE)
+        self.names.get(key).map_or(SessionNames::NONE, Arc::as_ref)
     }
 
     /// These sessions alone, in their order, for their labels.
     pub fn overview(&self, presenting: bool) -> Overview<'_> {
-        let facts = Facts { situation: Situation::default(), sessions: self.facts(), ticket: None, links: &[] };
-        Overview::new(facts, presenting)
+        Overview::new(self.facts(), presenting)
     }
 
-    pub(crate) fn set_names(&mut self, key: &SessionKey, names: Option<SessionNames>) {
-        match names {
-            Some(names) if names == *self.names(key) => {}
-            Some(names) => self.names.insert_mut(key.clone(), names),
+    /// `rank` is the session's, if it may be among these already.
+    pub(crate) fn set_names(&mut self, key: &SessionKey, rank: Option<&UrgencyRank>, names: Option<SessionNames>) {
+        if names.as_ref().unwrap_or(SessionNames::NONE) == self.names(key) {
+            return;
+        }
+        let names = names.filter(|names| names != SessionNames::NONE).map(Arc::new);
+        match &names {
+            Some(names) => self.names.insert_mut(key.clone(), Arc::clone(names)),
             None => _ = self.names.remove_mut(key),
+        }
+        if let Some(listed) = rank.and_then(|rank| self.listed.get_mut(rank)) {
+            listed.names = names;
+            self.tag_cache = Arc::default();
         }
     }
 
@@ -138,9 +163,20 @@ impl Sessions {
 
     /// The waiting, the failed and then the finished, each with the longest first.
     pub fn needing_you(&self) -> Vec<&SessionStatus> {
-        let mut sessions: Vec<_> = self.iter().filter(|session| session.view.needs_you).collect();
+        let mut sessions: Vec<_> = self.blocked_or_needing_you().filter(|it| it.view.needs_you).collect();
         sessions.sort_by_key(|session| order::by_need(&session.view));
         sessions
+    }
+
+    /// The waiting, the failed and then the finished, each in the order of [`Self::iter`]. It visits no other session.
+    pub fn blocked_or_needing_you(&self) -> impl Iterator<Item = &SessionStatus> {
+        let ranks = self.by_state.iter().take_while(|(state, _)| *state <= SessionState::Done);
+        ranks.filter_map(|(_, rank)| self.listed.get(rank)).map(|listed| &listed.status)
+    }
+
+    /// Of the sessions that can call the user.
+    pub fn most_urgent_state(&self) -> SessionState {
+        self.by_state.first().map_or(SessionState::Resting, |(state, _)| *state)
     }
 
     /// What the pet shows.
@@ -148,14 +184,26 @@ impl Sessions {
         self.first().map_or(Activity::Idle, SessionStatus::shown_activity)
     }
 
+    /// `old` and `new` are of one session.
     pub(crate) fn replace(&mut self, old: Option<&UrgencyRank>, new: Option<Listed>) {
-        if old.and_then(|rank| self.listed.get(rank)) == new.as_ref() {
+        let new = new.map(|listed| Listed { names: self.names.get(&listed.status.key).cloned(), ..listed });
+        let old = old.and_then(|rank| self.listed.get(rank));
+        if old == new.as_ref() {
             return;
         }
-        if let Some(rank) = old {
-            self.listed.remove_mut(rank);
+        let reads_the_same =
+            old.zip(new.as_ref()).is_some_and(|(old, new)| old.status.project_folder == new.status.project_folder);
+        if !reads_the_same {
+            self.tag_cache = Arc::default();
+        }
+        if let Some((state, rank)) = old.map(|listed| (listed.status.state(), listed.status.rank())) {
+            self.listed.remove_mut(&rank);
+            self.by_state.remove_mut(&(state, rank));
         }
         if let Some(listed) = new {
+            if listed.remark.is_none() {
+                self.by_state.insert_mut((listed.status.state(), listed.status.rank()));
+            }
             self.listed.insert_mut(listed.status.rank(), listed);
         }
     }

@@ -43,9 +43,9 @@ impl Snapshot {
     fn facts(&self) -> Facts<'_> {
         Facts {
             situation: self.situation,
-            sessions: self.sessions.facts(),
             ticket: self.gate.as_ref().and_then(|gate| gate.ticket.as_deref()),
             links: &self.links,
+            ..self.sessions.facts()
         }
     }
 }

@@ -7,6 +7,7 @@ mod in_use;
 pub mod json;
 mod owner;
 mod plain_text;
+mod polling;
 mod private;
 mod read;
 mod salvage;
@@ -18,6 +19,7 @@ pub use atomic::{Durability, remove_if_unchanged, write_atomic, write_if_unchang
 pub use error::{Cause, FileError};
 pub use in_use::{remove_file, rename, replace_program};
 pub use plain_text::{left_to_right, plain_json, plain_text};
+pub use polling::is_polling_chosen;
 pub use private::{create_private_folder, open_private};
 pub use read::{read_bounded, read_end, read_part, read_settled};
 pub use temporary::{is_temporary, remove_leftovers_in, remove_leftovers_of};

@@ -11,7 +11,7 @@ use crate::{Home, StoreError};
 
 // `recorder` depends on this crate, so this crate cannot depend on it. Compiling its source here keeps the old paths
 // working with no second copy of the logic.
-#[allow(dead_code, unused_imports)]
+#[expect(dead_code, unused_imports, reason = "only what was released here is used")]
 #[path = "../../recorder/src/lib.rs"]
 mod recorder;
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 pub(crate) const ACKNOWLEDGEMENTS: &str = "acknowledged.json";
+pub(crate) const ALERT_RECORD: &str = "notified.json";
 pub(crate) const CONFIG: &str = "config.json";
 pub(crate) const DISMISSALS: &str = "dismissed.json";
 pub(crate) const GALLERIES: &str = "galleries";
@@ -18,6 +19,7 @@ pub(crate) const MOD_REPORT: &str = "claude-usage.json";
 pub(crate) const OLDER_JOURNAL: &str = "history.jsonl.1";
 /// The macOS app's older file, which holds one session and health.
 pub(crate) const OLD_STATE: &str = "state.json";
+pub(crate) const PLACES: &str = "place.json";
 pub(crate) const REQUESTS: &str = "requests";
 pub(crate) const SESSIONS: &str = "state.d";
 pub(crate) const SETTINGS_REQUEST: &str = "settings-page.json";

@@ -3,7 +3,7 @@
 use codogotchi_core::placement::Places;
 
 use crate::document::{SIZE_LIMIT, StoreError};
-use crate::home::Home;
+use crate::home::{Home, PLACES};
 use crate::reading::{self, Reading};
 use crate::sessions::{self, SessionFile};
 use crate::{acknowledgements, gates, health, journal, links};
@@ -13,7 +13,7 @@ pub fn problems_with_files(home: &Home) -> Vec<StoreError> {
     problems.extend(problems_of(links::read_saved(home)));
     problems.extend(problems_of(acknowledgements::read_alerts(home)));
     problems.extend(problems_of(acknowledgements::read_dismissed(home)));
-    problems.extend(problems_of(reading::read(&home.join("place.json"), SIZE_LIMIT, reading::fitting::<Places>)));
+    problems.extend(problems_of(reading::read(&home.join(PLACES), SIZE_LIMIT, reading::fitting::<Places>)));
     problems.extend(journal::Reader::default().read(home).err());
     problems.extend(gates::files(home).iter().filter_map(|path| gates::read(path).err()));
     problems.extend(sessions::files(home).iter().filter_map(|path| SessionFile::read(path).err()));

@@ -87,9 +87,7 @@ impl Instance {
     }
 
     pub fn is_running(home: &Home) -> bool {
-        let path = home.join(WINDOW_LOCK);
-        path.is_file()
-            && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+        lock::is_held(&home.join(WINDOW_LOCK))
     }
 
     pub fn report(&mut self, report: &WindowReport) {

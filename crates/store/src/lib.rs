@@ -21,6 +21,7 @@ pub mod links;
 mod lock;
 pub mod log_file;
 mod logger;
+pub mod places;
 mod reading;
 pub mod removal;
 mod requests;

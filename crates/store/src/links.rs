@@ -1,7 +1,7 @@
 //! `links.json`, the saved links, and `links/`, where whoever runs a link mirrors what its far side says.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::path::PathBuf;
 
 use codogotchi_core::remote::{NamesBySession, RemoteGate, RemoteNames, RemoteSession};
@@ -18,6 +18,8 @@ use crate::reading::{self, Reading};
 use crate::sessions::SessionKey;
 
 pub const NAME_RULE: &str = "up to 40 small letters, digits, `-`, `_` and `.`, beginning with a letter or a digit";
+/// It keeps a name such as `aux` legal on Windows.
+pub(crate) const MIRROR_PREFIX: &str = "from-";
 
 /// For each link's name, the command that reaches its far side.
 pub type Saved = BTreeMap<String, Vec<String>>;
@@ -161,13 +163,11 @@ pub fn wait_for_turn(home: &Home, name: &str) -> Result<File, StoreError> {
 }
 
 pub fn is_running(home: &Home, name: &str) -> bool {
-    let path = lock_path(home, name);
-    path.is_file() && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    lock::is_held(&lock_path(home, name))
 }
 
-/// The prefix keeps a name such as `aux` legal on Windows.
 fn mirror_path(home: &Home, name: &str) -> PathBuf {
-    home.join(MIRRORS).join(format!("from-{name}.json"))
+    home.join(MIRRORS).join(format!("{MIRROR_PREFIX}{name}.json"))
 }
 
 fn lock_path(home: &Home, name: &str) -> PathBuf {

@@ -45,6 +45,11 @@ pub(crate) fn try_acquire(home: &Home, name: &str) -> Option<File> {
     open(&path(home, name)).ok().filter(|file| file.try_lock().is_ok())
 }
 
+/// It shares the lock for an instant, if nobody holds it.
+pub(crate) fn is_held(path: &Path) -> bool {
+    path.is_file() && File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 pub(crate) fn path(home: &Home, name: &str) -> PathBuf {
     home.join("locks").join(name)
 }

@@ -7,13 +7,14 @@ use codogotchi_files::{is_temporary, remove_file};
 
 use crate::document::StoreError;
 use crate::home::*;
-use crate::link_extras;
 use crate::sessions::{self, SessionFile};
 use crate::set_aside::files_set_aside;
+use crate::{link_extras, links};
 
 /// What only a running pet and its hook need.
 const WORKING_FILES: [&str; 20] = [
     ACKNOWLEDGEMENTS,
+    ALERT_RECORD,
     DISMISSALS,
     JOURNAL,
     OLDER_JOURNAL,
@@ -27,7 +28,6 @@ const WORKING_FILES: [&str; 20] = [
     SETTINGS_REQUEST,
     "jumped.json",
     "locks/closed.json",
-    "notified.json",
     "request-socket.json",
     "codogotchi.log",
     "codogotchi.log.1",
@@ -35,7 +35,7 @@ const WORKING_FILES: [&str; 20] = [
     "hook.log.1",
 ];
 /// What the user chose or earned.
-const USERS_FILES: [&str; 9] = ["pets", "sounds", "agents", "backups", CONFIG, HEALTH, LINKS, GATE, "place.json"];
+const USERS_FILES: [&str; 9] = ["pets", "sounds", "agents", "backups", CONFIG, HEALTH, LINKS, GATE, PLACES];
 const FOLDERS: [&str; 5] = ["bin", "locks", MIRRORS, REQUESTS, SESSIONS];
 
 /// The files that nobody would miss: the copy of the hook, our sessions and their history, logs and locks.
@@ -43,7 +43,7 @@ pub fn working_files(home: &Home) -> Vec<PathBuf> {
     let is_our_session = |path: &PathBuf| SessionFile::read(path).is_ok_and(|file| file.is_some_and(|it| it.is_ours));
     let is_empty_file = |path: &PathBuf| path.symlink_metadata().is_ok_and(|file| file.is_file() && file.len() == 0);
     let is_mirror = |path: &PathBuf| {
-        let mut prefixes = link_extras::PREFIXES.into_iter().chain(["from-"]);
+        let mut prefixes = link_extras::PREFIXES.into_iter().chain([links::MIRROR_PREFIX]);
         prefixes.any(|prefix| name(path).starts_with(prefix)) && name(path).ends_with(".json")
     };
     let is_leftover = |path: &PathBuf| {

@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 
 use super::{Alert, AlertKind};
-use crate::session::stable_hash;
+use crate::session::{short_hash, stable_hash};
 
 /// Besides those of open alerts. A closed one can open again: its link comes back, or a newer request is answered.
 const MOST_CLOSED: usize = 256;
@@ -62,7 +62,7 @@ impl AlertId {
     pub fn of(alert: &Alert) -> Self {
         let key = &alert.key;
         let hash = stable_hash(&format!("{}\n{}\n{}", key.origin(), key.id(), key.host().unwrap_or_default()));
-        Self { session: (hash >> 32) as u32 ^ hash as u32, kind: alert.kind, since: alert.since }
+        Self { session: short_hash(hash), kind: alert.kind, since: alert.since }
     }
 
     fn is_same(self, other: Self) -> bool {

@@ -26,8 +26,8 @@ impl ShownSession<'_> {
 impl<'a> Overview<'a> {
     /// In the order of [`order::by_turn`].
     pub fn blocked_or_needing_you(&self) -> Vec<ShownSession<'a>> {
-        let mut sessions = self.sessions.clone();
-        sessions.retain(|session| session.view.is_blocked_or_needs_you());
+        let mut sessions: Vec<_> =
+            self.sessions.iter().filter(|it| it.view.is_blocked_or_needs_you()).copied().collect();
         sessions.sort_by_key(|session| order::by_turn(session.view));
         sessions
     }

@@ -108,20 +108,13 @@ impl<'a> Overview<'a> {
 /// Formats elapsed times such as "3 min", and keeps track of when the first of them would read differently.
 pub struct Ages {
     now: Timestamp,
-    counts_seconds: bool,
     changes_in: Option<Duration>,
 }
 
 impl Ages {
     /// For the bubble too, which must read the same.
     pub fn for_card(now: Timestamp) -> Self {
-        Self { now, counts_seconds: true, changes_in: None }
-    }
-
-    /// It says "now" for the first minute.
-    #[deprecated(note = "use `for_card`")]
-    pub fn for_bubble(now: Timestamp) -> Self {
-        Self { now, counts_seconds: false, changes_in: None }
+        Self { now, changes_in: None }
     }
 
     pub fn changes_in(&self) -> Option<Duration> {
@@ -148,8 +141,7 @@ impl Ages {
         let elapsed = Duration::try_from(self.now.duration_since(since)).unwrap_or_default();
         let (seconds, minutes) = (elapsed.as_secs(), elapsed.as_secs() / 60);
         let (text, unit) = match minutes {
-            0 if self.counts_seconds => (format!("{seconds} s"), 1),
-            0 => ("now".to_owned(), 60),
+            0 => (format!("{seconds} s"), 1),
             1..60 => (format!("{minutes} min"), 60),
             _ => (format!("{} h {:02}", minutes / 60, minutes % 60), 60),
         };

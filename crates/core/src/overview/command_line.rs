@@ -2,12 +2,12 @@
 
 use jiff::Timestamp;
 
+use super::words::{counted, length_of_time, short_id};
 use super::{Overview, ShownLink, ShownLinkState, ShownSession};
 use crate::activity::Activity;
 use crate::event::Question;
-use crate::text::{first_letters, shortened};
+use crate::text::shortened;
 
-const SHORT_ID: usize = 12;
 /// One long name would widen its column in every row.
 const LONGEST_PROJECT: usize = 48;
 const UNNAMED_HOST: &str = "another machine";
@@ -91,7 +91,7 @@ impl ShownSession<'_> {
         remarks.extend(self.gauge_remarks());
         [
             shortened(self.key.origin(), LONGEST_PROJECT),
-            first_letters(self.key.id(), SHORT_ID),
+            short_id(self.key),
             self.label_or("-", LONGEST_PROJECT) + &self.at_host(),
             if self.link_lost { "link lost".to_owned() } else { view.activity.to_string() },
             remarks.join(", "),
@@ -112,14 +112,5 @@ fn activity_in_words(activity: Activity) -> &'static str {
 }
 
 fn age(since: Timestamp, now: Timestamp) -> String {
-    match now.duration_since(since).as_secs().max(0) {
-        seconds @ ..60 => format!("{seconds} s"),
-        seconds @ ..3600 => format!("{} min", seconds / 60),
-        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
-    }
-}
-
-/// "1 session", "2 sessions".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    length_of_time(now.duration_since(since))
 }

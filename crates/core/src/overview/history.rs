@@ -2,18 +2,17 @@
 
 use std::collections::BTreeSet;
 
+use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use jiff::{SignedDuration, Timestamp};
 
+use super::words::{agent_name, length_of_time, short_id};
 use super::{Ages, Overview, project_name};
 use crate::history::{ProjectTotals, Stage, Step};
-use crate::session::{SessionKey, Source};
-use crate::text::{first_letters, shortened};
+use crate::text::shortened;
 
 pub const AWAY_HEADING: &str = "While you were away";
 
 const LONGEST_NAME: usize = 48;
-const SHORT_ID: usize = 12;
 
 /// An outcome in one line of the card.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -28,8 +27,11 @@ impl<'a> Overview<'a> {
     /// `unseen` are outcomes, newest first. Those of sessions that are listed show there already.
     pub fn with_unseen(mut self, unseen: &'a [Step]) -> Self {
         if !unseen.is_empty() {
-            let listed: BTreeSet<_> = self.sessions.iter().filter(|it| !it.link_lost).map(|it| it.key).collect();
-            self.missed = unseen.iter().filter(|step| !listed.contains(&step.key)).collect();
+            let mut unlisted: BTreeSet<_> = unseen.iter().map(|step| &step.key).collect();
+            for session in self.sessions.iter().filter(|session| !session.link_lost) {
+                unlisted.remove(session.key);
+            }
+            self.missed = unseen.iter().filter(|step| unlisted.contains(&step.key)).collect();
         }
         self
     }
@@ -46,7 +48,7 @@ impl<'a> Overview<'a> {
         steps.truncate(count);
         steps.sort_by_key(|step| std::cmp::Reverse(step.at));
         let row = |step: &Step| {
-            let (agent, outcome) = (agent_title(&step.key), step.stage.name());
+            let (agent, outcome) = (agent_name(&step.key), step.stage.name());
             let project = step.project_folder.as_deref().filter(|_| !self.presenting).map(project_name);
             MissedRow {
                 stage: step.stage,
@@ -85,16 +87,16 @@ impl HistoryWords {
             at.strftime(if at.date() == today { "%R" } else { "%F %R" }).to_string(),
             step.stage.to_string(),
             self.place(step.project_folder.as_deref(), step.key.host()),
-            shortened(agent_title(&step.key), LONGEST_NAME),
-            first_letters(step.key.id(), SHORT_ID),
+            shortened(agent_name(&step.key), LONGEST_NAME),
+            short_id(&step.key),
         ]
     }
 
     pub fn totals_cells(&self, totals: &ProjectTotals) -> [String; 3] {
         [
             self.place(totals.project_folder.as_deref(), totals.host.as_deref()),
-            format!("worked {}", length(totals.working)),
-            format!("waited for you {}", length(totals.waiting)),
+            format!("worked {}", length_of_time(totals.working)),
+            format!("waited for you {}", length_of_time(totals.waiting)),
         ]
     }
 
@@ -104,23 +106,6 @@ impl HistoryWords {
     }
 }
 
-fn agent_title(key: &SessionKey) -> &str {
-    match key.source() {
-        Source::Agent(agent) => agent.title(),
-        Source::Command => "Command",
-        Source::Script if key.origin() == SessionKey::MANUAL => "Script",
-        Source::Script => key.origin(),
-    }
-}
-
 fn at_host(host: Option<&str>, presenting: bool) -> String {
     host.filter(|_| !presenting).map(|host| format!("@{}", shortened(host, LONGEST_NAME))).unwrap_or_default()
-}
-
-fn length(length: SignedDuration) -> String {
-    match length.as_secs() {
-        seconds @ ..60 => format!("{seconds} s"),
-        seconds @ ..3600 => format!("{} min", seconds / 60),
-        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
-    }
 }

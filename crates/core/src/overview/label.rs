@@ -1,10 +1,12 @@
 //! What a session is called: its title, or else its repository and branch, and a tag if another would read alike.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::sync::OnceLock;
 
 use super::ShownSession;
+use super::words::agent_name;
 use crate::names::Title;
-use crate::session::{SessionKey, Source};
+use crate::session::SessionKey;
 use crate::text::{letters, shortened};
 
 /// Names that agree in this many characters read alike, since the bubble has room for little more.
@@ -15,11 +17,35 @@ const LONGEST_TAG: usize = 20;
 
 /// Tells a session from those that read alike.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Tag<'a> {
+enum Tag {
     #[default]
     None,
-    TmuxWindow(&'a str),
+    TmuxWindow,
     Number(usize),
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct SessionTags {
+    on_screen: Tag,
+    without_generated_title: Tag,
+}
+
+/// Of the sessions that have any.
+pub(super) type Tags = HashMap<SessionKey, SessionTags>;
+
+/// Keeps the tags from one overview to the next, since working them out sorts every session.
+///
+/// They do not depend on what sessions do. Take a new one when a session comes or goes, or its folder or names change.
+#[derive(Debug, Default)]
+pub struct TagCache {
+    with_names: OnceLock<Tags>,
+    presenting: OnceLock<Tags>,
+}
+
+impl TagCache {
+    pub(super) fn tags(&self, presenting: bool) -> &OnceLock<Tags> {
+        if presenting { &self.presenting } else { &self.with_names }
+    }
 }
 
 impl<'a> ShownSession<'a> {
@@ -33,7 +59,7 @@ impl<'a> ShownSession<'a> {
 
     /// The same session with no title but one that the user gave. Every wording of it may be stored or sent.
     pub fn without_generated_title(self) -> Self {
-        Self { title: self.title.filter(|title| title.is_given()), tag: self.tag_without_generated_title, ..self }
+        Self { title: self.title.filter(|title| title.is_given()), hides_generated_title: true, ..self }
     }
 
     pub fn title(&self) -> Option<&'a str> {
@@ -52,7 +78,7 @@ impl<'a> ShownSession<'a> {
 
     /// Whether another session has much the same name, with or without their generated titles.
     pub fn reads_like_another(&self) -> bool {
-        self.tag != Tag::None || self.tag_without_generated_title != Tag::None
+        self.own_tags() != SessionTags::default()
     }
 
     pub(super) fn has_name(&self) -> bool {
@@ -62,21 +88,26 @@ impl<'a> ShownSession<'a> {
     /// Its name, or else `unnamed`, cut to `most` letters. The tag follows, and is never cut.
     pub(super) fn label_or(&self, unnamed: &str, most: usize) -> String {
         let name = shortened(self.name().as_deref().unwrap_or(unnamed), most);
-        match self.tag {
+        let tags = self.own_tags();
+        let tag = if self.hides_generated_title { tags.without_generated_title } else { tags.on_screen };
+        match tag {
             Tag::None => name,
             Tag::Number(number) => format!("{name} [{number}]"),
-            Tag::TmuxWindow(window) => format!("{name} [{}]", short_window(window)),
+            Tag::TmuxWindow => format!("{name} [{}]", short_window(self.tmux_window().unwrap_or_default())),
         }
     }
 
     /// Who reports it, as a heading.
     pub(super) fn agent_name(&self) -> &'a str {
-        match self.key.source() {
-            Source::Agent(agent) => agent.title(),
-            Source::Command => "Command",
-            Source::Script if self.key.origin() == SessionKey::MANUAL => "Script",
-            Source::Script => self.key.origin(),
-        }
+        agent_name(self.key)
+    }
+
+    fn own_tags(&self) -> SessionTags {
+        self.tags.get().and_then(|tags| tags.get(self.key)).copied().unwrap_or_default()
+    }
+
+    fn tmux_window(&self) -> Option<&'a str> {
+        self.names.tmux_window.as_deref()
     }
 
     fn name_parts(&self) -> Option<[&'a str; 4]> {
@@ -106,12 +137,13 @@ pub fn split_tag(label: &str) -> (&str, &str) {
 }
 
 /// Gives a tag to each session that reads like another.
-pub(super) fn tag_alike(sessions: &mut [ShownSession]) {
+pub(super) fn tag_alike(sessions: &[ShownSession]) -> Tags {
+    let mut found = vec![SessionTags::default(); sessions.len()];
     let has_generated_title = sessions.iter().any(|session| session.title.is_some_and(|title| !title.is_given()));
     let mut groups = groups_by(sessions, |session| session.without_generated_title().likeness());
     for group in &groups {
         for (&index, tag) in group.iter().zip(tags(sessions, group)) {
-            sessions[index].tag_without_generated_title = tag;
+            found[index].without_generated_title = tag;
         }
     }
     if has_generated_title {
@@ -120,13 +152,15 @@ pub(super) fn tag_alike(sessions: &mut [ShownSession]) {
     for group in &groups {
         // One label must not mean one session on the screen and another in a notification.
         let tags = match group.iter().all(|&index| sessions[index].title.is_none()) {
-            true => group.iter().map(|&index| sessions[index].tag_without_generated_title).collect(),
+            true => group.iter().map(|&index| found[index].without_generated_title).collect(),
             false => tags(sessions, group),
         };
         for (&index, tag) in group.iter().zip(tags) {
-            sessions[index].tag = tag;
+            found[index].on_screen = tag;
         }
     }
+    let tagged = sessions.iter().zip(found).filter(|(_, tags)| *tags != SessionTags::default());
+    tagged.map(|(session, tags)| (session.key.clone(), tags)).collect()
 }
 
 /// The positions of the sessions that read alike. Each group goes by age and not by state, so that its numbers stay as
@@ -142,14 +176,17 @@ fn groups_by<'a>(sessions: &[ShownSession<'a>], likeness: impl Fn(&ShownSession<
 }
 
 /// One for each of the group: a tmux window that is its alone, or else its number.
-fn tags<'a>(sessions: &[ShownSession<'a>], group: &[usize]) -> Vec<Tag<'a>> {
-    let windows = || group.iter().map(|&index| sessions[index].names.tmux_window.as_deref());
+fn tags(sessions: &[ShownSession], group: &[usize]) -> Vec<Tag> {
+    let windows = || group.iter().map(|&index| sessions[index].tmux_window());
     let mut sessions_in = BTreeMap::<String, usize>::new();
     for window in windows().flatten() {
         *sessions_in.entry(short_window(window)).or_default() += 1;
     }
-    let own_windows = windows().map(|window| window.filter(|window| sessions_in[&short_window(window)] == 1));
-    own_windows.zip(1..).map(|(window, number)| window.map_or(Tag::Number(number), Tag::TmuxWindow)).collect()
+    let has_own_window = windows().map(|window| window.is_some_and(|window| sessions_in[&short_window(window)] == 1));
+    has_own_window
+        .zip(1..)
+        .map(|(has_one, number)| if has_one { Tag::TmuxWindow } else { Tag::Number(number) })
+        .collect()
 }
 
 fn short_window(window: &str) -> String {

@@ -19,16 +19,16 @@ mod screen_reader;
 mod session;
 mod tray;
 mod whereabouts;
+mod words;
 
 use std::collections::BTreeMap;
 
 pub use self::bar::{BarPart, Tone};
 pub use self::card::{Ages, CardEntry};
-pub use self::command_line::counted;
 pub use self::gauges::{GaugeText, GaugeWarning, LimitRow, token_amount};
 pub use self::history::{AWAY_HEADING, HistoryWords, MissedRow};
-pub use self::label::split_tag;
-use self::label::{Tag, tag_alike};
+use self::label::tag_alike;
+pub use self::label::{TagCache, split_tag};
 pub use self::notification::NotificationText;
 pub use self::one_pet::NameTag;
 pub use self::remark::Remark;
@@ -36,6 +36,7 @@ pub use self::screen_reader::needs_you_sentence;
 pub use self::session::{SessionFacts, SessionState, ShownSession, project_name};
 pub use self::tray::TrayLine;
 pub use self::whereabouts::{Reached, Whereabouts};
+pub use self::words::{counted, short_id};
 use crate::history::Step;
 use crate::link_status::{LinkState, LinkStatus};
 use crate::names::SessionNames;
@@ -48,6 +49,8 @@ pub struct Facts<'a> {
     pub situation: Situation,
     /// In the order of [`order::by_urgency`].
     pub sessions: Vec<SessionFacts<'a>>,
+    /// For these very sessions.
+    pub tag_cache: &'a TagCache,
     /// Of the gate.
     pub ticket: Option<&'a str>,
     pub links: &'a [LinkStatus],
@@ -93,6 +96,7 @@ impl<'a> Overview<'a> {
             };
             ShownLink { name: redact(Some(&link.name)), state }
         };
+        let tags = facts.tag_cache.tags(presenting);
         let session = |facts: &SessionFacts<'a>| ShownSession {
             key: facts.key,
             project_folder: redact(facts.project_folder),
@@ -100,15 +104,15 @@ impl<'a> Overview<'a> {
             names: if presenting { SessionNames::NONE } else { facts.names },
             title: facts.names.title.as_ref().filter(|_| !presenting),
             started: facts.names.started,
-            tag: Tag::None,
-            tag_without_generated_title: Tag::None,
+            tags,
+            hides_generated_title: false,
             view: facts.view,
             link_lost: facts.link_lost,
             remark: facts.remark,
             gauges: None,
         };
-        let mut sessions: Vec<_> = facts.sessions.iter().map(session).collect();
-        tag_alike(&mut sessions);
+        let sessions: Vec<_> = facts.sessions.iter().map(session).collect();
+        tags.get_or_init(|| tag_alike(&sessions));
         Self {
             situation: facts.situation,
             sessions,
@@ -127,7 +131,7 @@ impl<'a> Overview<'a> {
 
     /// In the order of [`order::by_need`].
     pub fn needing_you(&self) -> Vec<ShownSession<'a>> {
-        let mut sessions: Vec<_> = self.sessions.iter().copied().filter(|session| session.view.needs_you).collect();
+        let mut sessions: Vec<_> = self.sessions.iter().filter(|session| session.view.needs_you).copied().collect();
         sessions.sort_by_key(|session| order::by_need(session.view));
         sessions
     }
@@ -147,16 +151,16 @@ impl<'a> Overview<'a> {
     /// As [`Self::listed`], but beginning with whichever of `leading` are still there, in that order.
     pub fn listed_after(&self, leading: &[SessionKey], count: usize) -> Vec<ShownSession<'a>> {
         let positions: BTreeMap<_, _> = leading.iter().zip(0..).collect();
-        let rank = |session: &ShownSession<'a>| {
-            (positions.get(session.key).copied().unwrap_or(usize::MAX), order::by_state(session))
+        let rank = |(index, session): (usize, &ShownSession<'a>)| {
+            (positions.get(session.key).copied().unwrap_or(usize::MAX), order::by_state(session), index)
         };
-        let mut sessions = self.sessions.clone();
-        if count < sessions.len() {
-            sessions.select_nth_unstable_by_key(count, rank);
-            sessions.truncate(count);
+        let mut ranks: Vec<_> = self.sessions.iter().enumerate().map(rank).collect();
+        if count < ranks.len() {
+            ranks.select_nth_unstable(count);
+            ranks.truncate(count);
         }
-        sessions.sort_unstable_by_key(rank);
-        sessions
+        ranks.sort_unstable();
+        ranks.into_iter().map(|(.., index)| self.sessions[index]).collect()
     }
 
     pub fn has_lost_link(&self) -> bool {

@@ -1,7 +1,8 @@
 //! The sessions' alerts, and their words in a notification and on a phone.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
+use super::words::length_of_time;
 use super::{Overview, SessionState, ShownSession};
 use crate::alert::{Alert, AlertKind};
 use crate::event::Question;
@@ -102,17 +103,9 @@ fn sentence(alert: &Alert, now: Timestamp) -> String {
     match (alert.kind, alert.turn_started_at) {
         (AlertKind::Asked, _) => {
             let wanted = if alert.question == Some(Question::Approval) { "an approval" } else { "an answer" };
-            format!("{subject} has waited {} for {wanted}.", length(now.duration_since(alert.since)))
+            format!("{subject} has waited {} for {wanted}.", length_of_time(now.duration_since(alert.since)))
         }
-        (kind, Some(start)) => format!("{subject} {kind} after {}.", length(alert.since.duration_since(start))),
+        (kind, Some(start)) => format!("{subject} {kind} after {}.", length_of_time(alert.since.duration_since(start))),
         (kind, None) => format!("{subject} {kind}."),
-    }
-}
-
-fn length(time: SignedDuration) -> String {
-    match time.as_secs().max(0) {
-        seconds @ ..60 => format!("{seconds} s"),
-        seconds @ ..3600 => format!("{} min", seconds / 60),
-        seconds => format!("{} h {} min", seconds / 3600, seconds / 60 % 60),
     }
 }

@@ -1,9 +1,12 @@
 //! One session as views see it, and the state that its mark shows.
 
+use std::sync::OnceLock;
+
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::{Remark, Tag};
+use super::Remark;
+use super::label::Tags;
 use crate::activity::Activity;
 use crate::names::{SessionNames, Title};
 use crate::session::{SessionKey, Source, View};
@@ -38,8 +41,9 @@ pub struct ShownSession<'a> {
     pub(super) title: Option<&'a Title>,
     /// Known even where the names are hidden.
     pub(super) started: Option<u64>,
-    pub(super) tag: Tag<'a>,
-    pub(super) tag_without_generated_title: Tag<'a>,
+    /// Of all sessions. Its own are looked up only if its label is wanted.
+    pub(super) tags: &'a OnceLock<Tags>,
+    pub(super) hides_generated_title: bool,
     pub(super) view: &'a View,
     pub(super) link_lost: bool,
     pub(super) remark: Option<Remark>,

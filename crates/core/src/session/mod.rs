@@ -249,6 +249,6 @@ const fn is_zero(count: &u8) -> bool {
 }
 
 /// Short enough for any JSON reader to keep exactly, and too short to identify a command by.
-const fn short_hash(hash: u64) -> u32 {
+pub(crate) const fn short_hash(hash: u64) -> u32 {
     (hash >> 32) as u32 ^ hash as u32
 }

@@ -6,14 +6,13 @@ use std::time::Duration;
 use codogotchi_core::activity::Activity::{self, *};
 use codogotchi_core::alert::{AlertRecord, AlertRules, AlertSettings, AlertTracker, DoNotDisturb, Presence, Step};
 use codogotchi_core::event::EventKind;
-use codogotchi_core::overview::{Facts, NotificationText, Overview, Remark, SessionFacts};
+use codogotchi_core::overview::{NotificationText, Overview, Remark, SessionFacts};
 use codogotchi_core::session::{Evidence, Liveness, Session, SessionKey};
-use codogotchi_core::situation::Situation;
 use jiff::Timestamp;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::{HOUR, MINUTE, at};
+use crate::{HOUR, MINUTE, at, facts};
 
 const NOTHING: [&str; 0] = [];
 
@@ -105,8 +104,7 @@ impl Desk {
             remark: *remark,
             ..SessionFacts::new(key, Some(key.id()), view)
         });
-        let facts = Facts { situation: Situation::default(), sessions: sessions.collect(), ticket: None, links: &[] };
-        self.tracker.follow(&Overview::new(facts, self.presenting), self.presenting, &rules, now);
+        self.tracker.follow(&Overview::new(facts(sessions), self.presenting), self.presenting, &rules, now);
         while !self.tracker.due(&rules, &self.record, now).is_empty() {
             for burst in self.tracker.take_due(&rules, &mut self.record, |_| self.presence, now) {
                 let ids: Vec<_> = burst.alerts.iter().map(|alert| alert.key.id()).collect();

@@ -6,11 +6,11 @@ use codogotchi_core::activity::Activity;
 use codogotchi_core::agent::Agent;
 use codogotchi_core::history::{Stage, Step};
 use codogotchi_core::level::Level;
-use codogotchi_core::overview::{Ages, Facts, Overview, SessionFacts, Tone};
+use codogotchi_core::overview::{Ages, Overview, SessionFacts, Tone};
 use codogotchi_core::session::{Evidence, Session, SessionKey, Source};
 use codogotchi_core::usage::{AgentLimit, ContextUse, FIVE_HOURS, Gauges, Limit, Limits, SessionGauges, WEEK};
 
-use crate::{DAY, HOUR, MINUTE, at};
+use crate::{DAY, HOUR, MINUTE, at, facts};
 
 fn limit(window: u32, percent: f64, resets: f64, measured: f64) -> Limit {
     Limit::new(window, percent, at(resets), at(measured)).unwrap()
@@ -46,9 +46,8 @@ fn words(presenting: bool, activity: Activity, own: SessionGauges, limits: &[Lim
     let host = Some("secret-box".to_owned());
     let limits = limits.iter().map(|&limit| AgentLimit { agent: Agent::Codex, host: host.clone(), limit }).collect();
     let gauges = Gauges { sessions: BTreeMap::from([(key.clone(), own)]).into(), limits, zone: None };
-    let sessions = vec![SessionFacts::new(&key, Some("/secret"), &view)];
-    let facts = Facts { situation: Default::default(), sessions, ticket: None, links: &[] };
-    let overview = Overview::new(facts, presenting).with_gauges(&gauges);
+    let sessions = [SessionFacts::new(&key, Some("/secret"), &view)];
+    let overview = Overview::new(facts(sessions), presenting).with_gauges(&gauges);
     let session = overview.sessions()[0];
     let part = |tone, text| if tone == Tone::Warning { format!("<{text}>") } else { text };
     [
@@ -105,8 +104,8 @@ fn a_short_list_of_missed_outcomes_keeps_what_went_wrong_and_presenting_hides_it
     };
     let unseen = [step("a", Stage::Finished, 50.0), step("b", Stage::Finished, 40.0), step("c", Stage::Vanished, 0.0)];
     let rows = |presenting| {
-        let facts = Facts { situation: Default::default(), sessions: Vec::new(), ticket: None, links: &[] };
-        let rows = Overview::new(facts, presenting).with_unseen(&unseen).missed_rows(2, &mut Ages::for_card(at(60.0)));
+        let rows =
+            Overview::new(facts([]), presenting).with_unseen(&unseen).missed_rows(2, &mut Ages::for_card(at(60.0)));
         rows.into_iter().map(|row| [row.title, row.detail, row.age].join("|")).collect::<Vec<_>>()
     };
     assert_eq!(rows(false), ["shop@box|Codex finished|10 s", "shop@box|Codex vanished|1 min"]);

@@ -3,10 +3,11 @@
 use codogotchi_core::activity::Activity;
 use codogotchi_core::alert::Alert;
 use codogotchi_core::names::{Checkout, SessionNames, Title};
-use codogotchi_core::overview::{Ages, Facts, NotificationText, Overview, SessionFacts, split_tag};
+use codogotchi_core::overview::{Ages, NotificationText, Overview, SessionFacts, split_tag};
 use codogotchi_core::session::{Evidence, Session, SessionKey, Source, View};
-use codogotchi_core::situation::Situation;
 use jiff::Timestamp;
+
+use crate::facts;
 
 const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
@@ -31,8 +32,7 @@ impl Sample {
             .sessions
             .iter()
             .map(|(key, names)| SessionFacts { names, ..SessionFacts::new(key, Some("/work/web"), &self.view) });
-        let facts = Facts { situation: Situation::default(), sessions: sessions.collect(), ticket: None, links: &[] };
-        Overview::new(facts, presenting)
+        Overview::new(facts(sessions), presenting)
     }
 
     fn labels(&self, presenting: bool) -> Vec<String> {

@@ -16,11 +16,18 @@ mod sessions;
 mod simulation;
 mod story;
 
+use codogotchi_core::overview::{Facts, SessionFacts};
 use jiff::{SignedDuration, Timestamp};
 
 /// Seconds after a Monday's midnight in UTC.
 fn at(seconds: f64) -> Timestamp {
     "2026-03-02T00:00:00Z".parse::<Timestamp>().unwrap() + SignedDuration::from_secs_f64(seconds)
+}
+
+/// These sessions alone. Their cache of tags is leaked, so that a helper can return the overview.
+fn facts<'a>(sessions: impl IntoIterator<Item = SessionFacts<'a>>) -> Facts<'a> {
+    let (sessions, tag_cache) = (sessions.into_iter().collect(), Box::leak(Box::default()));
+    Facts { situation: Default::default(), sessions, tag_cache, ticket: None, links: &[] }
 }
 
 const MINUTE: f64 = 60.0;

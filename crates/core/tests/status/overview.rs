@@ -12,6 +12,8 @@ use codogotchi_core::session::{Evidence, Session, SessionKey, Source, Urgency, V
 use codogotchi_core::situation::Situation;
 use jiff::Timestamp;
 
+use crate::facts;
+
 const NOW: Timestamp = Timestamp::constant(1_800_000_000, 0);
 
 struct Sample {
@@ -51,8 +53,7 @@ impl Sample {
         let sessions = self.sessions.iter().map(|(key, folder, view)| SessionFacts::new(key, Some(folder), view));
         let situation =
             Situation { activity: Activity::WaitingForInput, gate: Some(Gate::OpenPr), ..Situation::default() };
-        let facts = Facts { situation, sessions: sessions.collect(), ticket: Some("secret-7"), links: &self.links };
-        Overview::new(facts, presenting)
+        Overview::new(Facts { situation, ticket: Some("secret-7"), links: &self.links, ..facts(sessions) }, presenting)
     }
 }
 
@@ -129,14 +130,10 @@ fn the_longest_wait_leads_every_list_but_that_of_urgency() {
 }
 
 #[test]
-#[allow(deprecated)]
-fn ages_count_seconds_or_only_minutes() {
-    let sample = sample();
-    let overview = sample.overview(false);
-    for (mut ages, age, changes_in) in [(Ages::for_card(NOW), "10 s", 1), (Ages::for_bubble(NOW), "now", 50)] {
-        assert_eq!(overview.sessions()[0].card_entry(&mut ages).age, age);
-        assert_eq!(ages.changes_in().unwrap().as_secs(), changes_in);
-    }
+fn a_young_age_counts_seconds() {
+    let (sample, mut ages) = (sample(), Ages::for_card(NOW));
+    assert_eq!(sample.overview(false).sessions()[0].card_entry(&mut ages).age, "10 s");
+    assert_eq!(ages.changes_in().unwrap().as_secs(), 1);
 }
 
 #[test]

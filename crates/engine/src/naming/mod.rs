@@ -84,7 +84,7 @@ impl Naming {
         let (mut has_new_session, mut has_lost_session, mut must_ask_tmux) = (false, false, false);
         for key in changed {
             let earlier = self.sessions.remove(key);
-            let Some((status, title)) = table.status_and_title(key, now) else {
+            let Some((status, title)) = table.status_and_title(key) else {
                 has_lost_session |= earlier.is_some();
                 continue;
             };

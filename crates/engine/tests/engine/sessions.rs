@@ -4,7 +4,9 @@ use std::fs;
 
 use codogotchi_core::activity::Activity::*;
 use codogotchi_core::event::EventKind;
+use codogotchi_core::overview::SessionState;
 use codogotchi_engine::Snapshot;
+use serde_json::json;
 
 use crate::Harness;
 
@@ -23,6 +25,69 @@ fn sessions_are_ranked_by_urgency_and_not_by_age() {
     assert_eq!(ids(&harness.catch_up()), ["wait", "fail", "done", "new", "old", "idle"]);
     assert_eq!(ids(&harness.pass(2)), ["wait", "fail", "new", "old", "done", "idle"]);
     assert_eq!(ids(&harness.afresh()), ["wait", "fail", "new", "old", "done", "idle"]);
+}
+
+#[test]
+fn the_most_urgent_state_and_those_that_call_follow_every_change() {
+    let mut harness = Harness::new();
+    let shows = |harness: &mut Harness, state: SessionState, calling: &[&str]| {
+        let sessions = harness.catch_up().sessions;
+        let ids: Vec<_> = sessions.blocked_or_needing_you().map(|session| session.key.id()).collect();
+        assert_eq!((sessions.most_urgent_state(), &ids[..]), (state, calling));
+    };
+    let chore = json!({"activity_state": "testing", "updated_at": harness.now, "source_event": {"repo_root": "/"}, "origin": "codex"});
+    harness.put("state.d/chore.json", chore);
+    shows(&mut harness, SessionState::Resting, &[]);
+    for (id, activity) in [("done", Standby), ("wait", WaitingForInput), ("fail", Errored), ("work", Testing)] {
+        harness.emit(id, activity);
+    }
+    shows(&mut harness, SessionState::Waiting, &["wait", "fail", "done"]);
+    let snapshot = harness.pass(1);
+    harness.engine.acknowledge(snapshot.sessions.iter()).unwrap();
+    shows(&mut harness, SessionState::Waiting, &["wait"]);
+    harness.emit("wait", Idle);
+    shows(&mut harness, SessionState::Working, &[]);
+    codogotchi_recorder::close(&harness.home, "work", harness.now).unwrap();
+    shows(&mut harness, SessionState::Resting, &[]);
+}
+
+#[test]
+fn tags_follow_sessions_that_come_go_move_or_get_another_name() {
+    let (mut harness, projects) = (Harness::new(), tempfile::tempdir().unwrap());
+    let work_in = |harness: &mut Harness, id: &str, folder: &str| {
+        harness.pass(1);
+        let source_event = json!({"repo_root": projects.path().join(folder)});
+        let file = json!({"activity_state": "testing", "updated_at": harness.now, "source_event": source_event});
+        harness.put(&format!("state.d/{id}.json"), file);
+    };
+    let are_labelled = |harness: &mut Harness, expected: &[&str]| {
+        harness.until(|snapshot| {
+            snapshot.overview_with_names().listed(9).iter().map(|it| it.label()).collect::<Vec<_>>() == expected
+        });
+    };
+    let check_out = |folder: &str, branch: &str| {
+        let git = projects.path().join(folder).join(".git");
+        fs::create_dir_all(&git)
+            .and_then(|()| fs::write(git.join("HEAD"), format!("ref: refs/heads/{branch}")))
+            .unwrap();
+    };
+    for folder in ["shop", "other/shop", "blog"] {
+        check_out(folder, "main");
+    }
+    work_in(&mut harness, "a", "shop");
+    are_labelled(&mut harness, &["shop (main)"]);
+    work_in(&mut harness, "b", "other/shop");
+    are_labelled(&mut harness, &["shop (main) [1]", "shop (main) [2]"]);
+    check_out("other/shop", "fix");
+    work_in(&mut harness, "b", "other/shop");
+    are_labelled(&mut harness, &["shop (main)", "shop (fix)"]);
+    for (folder, labels) in [("blog", ["shop (main)", "blog (main)"]), ("shop", ["shop (main) [1]", "shop (main) [2]"])]
+    {
+        work_in(&mut harness, "b", folder);
+        are_labelled(&mut harness, &labels);
+    }
+    fs::remove_file(harness.home.path().join("state.d/a.json")).unwrap();
+    are_labelled(&mut harness, &["shop (main)"]);
 }
 
 #[test]
@@ -91,7 +156,7 @@ fn an_update_reads_as_little_among_a_thousand_sessions_as_among_ten() {
     };
     for count in [10, 1000] {
         let mut harness = Harness::new();
-        let file = serde_json::json!({"activity_state": "reading", "updated_at": harness.time(-1)});
+        let file = json!({"activity_state": "reading", "updated_at": harness.time(-1)});
         (0..count).for_each(|number| harness.put(&format!("state.d/{number}.json"), &file));
         assert_eq!(harness.catch_up().sessions.len(), count);
         harness.emit("s", Testing);

@@ -1,7 +1,8 @@
 //! Processes, their folders, ports and locks on Linux, read from `/proc`.
 
 use std::cell::OnceCell;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -48,9 +49,7 @@ struct HeldLock {
 impl FileLocks {
     pub fn state(&self, path: &Path) -> Lock {
         let Ok(file) = path.symlink_metadata() else { return Lock::Free };
-        let held = self.held.get_or_init(|| {
-            fs::read_to_string("/proc/locks").unwrap_or_default().lines().filter_map(HeldLock::parse).collect()
-        });
+        let held = self.held.get_or_init(HeldLock::all);
         // Btrfs and overlays list another device than the file's, so it is the holder's open files that confirm it.
         let has_it_open = |lock: &&HeldLock| match fs::read_dir(format!("/proc/{}/fd", lock.pid)) {
             Ok(open) => {
@@ -65,6 +64,13 @@ impl FileLocks {
 }
 
 impl HeldLock {
+    /// The kernel goes on by counting lines, so a lock that ends between two reads hides the next. A buffer takes
+    /// a whole page at once, where `read_to_string` would begin with a single line.
+    fn all() -> Vec<Self> {
+        let Ok(file) = File::open("/proc/locks") else { return Vec::new() };
+        BufReader::new(file).lines().map_while(Result::ok).filter_map(|line| Self::parse(&line)).collect()
+    }
+
     /// A line is like `3: FLOCK  ADVISORY  WRITE 166 00:2f:282 0 EOF`. That of a waiter has `->` after its number.
     fn parse(line: &str) -> Option<Self> {
         match line.split_whitespace().collect::<Vec<_>>()[..] {

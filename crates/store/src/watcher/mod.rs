@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use codogotchi_files::is_temporary;
+use codogotchi_files::{is_polling_chosen, is_temporary};
 use notify::{Config, Event, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::home::Home;
@@ -116,11 +116,9 @@ pub struct Watcher {
 
 impl Watcher {
     /// `wake` is called from another thread, once for each time that [`Self::take`] has something new.
-    ///
-    /// `CODOGOTCHI_POLL=1` chooses polling, for network folders that send no events.
     pub fn start(home: Home, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
         let handler = Handler { pending: Arc::default(), wake };
-        let polling = std::env::var_os("CODOGOTCHI_POLL").is_some_and(|value| !value.is_empty() && value != "0");
+        let polling = is_polling_chosen();
         let mut watcher =
             Self { home, pet_paths: Vec::new(), handler, backend: None, polling, watched: BTreeSet::new() };
         watcher.follow_plan();

@@ -1,3 +1,5 @@
+//! Appending to the journal and reading it, as it fills, tears and is cleared.
+
 use std::{fs, thread};
 
 use codogotchi_core::history::{JournalLine, Stage, Step};

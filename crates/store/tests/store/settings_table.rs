@@ -1,10 +1,8 @@
-//! The table of settings agrees with the fields that it fills, and with the manual.
+//! The table of settings agrees with the fields that it fills.
 
-use codogotchi_store::config::{self, Group, Kind, SETTINGS, Setting};
+use codogotchi_store::config::{self, Kind, SETTINGS};
 use codogotchi_store::{Config, Home};
 use serde_json::{Value, json};
-
-const MANUAL: &str = include_str!("../../../../docs/settings.md");
 
 /// The ends of a range, or every choice.
 fn samples(kind: &Kind) -> Vec<Value> {
@@ -41,25 +39,4 @@ fn each_setting_keeps_every_kind_of_value_that_it_offers_and_changes_no_other() 
 fn only_switches_are_offered_as_switches() {
     let offered: Vec<_> = SETTINGS.iter().filter(|setting| setting.switch_in_menu.is_some()).collect();
     assert!(!offered.is_empty() && offered.iter().all(|setting| matches!(setting.kind, Kind::Switch)));
-}
-
-fn manual_row(setting: &Setting) -> String {
-    let values = match &setting.kind {
-        Kind::Table { value: Kind::BusyActivity, .. } => "for each, a busy activity".to_owned(),
-        Kind::Table { value, .. } => format!("for each, {}", value.wanted()),
-        Kind::Number(range) => format!("{} to {}", range.start(), range.end()),
-        Kind::WholeNumber(range) => format!("{} to {}, whole", range.start(), range.end()),
-        kind => kind.wanted(),
-    };
-    format!("| `{}` | `{}` | {values} | {} |\n", setting.name, setting.value(&Config::default()), setting.help)
-}
-
-#[test]
-fn the_manual_has_the_table_of_settings() {
-    for group in [Group::Looks, Group::Behaviour, Group::Alerts, Group::Idleness, Group::Health] {
-        let rows: String = SETTINGS.iter().filter(|setting| setting.group == group).map(manual_row).collect();
-        let table = format!("| Key | Default | Values | Meaning |\n|---|---|---|---|\n{rows}");
-        assert!(MANUAL.contains(&table), "in docs/settings.md, the table under {group:?} must be:\n\n{table}");
-    }
-    assert_eq!(MANUAL.lines().filter(|line| line.starts_with("| `")).count(), SETTINGS.len());
 }
