@@ -5,14 +5,14 @@ use std::fs::{self, Metadata};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use codogotchi_agents::records::ReplyTokens;
+use codogotchi_agents::records::{ReplyTokens, open_transcript};
 use codogotchi_core::level::{ReadPosition, TokenCount};
 use codogotchi_core::session::stable_hash;
 use codogotchi_core::time::later;
 use codogotchi_specs::spec::FileFormat;
 use jiff::{SignedDuration, Timestamp};
 
-use crate::tail::{LONGEST_LINE, modified_at, open};
+use crate::tail::{LONGEST_LINE, modified_at};
 
 /// A line can be written this long after the time that it bears.
 const WRITING_DELAY: SignedDuration = SignedDuration::from_mins(1);
@@ -83,7 +83,7 @@ fn read_on(
     not_before: Timestamp,
     tokens: &mut u64,
 ) -> io::Result<()> {
-    let mut input = BufReader::with_capacity(64 << 10, open(path)?);
+    let mut input = BufReader::with_capacity(64 << 10, open_transcript(path)?);
     input.seek(SeekFrom::Start(position.offset))?;
     let mut line = Vec::new();
     loop {

@@ -44,6 +44,10 @@ const SHELL_TOOLS: &str = "bash exec execcommand execute executebash launchproce
                            runcommands runinterminal runshellcommand runterminalcmd runterminalcommand shell
                            shellcommand terminal";
 
+/// The keys under which a tool's input has its command, or its file.
+const COMMAND_FIELDS: &[&str] = &["command", "cmd", "CommandLine", "command_line"];
+const FILE_FIELDS: &[&str] = &["file_path", "filePath", "path"];
+
 /// One tool that views, creates and edits, and says which in `command`.
 const EDITOR_TOOLS: &str = "fileeditor strreplaceeditor";
 
@@ -75,7 +79,7 @@ pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules:
     let nested = input.string();
     let input = &Json::new(nested.as_deref().unwrap_or(input.source()));
     let key = table_key(name);
-    let command = input.first_set(&["command", "cmd", "CommandLine", "command_line"]);
+    let command = input.first_set(COMMAND_FIELDS);
     let script = command.string().or_else(|| {
         let commands: Vec<_> = input.get("commands").items().filter_map(|command| command.string()).collect();
         (!commands.is_empty()).then(|| commands.join("\n"))
@@ -94,7 +98,7 @@ pub(crate) fn describe(name: &str, input: &Json, call_id: Option<String>, rules:
         known.unwrap_or_else(|| guess_from_name(name))
     };
     // Not the whole input, which agents add to between the events of a call, nor the name, of which Copilot has two.
-    let subject = input.first_set(&["command", "cmd", "CommandLine", "command_line", "file_path", "filePath", "path"]);
+    let subject = if command.exists() { command } else { input.first_set(FILE_FIELDS) };
     let subject = if subject.exists() { subject.source() } else { input.source() };
     Tool { call_id, fingerprint: fingerprint(&[activity.name(), subject]), activity }
 }

@@ -9,6 +9,7 @@ mod listener;
 mod notifications;
 mod ntfy;
 mod outlet;
+mod retry;
 mod sound;
 mod worker;
 

@@ -17,18 +17,18 @@ use jiff::Timestamp;
 
 use crate::failures::Failures;
 use crate::notifications::Notifications;
+use crate::retry::{self, Retry};
 use crate::{AlertError, Outlet};
 
 /// Asking can start programs for each session.
 const MOST_SESSIONS_LOOKED_FOR: usize = 32;
-/// Before each further try while the machine is offline.
-const RETRY_PAUSES: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(20)];
 const NOT_RAISED: &str = "The session's terminal cannot be raised";
 
 pub enum Message {
     State(Box<EngineState>),
     /// On the notification of these alerts.
     Clicked(Vec<Alert>),
+    Retry(Retry),
     Stop,
 }
 
@@ -67,6 +67,8 @@ pub struct Worker {
     no_nap: Option<codogotchi_system::NoNap>,
     notifications: Notifications,
     failures: Failures,
+    /// They wait until the tracker has followed the newest state.
+    retries: Vec<Retry>,
     sender: Sender<Message>,
     is_stopping: bool,
 }
@@ -88,6 +90,7 @@ impl Worker {
             #[cfg(target_os = "macos")]
             no_nap: None,
             notifications: Notifications::default(),
+            retries: Vec::new(),
             sender,
             is_stopping: false,
         }
@@ -120,6 +123,7 @@ impl Worker {
                 self.start(burst);
             }
         }
+        self.start_retries(now);
         let has_step_to_come = self.tracker.next_step(&rules, &self.record, now).is_some();
         self.presence = has_step_to_come.then(|| self.presence.take().unwrap_or_else(PresenceWatch::start));
         #[cfg(target_os = "macos")]
@@ -159,6 +163,7 @@ impl Worker {
                 self.follow_settings(&before);
             }
             Message::Clicked(alerts) => self.jump(&alerts),
+            Message::Retry(retry) => self.retries.push(retry),
             Message::Stop => self.is_stopping = true,
         }
     }
@@ -226,17 +231,32 @@ impl Worker {
         }
     }
 
-    fn deliver(&self, outlet: Outlet, alerts: Vec<Alert>) {
-        let (home, config, failures) = (self.home.clone(), Arc::clone(&self.config), self.failures.clone());
-        spawn(move || {
-            let mut outcome = outlet.deliver(&home, &config, &alerts, false);
-            for pause in RETRY_PAUSES {
-                if matches!(outcome, Err(AlertError::NtfyUnreachable { is_offline: true, .. })) {
-                    thread::sleep(pause);
-                    outcome = outlet.deliver(&home, &config, &alerts, false);
-                }
+    fn start_retries(&mut self, now: Timestamp) {
+        for retry in mem::take(&mut self.retries) {
+            let alerts = retry.still_to_send(self.tracker.open(), &self.config.alerts, now);
+            if !alerts.is_empty() {
+                self.try_delivery(Outlet::Ntfy, alerts, retry.earlier_tries);
             }
-            failures.note(outlet, outcome);
+        }
+    }
+
+    fn deliver(&self, outlet: Outlet, alerts: Vec<Alert>) {
+        self.try_delivery(outlet, alerts, 0);
+    }
+
+    /// A further try goes by way of this thread, since the user may answer or change a setting in the pause.
+    fn try_delivery(&self, outlet: Outlet, alerts: Vec<Alert>, earlier_tries: usize) {
+        let (home, config) = (self.home.clone(), Arc::clone(&self.config));
+        let (failures, sender) = (self.failures.clone(), self.sender.clone());
+        spawn(move || {
+            let outcome = outlet.deliver(&home, &config, &alerts, false);
+            let is_offline = matches!(outcome, Err(AlertError::NtfyUnreachable { is_offline: true, .. }));
+            if is_offline && let Some(&pause) = retry::PAUSES.get(earlier_tries) {
+                thread::sleep(pause);
+                let _ = sender.send(Message::Retry(Retry { alerts, earlier_tries: earlier_tries + 1 }));
+            } else {
+                failures.note(outlet, outcome);
+            }
         });
     }
 

@@ -3,10 +3,9 @@
 //! Some agents send no hook for a failure or for Esc, and none gives its limits to one. With no pet running, nothing
 //! else would learn of those.
 
-use std::fs::File;
 use std::path::Path;
 
-use codogotchi_agents::records::LineReader;
+use codogotchi_agents::records::{LineReader, open_transcript};
 use codogotchi_core::agent::Agent;
 use codogotchi_core::event::EventDetails;
 use codogotchi_core::event::EventKind::{Interrupted, Prompt, ToolStarted, TurnEnded, TurnFailed};
@@ -22,7 +21,12 @@ const MOST_READ: u64 = 64 << 10;
 pub(crate) fn read_into(details: &mut EventDetails, home: &Home, agent: Agent) {
     let (Some(format), Some(path)) = (agent.spec().session_files, details.transcript.as_deref()) else { return };
     let config = Config::load(home).0;
-    let Some(bytes) = config.follows(agent).then(|| last_bytes(Path::new(path))).flatten() else { return };
+    if !config.follows(agent) {
+        return;
+    }
+    let Ok(bytes) = open_transcript(Path::new(path)).and_then(|mut file| read_end(&mut file, MOST_READ)) else {
+        return;
+    };
     let (mut reader, mut figures, now) = (LineReader::new(format), Limits::default(), Timestamp::now());
     for line in String::from_utf8_lossy(&bytes).lines().filter_map(|line| reader.read(line, &[])) {
         for record in line.records {
@@ -42,13 +46,4 @@ pub(crate) fn read_into(details: &mut EventDetails, home: &Home, agent: Agent) {
         // The agent's next reply brings them again.
         let _ = limits::add(home, agent, &figures, now);
     }
-}
-
-/// A payload names the path, so only what looks like a transcript is opened: no link, device or credential.
-fn last_bytes(path: &Path) -> Option<Vec<u8>> {
-    let is_transcript = path.is_absolute() && path.extension().is_some_and(|extension| extension == "jsonl");
-    if !is_transcript || !path.symlink_metadata().ok()?.is_file() {
-        return None;
-    }
-    read_end(&mut File::open(path).ok()?, MOST_READ).ok()
 }

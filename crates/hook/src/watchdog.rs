@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
-use std::{process, thread};
+use std::{fs, process, thread};
 
 use crate::hook_log;
 
@@ -21,7 +21,8 @@ pub(crate) fn start() {
         thread::sleep(INPUT_TIMEOUT / 2);
         HAS_NEW_INPUT.store(false, Ordering::Relaxed);
         thread::sleep(INPUT_TIMEOUT / 2);
-        if HAS_NEW_INPUT.load(Ordering::Relaxed) || HAS_ALL_INPUT.load(Ordering::Relaxed) {
+        // Asked first: a main thread that sleeps has noted all that it has read.
+        if is_main_thread_held_up() || HAS_NEW_INPUT.load(Ordering::Relaxed) || HAS_ALL_INPUT.load(Ordering::Relaxed) {
             thread::sleep(WORK_TIMEOUT);
             if IS_STOPPED.load(Ordering::Relaxed) {
                 return;
@@ -32,6 +33,14 @@ pub(crate) fn start() {
         }
         process::exit(0);
     });
+}
+
+/// On a busy machine the payload can be there in time while the main thread still waits for a processor or the disk.
+///
+/// Only Linux says so. A thread that waits for input has the state `S`.
+fn is_main_thread_held_up() -> bool {
+    let Ok(stat) = fs::read_to_string("/proc/self/stat") else { return false };
+    stat.rsplit_once(") ").is_some_and(|(_name, fields)| !fields.starts_with('S'))
 }
 
 /// For a hook that waits for an answer, once something else is sure to end it.

@@ -51,16 +51,17 @@ pub fn serve(home: Home, mut input: impl Read + Send + 'static, mut output: impl
             (&sent.sessions, &sent.gate, sent_names) != (&state.sessions, &state.gate, &names)
         });
         if has_changed || !extra_lines.is_empty() || heartbeat_at <= Instant::now() {
-            let line = if has_changed {
+            let mut lines = if has_changed {
                 let (state, names) = sent.insert((state, names));
                 Message::State(state.clone()).line_with_names(names)
             } else {
                 Message::Beat.line()
-            } + &extra_lines;
-            output.write_all(line.as_bytes())?;
+            };
+            lines.push_str(&extra_lines);
+            output.write_all(lines.as_bytes())?;
             output.flush()?;
             heartbeat_at = Instant::now() + HEARTBEAT;
-            thread::sleep(PAUSE.max(PAUSE_PER_BYTE * line.len() as u32));
+            thread::sleep(PAUSE.max(PAUSE_PER_BYTE * lines.len() as u32));
         }
         let until_heartbeat = heartbeat_at.saturating_duration_since(Instant::now());
         let until_change = next_change.map(|at| at.duration_since(Timestamp::now()).try_into().unwrap_or_default());

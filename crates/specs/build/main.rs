@@ -1,10 +1,9 @@
 //! Turns `agents/*.toml` into the `Agent` enum and code that makes each spec, so that the hook parses none of them.
 
 mod built_in;
-#[allow(unused_imports)]
 #[path = "../src/load/mod.rs"]
 mod load;
-// The library's own types, of which this script needs only some methods.
+// A build script cannot use its own library, so it compiles these files again. It needs only a part of them.
 #[allow(dead_code, unused_imports)]
 #[path = "../src/spec/mod.rs"]
 mod spec;

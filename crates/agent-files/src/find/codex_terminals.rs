@@ -95,22 +95,23 @@ pub(super) fn assign(threads: &[Thread], terminals: &[Terminal]) -> Vec<Owner> {
             }
         }
     }
-    let remaining =
-        |thread: &Thread| {
-            // After `/new` a terminal has two threads for a while. To call one closed in error would hide its requests.
-            let sharer = terminals.iter().filter(|it| it.may_show(thread) && it.started_before(thread));
-            match sharer.max_by_key(|terminal| terminal.started_at) {
-                _ if !thread.may_have_terminal => Owner::Other,
-                Some(terminal)
-                    if thread.earlier_terminal.as_ref().is_none_or(|earlier| *earlier == terminal.process) =>
-                {
-                    if thread.is_from_terminal { Owner::Terminal(terminal.process.clone()) } else { Owner::Other }
-                }
-                _ if thread.is_from_terminal => Owner::Closed,
-                _ => Owner::Other,
-            }
-        };
-    owners.into_iter().zip(threads).map(|(owner, thread)| owner.unwrap_or_else(|| remaining(thread))).collect()
+    let owners = owners.into_iter().zip(threads);
+    owners.map(|(owner, thread)| owner.unwrap_or_else(|| owner_of_leftover(thread, terminals))).collect()
+}
+
+/// For a thread that has got no terminal of its own.
+fn owner_of_leftover(thread: &Thread, terminals: &[Terminal]) -> Owner {
+    if !thread.may_have_terminal || !thread.is_from_terminal {
+        return Owner::Other;
+    }
+    // After `/new` a terminal has two threads for a while. To call one closed in error would hide its requests.
+    let fitting = terminals.iter().filter(|terminal| terminal.may_show(thread) && terminal.started_before(thread));
+    match fitting.max_by_key(|terminal| terminal.started_at) {
+        Some(terminal) if thread.earlier_terminal.as_ref().is_none_or(|earlier| *earlier == terminal.process) => {
+            Owner::Terminal(terminal.process.clone())
+        }
+        _ => Owner::Closed,
+    }
 }
 
 /// Whether it has had no terminal yet, and may be a terminal's.

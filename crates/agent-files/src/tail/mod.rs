@@ -7,7 +7,7 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use codogotchi_agents::ShellRule;
-use codogotchi_agents::records::{Header, LineReader};
+use codogotchi_agents::records::{Header, LineReader, open_transcript};
 use codogotchi_core::event::EventKind;
 use codogotchi_core::session::{Record, Source, Transcript};
 use codogotchi_files::read_part;
@@ -64,20 +64,10 @@ pub(crate) fn modified_at(metadata: &Metadata) -> Timestamp {
     metadata.modified().ok().and_then(|time| time.try_into().ok()).unwrap_or_default()
 }
 
-/// A hook's payload names the path, so only what looks like a transcript is opened: no link, device or credential.
-pub(crate) fn open(path: &Path) -> io::Result<File> {
-    let is_transcript = path.is_absolute() && path.extension().is_some_and(|extension| extension == "jsonl");
-    if is_transcript && path.symlink_metadata()?.is_file() {
-        File::open(path)
-    } else {
-        Err(io::ErrorKind::InvalidInput.into())
-    }
-}
-
 /// `None` until the first line is whole.
 pub(crate) fn read_header(path: &Path, format: FileFormat) -> Option<Header> {
     let mut line = Vec::new();
-    BufReader::new(open(path).ok()?.take(LONGEST_LINE)).read_until(b'\n', &mut line).ok()?;
+    BufReader::new(open_transcript(path).ok()?.take(LONGEST_LINE)).read_until(b'\n', &mut line).ok()?;
     line.ends_with(b"\n").then(|| Header::read(format, &String::from_utf8_lossy(&line)))
 }
 
@@ -122,7 +112,7 @@ impl Tail {
     }
 
     fn try_read(&mut self, rules: &[ShellRule]) -> io::Result<()> {
-        let file = &mut open(&self.path)?;
+        let file = &mut open_transcript(&self.path)?;
         let version = Version::of(&file.metadata()?);
         if let Some(progress) = &mut self.progress {
             if progress.version == version {

@@ -119,11 +119,11 @@ fn only_what_looks_like_a_transcript_is_opened() {
     let rollout = Rollout::holding("");
     let credential = rollout.folder.path().join("auth.json");
     fs::write(&credential, "{}").unwrap();
-    assert!(open(rollout.tail.path()).is_ok() && open(&credential).is_err());
+    assert!(open_transcript(rollout.tail.path()).is_ok() && open_transcript(&credential).is_err());
     #[cfg(unix)]
     {
         let link = rollout.folder.path().join("link.jsonl");
         std::os::unix::fs::symlink(&credential, &link).unwrap();
-        assert!(open(&link).is_err());
+        assert!(open_transcript(&link).is_err());
     }
 }

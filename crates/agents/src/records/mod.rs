@@ -11,6 +11,9 @@ mod gemini;
 mod usage;
 
 use std::cell::{Cell, RefCell};
+use std::fs::File;
+use std::io;
+use std::path::Path;
 
 pub use claude_registry::{RegistryEntry, RegistryError};
 pub use codex::title as codex_title;
@@ -27,6 +30,16 @@ use crate::json::Json;
 use crate::request::request_text;
 use crate::shell::ShellRule;
 use crate::tools;
+
+/// A hook's payload names the path, so only what looks like a transcript is opened: no link, device or credential.
+pub fn open_transcript(path: &Path) -> io::Result<File> {
+    let is_transcript = path.is_absolute() && path.extension().is_some_and(|extension| extension == "jsonl");
+    if is_transcript && path.symlink_metadata()?.is_file() {
+        File::open(path)
+    } else {
+        Err(io::ErrorKind::InvalidInput.into())
+    }
+}
 
 /// What a line that is understood says, which is often nothing.
 #[derive(Debug, Clone, PartialEq, Eq)]

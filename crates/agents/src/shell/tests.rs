@@ -355,7 +355,7 @@ proptest! {
 
 #[test]
 fn the_manuals_examples_are_right() {
-    let manual = include_str!("../../../../docs/agents.md");
+    let manual = include_str!("../../../../docs/status.md");
     let table = manual.split_once("| Activity | Examples |").unwrap().1.split_once("\n\n").unwrap().0;
     let rows = table.lines().skip(2).map(|row| row.split('`').skip(1).step_by(2).collect::<Vec<_>>());
     let rows: Vec<_> = rows.map(|cells| (cells[0].parse().unwrap(), cells[1..].join("\n"))).collect();

@@ -1,3 +1,5 @@
+//! Texts and answers among several open requests, with a set clock.
+
 use std::sync::mpsc::{self, Receiver};
 
 use codogotchi_core::activity::Activity;

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
 
-use super::newline;
+use super::{line_start, newline, replaced};
 
 const BLANKS: [char; 4] = [' ', '\t', '\r', '\n'];
 
@@ -52,14 +52,14 @@ impl<'a> Container<'a> {
 
     /// The whole text with this container replaced.
     pub fn replaced(&self, source: &str) -> String {
-        [&self.text[..self.span.start], source, &self.text[self.span.end..]].concat()
+        replaced(self.text, self.span.clone(), source)
     }
 
     /// The whole text with one item replaced.
     pub fn with_item(&self, index: usize, value: &Value) -> String {
         let item = &self.items[index];
         let indent = self.text[item.clone()].contains('\n').then(|| self.indent_at(item.start));
-        [&self.text[..item.start], &self.print(None, value, indent), &self.text[item.end..]].concat()
+        replaced(self.text, item.clone(), &self.print(None, value, indent))
     }
 
     /// The whole text with one more item at the end, laid out like its neighbours.
@@ -129,7 +129,7 @@ impl<'a> Container<'a> {
 
     /// The white space that begins the line of this offset.
     fn indent_at(&self, offset: usize) -> &'a str {
-        let line = &self.text[self.text[..offset].rfind('\n').map_or(0, |end| end + 1)..offset];
+        let line = &self.text[line_start(self.text, offset)..offset];
         &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
     }
 

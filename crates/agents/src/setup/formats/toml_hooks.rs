@@ -100,15 +100,12 @@ pub(super) fn install(before: &str, key: &str, entries: &[Entry]) -> Result<Stri
             event_of(handler).is_some() && (is_repeat || entries.iter().all(|entry| entry.handler != *handler))
         };
         let Some(index) = (0..list.items.len()).rfind(is_unwanted) else { break };
-        text = without(&text, &list, index).filter(|text| others_in(text, key).as_ref() == Ok(&others)).ok_or_else(
-            || {
-                syntax_error(
-                    &text,
-                    list.items[index].span.start,
-                    "this hook of ours has been added to; remove it by hand",
-                )
-            },
-        )?;
+        let Some(shorter) = without(&text, &list, index).filter(|text| others_in(text, key).as_ref() == Ok(&others))
+        else {
+            let message = "this hook of ours has been added to; remove it by hand";
+            return Err(syntax_error(&text, list.items[index].span.start, message));
+        };
+        text = shorter;
     }
     for entry in entries {
         let list = read_list(&text, key)?;
