@@ -1,6 +1,7 @@
 //! The row of marks, one for each session. Each has a shape of its own, so that none depends on its colour.
 
 use codogotchi_core::geometry::{Logical, Point, Rect, point2, rect, size2, vec2};
+use codogotchi_core::history::Stage;
 use codogotchi_core::overview::SessionState;
 
 use crate::canvas::{Canvas, Picture};
@@ -35,6 +36,19 @@ impl From<SessionState> for Mark {
             SessionState::Working => Self::Working,
             SessionState::Quiet => Self::Quiet,
             SessionState::Resting => Self::Resting,
+        }
+    }
+}
+
+impl From<Stage> for Mark {
+    fn from(stage: Stage) -> Self {
+        match stage {
+            Stage::Asked => Self::Waiting,
+            Stage::Failed => Self::Failed,
+            Stage::Finished => Self::Done,
+            Stage::Vanished => Self::Quiet,
+            Stage::Working => Self::Working,
+            Stage::Interrupted | Stage::Idle => Self::Resting,
         }
     }
 }

@@ -1,7 +1,6 @@
 //! "While you were away": the part of the card that lists outcomes whose sessions are gone.
 
 use codogotchi_core::geometry::{Logical, Rect, point2};
-use codogotchi_core::history::Stage;
 use codogotchi_core::overview::{AWAY_HEADING, MissedRow};
 
 use crate::canvas::Canvas;
@@ -46,7 +45,7 @@ impl Missed {
         let baseline = |number: usize| area.min_y() + HEADING_HEIGHT + 14.5 + ROW_HEIGHT * number as f32;
         for (number, row) in self.rows.iter().enumerate() {
             let y = baseline(number);
-            mark(row.stage).draw(canvas, point2(left + 7.0, y - 4.0), true);
+            Mark::from(row.stage).draw(canvas, point2(left + 7.0, y - 4.0), true);
             let age = typesetter.line(&row.age, SMALL_TEXT_SIZE, 60.0, scale);
             typesetter.draw(canvas, &age, point2(right - age.width(), y), QUIET_TEXT);
             // The name gives way to the outcome.
@@ -60,14 +59,5 @@ impl Missed {
             let line = typesetter.line(more, SMALL_TEXT_SIZE, area.width() - TEXT_INDENT, scale);
             typesetter.draw(canvas, &line, point2(left + TEXT_INDENT, baseline(self.rows.len())), QUIET_TEXT);
         }
-    }
-}
-
-fn mark(stage: Stage) -> Mark {
-    match stage {
-        Stage::Asked => Mark::Waiting,
-        Stage::Failed => Mark::Failed,
-        Stage::Finished => Mark::Done,
-        _ => Mark::Quiet,
     }
 }

@@ -6,6 +6,7 @@ mod advice;
 mod atlas;
 pub mod author;
 mod base_sheet;
+mod checksum;
 mod deprecated;
 mod error;
 mod extra_images;

@@ -1,4 +1,4 @@
-//! The most that a pet or a sound pack may hold. `docs/pets.md` and `docs/alerts.md` list these.
+//! The most that a pet or a sound pack may hold. `docs/pet-format.md` and `docs/alerts.md` list these.
 
 pub(crate) const MIB: u64 = 1 << 20;
 

@@ -20,7 +20,7 @@ pub enum Event {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(windows, allow(dead_code, reason = "Windows suspends no program"))]
+#[cfg_attr(windows, expect(dead_code, reason = "Windows suspends no program"))]
 pub enum TtyEvent {
     Resized,
     Suspend,

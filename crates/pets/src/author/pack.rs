@@ -3,7 +3,6 @@
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 
-use sha2::{Digest, Sha256};
 use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
@@ -11,10 +10,10 @@ use zip::{CompressionMethod, DateTime, System, ZipWriter};
 use super::output::write_together;
 use crate::error::{Fault, PetError};
 use crate::install::{NeededFiles, leaves_file_out};
-use crate::limits;
 use crate::package::file_name;
 use crate::pet::Pet;
 use crate::validate::{Profile, Report, validate};
+use crate::{checksum, limits};
 
 /// They travel with the art. pi-sprite would refuse one without an extension.
 const LICENCES: [&str; 2] = ["LICENSE.txt", "LICENSE.md"];
@@ -47,7 +46,7 @@ pub fn pack(folder: &Path, zip: &Path, profile: Profile) -> Result<(Report, Opti
         needed.add(&pet, name, limits::MANIFEST_BYTES)?;
     }
     let bytes = archive(&needed).map_err(|error| PetError::writing(zip, error))?;
-    let sha256: String = Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+    let sha256 = checksum::sha256(&bytes);
     let checksum_file = zip.with_added_extension("sha256");
     let line = format!("{sha256}  {}\n", file_name(zip));
     write_together(&vec![(zip.to_owned(), bytes), (checksum_file.clone(), line.into_bytes())])?;

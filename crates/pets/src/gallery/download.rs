@@ -68,18 +68,18 @@ impl Galleries {
         library.install(package, &manifest_name, keys)
     }
 
-    /// Its idle row, as large as fits in `room`. Nothing of it is stored.
+    /// Its idle row, as large as fits in `room`. Nothing of it is written to disk.
     pub fn preview(&self, pet: &GalleryPet, room: Size<u32, Sheet>) -> Result<Option<RowPreview>, PetError> {
-        let sheet = self.sheet(pet, limits::PREVIEW_BYTES, drop)?;
-        if sheet.pixels() > limits::PREVIEW_PIXELS {
-            return Err(PetError::new(
-                Fault::Limit,
-                sheet.path,
-                "it is too large for a preview",
-                "add the pet to see it",
-            ));
-        }
-        let package = package_of(pet, [(SheetKind::Codex.file_name().to_owned(), sheet.bytes.into_owned())]);
+        let fetch = || {
+            let sheet = self.sheet(pet, limits::PREVIEW_BYTES, drop)?;
+            if sheet.pixels() > limits::PREVIEW_PIXELS {
+                let cause = "it is too large for a preview";
+                return Err(PetError::new(Fault::Limit, sheet.path, cause, "add the pet to see it"));
+            }
+            Ok(sheet.bytes.into_owned())
+        };
+        let sheet = self.recent_sheets.get_or_fetch(&pet.selector(), fetch)?;
+        let package = package_of(pet, [(SheetKind::Codex.file_name().to_owned(), sheet)]);
         Pet::new(package, Manifest::default()).preview_idle(room)
     }
 

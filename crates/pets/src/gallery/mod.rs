@@ -4,15 +4,18 @@ mod cache;
 mod client;
 mod download;
 mod index;
+mod recent_sheets;
 mod search;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 
 use crate::error::{Fault, PetError};
 use client::Client;
 pub use index::parse as parse_index;
+use recent_sheets::RecentSheets;
 pub use search::{SearchText, SearchWords};
 
 codogotchi_core::named_enum! {
@@ -104,11 +107,12 @@ pub struct Index {
 pub struct Galleries {
     client: Client,
     cache_folder: PathBuf,
+    recent_sheets: Arc<RecentSheets>,
 }
 
 impl Galleries {
     pub fn new(cache_folder: PathBuf) -> Self {
-        Self { client: Client::new(), cache_folder }
+        Self { client: Client::new(), cache_folder, recent_sheets: Arc::default() }
     }
 
     /// `words` and `page`, which counts from 1, matter only to a paged gallery. The others list all their pets.

@@ -18,7 +18,7 @@ use crate::image_file::ImageFile;
 use crate::library::{Library, LibraryEntry, Origin, unknown_pet_error};
 use crate::limits::{self, in_mib};
 use crate::manifest::Manifest;
-use crate::package::{MANIFEST_NAMES, Package, SingleFile, file_name, locate};
+use crate::package::{LoneSheet, MANIFEST_NAMES, Package, SingleFile, file_name, locate};
 use crate::pet::Pet;
 use crate::picture::Pictures;
 pub use download::Progress;
@@ -66,10 +66,16 @@ impl Library {
     }
 
     fn add_file(&self, file: SingleFile) -> Result<Installed, PetError> {
-        if let Some(pictures) = Pictures::in_file(&file)? {
-            return self.add_pictures(pictures);
-        }
-        let (package, manifest_name) = Package::in_file(file)?.with_manifest_name()?;
+        let package = if image::guess_format(&file.start()?).is_ok() {
+            let image_file = file.read_image()?;
+            match LoneSheet::unless_picture(file, &image_file)? {
+                Some(sheet) => Package::Sheet(sheet),
+                None => return self.add_pictures(Pictures::in_file(&image_file)?),
+            }
+        } else {
+            Package::in_file(file)?
+        };
+        let (package, manifest_name) = package.with_manifest_name()?;
         self.install(package, &manifest_name, Object::new())
     }
 

@@ -10,9 +10,9 @@ use serde_json::json;
 use super::{MANIFEST_NAMES, SingleFile, file_name};
 use crate::error::{Fault, PetError};
 use crate::grid::{COLUMNS, Grid, V1_ROWS, same_shape, size_text};
+use crate::id;
 use crate::image_file::ImageFile;
 use crate::sheets::SheetKind;
-use crate::{id, limits};
 
 #[derive(Debug)]
 pub struct LoneSheet {
@@ -26,16 +26,29 @@ pub struct LoneSheet {
 }
 
 impl LoneSheet {
-    pub fn open(file: SingleFile) -> Result<Self, PetError> {
+    /// `None` for a picture: an image that is neither a sheet nor a failed attempt at one.
+    pub fn unless_picture(file: SingleFile, image_file: &ImageFile) -> Result<Option<Self>, PetError> {
+        let is_named_as_sheet = SheetKind::of_file(&file.label).is_some();
+        if !is_named_as_sheet && image_file.frames > 1 {
+            return Ok(None);
+        }
+        match Self::new(file, image_file) {
+            Ok(sheet) => Ok(Some(sheet)),
+            Err(error) if is_named_as_sheet || is_sheet_of_wrong_height(image_file) => Err(error),
+            Err(_) => Ok(None),
+        }
+    }
+
+    /// `image_file` is what `file` holds.
+    pub fn new(file: SingleFile, image_file: &ImageFile) -> Result<Self, PetError> {
         let kind = SheetKind::of_file(&file.label);
         if kind.is_some_and(|kind| kind != SheetKind::Codex) {
             let remedy = "put it in the folder of the pet that it belongs to";
             return Err(PetError::new(Fault::FileType, &file.label, "it is one of a pet's optional sheets", remedy));
         }
-        let image_file = ImageFile::new(file.label.clone(), file.read(limits::FILE_BYTES)?.into())?;
-        let grid = base_grid(&image_file)?;
+        let grid = base_grid(image_file)?;
         let name = match kind {
-            Some(_) => name_by_place(&image_file),
+            Some(_) => name_by_place(image_file),
             None => file.label.file_stem().unwrap_or_default().to_string_lossy().into_owned(),
         };
         let sheet = format!("spritesheet.{}", image_file.format.extensions_str()[0]);
@@ -67,16 +80,11 @@ impl LoneSheet {
     }
 }
 
-/// Whether it is a sheet, or a failed attempt at one. Any other image is a picture.
-pub fn is_meant_as_sheet(image_file: &ImageFile) -> bool {
+fn is_sheet_of_wrong_height(image_file: &ImageFile) -> bool {
     let size = image_file.size;
     let is_nearly_standard =
         size.width == COLUMNS * STANDARD_CELL.width && size.height > (V1_ROWS - 1) * STANDARD_CELL.height;
-    let is_drawn_as_sheet = || match base_grid(image_file) {
-        Ok(_) => true,
-        Err(_) => is_nearly_standard && image_file.decode().is_ok_and(|image| has_clear_gaps(&image, STANDARD_CELL)),
-    };
-    SheetKind::of_file(&image_file.path).is_some() || (image_file.frames == 1 && is_drawn_as_sheet())
+    is_nearly_standard && image_file.decode().is_ok_and(|image| has_clear_gaps(&image, STANDARD_CELL))
 }
 
 /// Whether the art keeps away from the lines between cells of this size, as one large cut-out does not.

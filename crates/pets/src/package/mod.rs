@@ -23,8 +23,7 @@ pub use archive::Archive;
 pub use contents::Contents;
 pub use in_memory::InMemory;
 pub use inventory::Item;
-use lone_sheet::LoneSheet;
-pub use lone_sheet::is_meant_as_sheet;
+pub use lone_sheet::LoneSheet;
 pub use search::locate;
 pub use single_file::SingleFile;
 
@@ -55,7 +54,8 @@ impl Package {
         if file_type::is_zip(&start) {
             Archive::open(file, &PET).map(Self::Zip)
         } else if image::guess_format(&start).is_ok() {
-            LoneSheet::open(file).map(Self::Sheet)
+            let image_file = file.read_image()?;
+            LoneSheet::new(file, &image_file).map(Self::Sheet)
         } else {
             Err(file_type::wrong_type(&file.label, &start, "a zip, a sheet or a picture"))
         }

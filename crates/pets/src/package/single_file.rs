@@ -5,6 +5,8 @@ use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::error::PetError;
+use crate::image_file::ImageFile;
+use crate::limits;
 
 #[derive(Debug)]
 pub struct SingleFile {
@@ -58,6 +60,10 @@ impl SingleFile {
 
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, PetError> {
         self.read_from(self.open(limit)?.take(limit))
+    }
+
+    pub fn read_image(&self) -> Result<ImageFile, PetError> {
+        ImageFile::new(self.label.clone(), self.read(limits::FILE_BYTES)?.into())
     }
 
     fn read_from(&self, mut reader: impl Read) -> Result<Vec<u8>, PetError> {

@@ -15,8 +15,7 @@ use serde_json::json;
 
 use crate::error::{Fault, PetError};
 use crate::image_file::ImageFile;
-use crate::package::{InMemory, MANIFEST_NAMES, Package, SingleFile, absolute, file_name};
-use crate::package::{is_left_by_file_manager, is_meant_as_sheet};
+use crate::package::{InMemory, MANIFEST_NAMES, Package, SingleFile, absolute, file_name, is_left_by_file_manager};
 use crate::sheets::SheetKind;
 use crate::{id, limits};
 use figure::Figure;
@@ -32,19 +31,11 @@ pub struct Pictures {
 }
 
 impl Pictures {
-    /// `None` if the file is a sheet, or no image at all.
-    pub fn in_file(file: &SingleFile) -> Result<Option<Self>, PetError> {
-        if image::guess_format(&file.start()?).is_err() {
-            return Ok(None);
-        }
-        let image_file = read(file)?;
-        if is_meant_as_sheet(&image_file) {
-            return Ok(None);
-        }
-        let name = file.label.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    pub fn in_file(image_file: &ImageFile) -> Result<Self, PetError> {
+        let name = image_file.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let mut warnings = Vec::new();
-        let figures = BTreeMap::from([(IDLE, Figure::new(&image_file, &mut warnings)?)]);
-        Ok(Some(Self { label: file.label.clone(), name, figures, warnings }))
+        let figures = BTreeMap::from([(IDLE, Figure::new(image_file, &mut warnings)?)]);
+        Ok(Self { label: image_file.path.clone(), name, figures, warnings })
     }
 
     /// `None` if no picture in it is named for a state.
@@ -58,7 +49,7 @@ impl Pictures {
                     warnings.push(PetError::new(Fault::Duplicate, path, cause, "keep one of them"));
                 }
                 Some(state) => {
-                    figures.insert(state, Figure::new(&read(&SingleFile::at(&path))?, &mut warnings)?);
+                    figures.insert(state, Figure::new(&SingleFile::at(&path).read_image()?, &mut warnings)?);
                 }
                 None => {
                     let names: Vec<_> = STATES.iter().map(|state| state.name).collect();
@@ -98,10 +89,6 @@ impl Pictures {
         files.insert(MANIFEST_NAMES[0].to_owned(), format!("{manifest:#}\n").into_bytes());
         Ok((Package::InMemory(InMemory { label, name, files }), warnings))
     }
-}
-
-fn read(file: &SingleFile) -> Result<ImageFile, PetError> {
-    ImageFile::new(file.label.clone(), file.read(limits::FILE_BYTES)?.into())
 }
 
 /// In the order of their names. None, if a sheet lies among them: then a manifest is what the folder lacks.

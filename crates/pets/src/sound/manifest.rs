@@ -4,14 +4,14 @@ use std::path::Path;
 
 use codogotchi_core::alert::AlertKind;
 use codogotchi_core::text::shortened;
-use codogotchi_files::json::{Object, parse_object};
-use codogotchi_files::{FileError, plain_text};
+use codogotchi_files::json::Object;
+use codogotchi_files::plain_text;
 use serde_json::Value;
 
 use super::{MANIFEST_NAME, PACK};
 use crate::error::{Fault, PetError};
-use crate::image_file::file_type;
 use crate::limits;
+use crate::manifest::parse_json;
 use crate::package::Package;
 
 const LONGEST_NAME: usize = 64;
@@ -50,10 +50,7 @@ impl Manifest {
             PetError::new(Fault::Missing, package.path_of(MANIFEST_NAME), "there is no such file", remedy)
         })?;
         let (file, bytes) = (package.path_of(&name), package.read(&name, limits::MANIFEST_BYTES)?);
-        let object = parse_object(&bytes).map_err(|error| {
-            file_type::known_wrong_type(&file, &bytes).unwrap_or_else(|| FileError::new(&file, error).into())
-        })?;
-        Self::parse(&file, &object)
+        Self::parse(&file, &parse_json(&file, &bytes)?)
     }
 
     fn parse(file: &Path, object: &Object) -> Result<Self, PetError> {

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use codogotchi_core::alert::AlertKind;
-use sha2::{Digest, Sha256};
 
 use super::manifest::{Manifest, Sound, category};
 use super::{Audio, MANIFEST_NAME, PACK};
+use crate::checksum;
 use crate::error::{Fault, PetError};
 use crate::image_file::file_type;
 use crate::limits::{self, in_mib};
@@ -140,8 +140,7 @@ impl SoundPack {
         }
         let bytes = package.read(&name, limits::SOUND_BYTES)?.into_owned();
         let audio = Audio::decode(&path, &bytes)?;
-        let sum = || Sha256::digest(&bytes).iter().map(|byte| format!("{byte:02x}")).collect::<String>();
-        if sound.sha256.as_ref().is_some_and(|stated| *stated != sum()) {
+        if sound.sha256.as_ref().is_some_and(|stated| *stated != checksum::sha256(&bytes)) {
             let cause = "its SHA-256 is not the one that the manifest gives";
             return Err(PetError::new(Fault::Damaged, path, cause, "download the pack again, or correct the manifest"));
         }

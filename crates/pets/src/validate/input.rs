@@ -1,8 +1,6 @@
 //! Opens the pet or the lone image to validate. A broken manifest does not stop the images from being checked too.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use codogotchi_files::json::Object;
@@ -14,7 +12,7 @@ use crate::error::Fault;
 use crate::image_file::{ImageFile, file_type};
 use crate::limits;
 use crate::manifest::{Manifest, parse_json};
-use crate::package::{MANIFEST_NAMES, Package, file_name, locate};
+use crate::package::{MANIFEST_NAMES, Package, SingleFile, file_name, locate};
 use crate::pet::Pet;
 use crate::sheets::{OptionalSheet, SheetKind};
 
@@ -96,9 +94,6 @@ impl Input {
 
 fn is_lone_image(path: &Path) -> bool {
     let has_extension = |wanted| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted));
-    let is_zip = || {
-        let mut start = [0; 4];
-        File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && file_type::is_zip(&start)
-    };
+    let is_zip = || SingleFile::at(path).start().is_ok_and(|start| file_type::is_zip(&start));
     path.is_file() && !has_extension("json") && !has_extension("zip") && !is_zip()
 }

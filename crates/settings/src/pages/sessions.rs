@@ -1,6 +1,6 @@
 //! Sessions: the live list and the history. Requests are answered only in the pet's own process.
 
-use codogotchi_core::history::{HistoryEvent, Stage};
+use codogotchi_core::history::HistoryEvent;
 use codogotchi_core::overview::{Ages, CardEntry, HistoryWords, Overview};
 use codogotchi_core::session::SessionKey;
 use codogotchi_core::text::titled;
@@ -106,7 +106,7 @@ impl SessionsPage {
             divider(ui, 1);
             row(
                 ui,
-                |ui| two_lines(ui, mark_of(step.stage), &title, &detail),
+                |ui| two_lines(ui, step.stage.into(), &title, &detail),
                 |ui| {
                     if is_live(overview, &step.key) {
                         self.button(ui, "Go there", &title, Action::Jump(Selection::Key(step.key.clone())));
@@ -164,14 +164,4 @@ fn offer_more(ui: &mut Ui, what: &str, left_out: usize, more: &mut usize) {
 
 fn is_live(overview: &Overview, key: &SessionKey) -> bool {
     overview.sessions().iter().any(|session| session.key() == key)
-}
-
-fn mark_of(stage: Stage) -> Mark {
-    match stage {
-        Stage::Asked => Mark::Waiting,
-        Stage::Finished => Mark::Done,
-        Stage::Failed | Stage::Vanished => Mark::Failed,
-        Stage::Working => Mark::Working,
-        Stage::Interrupted | Stage::Idle => Mark::Resting,
-    }
 }

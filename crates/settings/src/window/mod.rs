@@ -40,7 +40,7 @@ impl SettingsError {
 }
 
 /// What other threads have for the window.
-enum News {
+enum ThreadEvent {
     RepaintAt(Instant),
     Raise(Raise),
     Wish(Wish),
@@ -49,11 +49,11 @@ enum News {
 }
 
 #[derive(Clone)]
-struct NewsSender(Sender<News>, EventLoopProxy);
+struct EventSender(Sender<ThreadEvent>, EventLoopProxy);
 
-impl NewsSender {
-    fn send(&self, news: News) {
-        let _ = self.0.send(news);
+impl EventSender {
+    fn send(&self, event: ThreadEvent) {
+        let _ = self.0.send(event);
         self.1.wake_up();
     }
 }
@@ -70,20 +70,20 @@ pub fn run(home: Home, instance: SettingsInstance, page: Page) -> Result<(), Set
         builder.with_activation_policy(ActivationPolicy::Regular);
     }
     let event_loop = builder.build().map_err(|_| SettingsError::no_window("there is no display"))?;
-    let (sender, news) = mpsc::channel();
-    let sender = NewsSender(sender, event_loop.create_proxy());
+    let (sender, events) = mpsc::channel();
+    let sender = EventSender(sender, event_loop.create_proxy());
     let (for_requests, for_wishes) = (sender.clone(), sender.clone());
     task::spawn(move || {
         loop {
             thread::sleep(LOOK_FOR_REQUESTS_EVERY);
             if let Some(raise) = instance.take_request() {
-                for_requests.send(News::Raise(raise));
+                for_requests.send(ThreadEvent::Raise(raise));
             }
         }
     });
-    let _appearance = AppearanceWatcher::start(move |wish| for_wishes.send(News::Wish(wish)));
+    let _appearance = AppearanceWatcher::start(move |wish| for_wishes.send(ThreadEvent::Wish(wish)));
     let failure = Rc::new(RefCell::new(None));
-    let handler = Handler { home, page, sender, news, window: None, failure: Rc::clone(&failure) };
+    let handler = Handler { home, page, sender, events, window: None, failure: Rc::clone(&failure) };
     event_loop.run_app(handler).map_err(SettingsError::no_window)?;
     failure.take().map_or(Ok(()), Err)
 }
@@ -91,8 +91,8 @@ pub fn run(home: Home, instance: SettingsInstance, page: Page) -> Result<(), Set
 struct Handler {
     home: Home,
     page: Page,
-    sender: NewsSender,
-    news: Receiver<News>,
+    sender: EventSender,
+    events: Receiver<ThreadEvent>,
     window: Option<OpenWindow>,
     failure: Rc<RefCell<Option<SettingsError>>>,
 }
@@ -123,7 +123,7 @@ impl ApplicationHandler for Handler {
 
     fn about_to_wait(&mut self, event_loop: &dyn ActiveEventLoop) {
         let Some(window) = &mut self.window else { return };
-        self.news.try_iter().for_each(|news| window.take_in(news));
+        self.events.try_iter().for_each(|event| window.take_in(event));
         event_loop.set_control_flow(window.ask_for_frame_if_due().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 }

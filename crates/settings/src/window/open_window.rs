@@ -17,7 +17,7 @@ use winit::window::{ImeCapabilities, ImeEnableRequest, ImeRequest, ImeRequestDat
 use super::dropping::Dropping;
 use super::graphics::Graphics;
 use super::input::Input;
-use super::{News, NewsSender, SettingsError};
+use super::{EventSender, SettingsError, ThreadEvent};
 use crate::app::SettingsApp;
 
 const TITLE: &str = "codogotchi settings";
@@ -49,21 +49,21 @@ impl OpenWindow {
         event_loop: &dyn ActiveEventLoop,
         home: Home,
         page: Page,
-        news: &NewsSender,
+        sender: &EventSender,
     ) -> Result<Self, SettingsError> {
         let window: Arc<dyn Window> =
             event_loop.create_window(attributes(event_loop)).map_err(SettingsError::no_window)?.into();
-        let (for_reader, for_actions, for_repaints) = (news.clone(), news.clone(), news.clone());
+        let (for_reader, for_actions, for_repaints) = (sender.clone(), sender.clone(), sender.clone());
         let screen_reader = WindowAdapter::attach(
             &window,
-            move || for_reader.send(News::ScreenReader),
-            move |request| for_actions.send(News::ReaderAction(request)),
+            move || for_reader.send(ThreadEvent::ScreenReader),
+            move |request| for_actions.send(ThreadEvent::ReaderAction(request)),
         );
         let graphics = Graphics::open(event_loop, &window)?;
         let context = Context::default();
         context.set_request_repaint_callback(move |request| {
             if let Some(at) = Instant::now().checked_add(request.delay) {
-                for_repaints.send(News::RepaintAt(at));
+                for_repaints.send(ThreadEvent::RepaintAt(at));
             }
         });
         let app = SettingsApp::new(home, page, &context).map_err(SettingsError::no_window)?;
@@ -85,10 +85,10 @@ impl OpenWindow {
         })
     }
 
-    pub(super) fn take_in(&mut self, news: News) {
-        match news {
-            News::RepaintAt(at) => return self.repaint_at(at),
-            News::Raise(Raise { page }) => {
+    pub(super) fn take_in(&mut self, event: ThreadEvent) {
+        match event {
+            ThreadEvent::RepaintAt(at) => return self.repaint_at(at),
+            ThreadEvent::Raise(Raise { page }) => {
                 if let Some(page) = page {
                     self.app.show_page(page);
                 }
@@ -97,10 +97,10 @@ impl OpenWindow {
                 // Wayland lets no window raise itself.
                 self.window.request_user_attention(Some(winit::window::UserAttentionType::Informational));
             }
-            News::Wish(Wish::Dark(is_dark)) => self.input.set_dark(is_dark),
-            News::Wish(Wish::LessMotion(reduces)) => self.app.set_system_reduces_motion(reduces),
-            News::ScreenReader => self.context.enable_accesskit(),
-            News::ReaderAction(request) => self.input.push(egui::Event::AccessKitActionRequest(request)),
+            ThreadEvent::Wish(Wish::Dark(is_dark)) => self.input.set_dark(is_dark),
+            ThreadEvent::Wish(Wish::LessMotion(reduces)) => self.app.set_system_reduces_motion(reduces),
+            ThreadEvent::ScreenReader => self.context.enable_accesskit(),
+            ThreadEvent::ReaderAction(request) => self.input.push(egui::Event::AccessKitActionRequest(request)),
         }
         self.repaint_at(Instant::now());
     }

@@ -41,6 +41,8 @@ pub struct Changes {
     galleries: Galleries,
     waiting: VecDeque<Change>,
     running: Task<Result<Done, PetError>>,
+    /// The [`Change::clicked_pet`] of the one that runs.
+    running_for: Option<String>,
     progress: Arc<Mutex<Option<Progress>>>,
     is_adding: bool,
     picking: Task<Vec<PathBuf>>,
@@ -53,6 +55,7 @@ impl Changes {
             galleries,
             waiting: VecDeque::new(),
             running: Task::default(),
+            running_for: None,
             progress: Arc::default(),
             is_adding: false,
             picking: Task::default(),
@@ -65,19 +68,24 @@ impl Changes {
     }
 
     pub fn install(&mut self, pet: &GalleryPet) {
-        self.waiting.push_back(Change::Install(Box::new(pet.clone())));
+        self.queue_once(Change::Install(Box::new(pet.clone())));
     }
 
     pub fn remove(&mut self, id: &str, name: &str, is_in_use: bool) {
-        self.waiting.push_back(Change::Remove { id: id.to_owned(), name: name.to_owned(), is_in_use });
+        self.queue_once(Change::Remove { id: id.to_owned(), name: name.to_owned(), is_in_use });
     }
 
     pub fn restore(&mut self, removed: Removed, was_in_use: bool) {
         self.waiting.push_back(Change::Restore { removed, was_in_use });
     }
 
-    pub fn is_busy(&self) -> bool {
-        self.running.is_running() || !self.waiting.is_empty()
+    /// A second click on the same button adds nothing.
+    fn queue_once(&mut self, change: Change) {
+        let pet = change.clicked_pet();
+        let is_running = self.running.is_running() && self.running_for == pet;
+        if !is_running && self.waiting.iter().all(|other| other.clicked_pet() != pet) {
+            self.waiting.push_back(change);
+        }
     }
 
     /// Returns a pet that has just come into the library.
@@ -89,6 +97,7 @@ impl Changes {
             && let Some(change) = self.waiting.pop_front()
         {
             (self.is_adding, self.progress) = (matches!(change, Change::Add(_) | Change::Install(_)), Arc::default());
+            self.running_for = change.clicked_pet();
             let (library, galleries, progress) =
                 (backend.library(), self.galleries.clone(), Arc::clone(&self.progress));
             let note_progress = move |now| _ = progress.lock().map(|mut progress| progress.replace(now));
@@ -154,6 +163,15 @@ fn typed_path(typed: &str) -> PathBuf {
 }
 
 impl Change {
+    /// The pet whose button asked for it.
+    fn clicked_pet(&self) -> Option<String> {
+        match self {
+            Self::Install(pet) => Some(pet.selector()),
+            Self::Remove { id, .. } => Some(id.clone()),
+            Self::Add(_) | Self::Restore { .. } => None,
+        }
+    }
+
     fn make(self, library: &Library, galleries: &Galleries, progress: impl FnMut(Progress)) -> Result<Done, PetError> {
         Ok(match self {
             Self::Add(source) => added(library.add_named(&source, galleries, progress)?, false),

@@ -35,9 +35,9 @@ impl Detail {
         let rows = layers.iter().flat_map(|layers| layers.rows()).map(|(row, _)| row);
         let rows: Vec<_> = rows.filter(|row| row.tier != Tier::Extra).collect();
         let shown = rows.iter().position(|&row| Some(row) == self.row).unwrap_or(0);
-        let stage = tile::stage(ui);
+        let place = tile::large_preview(ui);
         if let (Some(layers), Some(&row)) = (&layers, rows.get(shown)) {
-            self.paint(ui, stage, layers, row, true, shared.previews);
+            self.paint(ui, place, layers, row, true, shared.previews);
         }
 
         heading(ui, installed.name());
@@ -112,7 +112,7 @@ fn buttons(ui: &mut Ui, installed: &InstalledPet, shared: &mut Shared) {
     if installed.listed.problem.is_none() {
         super::use_button(ui, installed, shared.backend);
     }
-    if installed.origin() == Some(Origin::Ours) && ui.button("Remove").clicked() && !shared.changes.is_busy() {
+    if installed.origin() == Some(Origin::Ours) && ui.button("Remove").clicked() {
         shared.changes.remove(&installed.listed.id, installed.name(), installed.is_in_use);
     }
 }

@@ -178,8 +178,8 @@ impl GalleryTab {
             );
             return;
         };
-        let stage = tile::stage(ui);
-        let why_no_preview = self.paint_preview(ui, stage, pet, shared.previews);
+        let place = tile::large_preview(ui);
+        let why_no_preview = self.paint_preview(ui, place, pet, shared.previews);
         heading(ui, &pet.name);
         let licence = pet.licence.as_deref().unwrap_or("none is given");
         let credits = super::credits(pet.maker.as_deref(), Some(licence));
@@ -188,9 +188,7 @@ impl GalleryTab {
         }
         named(ui, "action", |ui| match installed.with_source(&pet.selector()) {
             Some(installed) => super::use_button(ui, installed, shared.backend),
-            None if main_button(ui, "Add this pet").clicked() && !shared.changes.is_busy() => {
-                shared.changes.install(pet)
-            }
+            None if main_button(ui, "Add this pet").clicked() => shared.changes.install(pet),
             None => {}
         });
     }

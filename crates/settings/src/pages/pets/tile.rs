@@ -29,8 +29,8 @@ pub fn paint(ui: &Ui, tile: Rect, name: &str, note: &str, badge: Option<&str>) -
 }
 
 /// Makes room for the large preview, and returns where it goes.
-pub fn stage(ui: &mut Ui) -> Rect {
+pub fn large_preview(ui: &mut Ui) -> Rect {
     let (place, _) = ui.allocate_exact_size(vec2(ui.available_width(), 2.0 * PREVIEW.y + 16.0), Sense::empty());
-    ui.painter().rect_filled(place, CARD_RADIUS, Colours::of(ui).stage);
+    ui.painter().rect_filled(place, CARD_RADIUS, Colours::of(ui).behind_pet);
     Rect::from_center_size(place.center(), 2.0 * PREVIEW)
 }

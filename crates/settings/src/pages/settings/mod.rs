@@ -29,7 +29,7 @@ const CARDS: [(Key, &str); 14] = [
     (Key::Theme, "This window"),
     (Key::Motion, "The pet"),
     (Key::Visibility, "Out of the way"),
-    (Key::PetsPer, "Several pets"),
+    (Key::PetsPer, "Many pets"),
     (Key::Presenting, "The card and the bubble"),
     (Key::ShellRules, "What is followed"),
     (Key::DoNotDisturb, "Quiet"),
