@@ -20,7 +20,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use self::checks::Session;
+use self::checks::TestRun;
 use self::clock::{Clock, SystemClock};
 use self::pet::{PetProcess, ThrowAwayHome};
 pub use self::report::{Check, Finding, Report, Verdict};
@@ -36,7 +36,7 @@ pub fn run(program: &Path, limit: Duration, on_finding: &mut dyn FnMut(&Finding)
     let mut pet = PetProcess::new(&home);
     let (findings, pictures) = {
         let mut desktop = os::open(&survey);
-        Session::new(&mut *desktop, &mut pet, &clock, &survey, limit).run(on_finding)
+        TestRun::new(&mut *desktop, &mut pet, &clock, &survey, limit).run(on_finding)
     };
     if clock.is_interrupted() {
         return Err(io::Error::new(io::ErrorKind::Interrupted, "it was interrupted"));

@@ -21,7 +21,7 @@ impl TypedValueParser for AgentName {
         let name = value.to_str().filter(|name| Agent::built_in(name).is_none());
         match name.and_then(|name| UserSpecs::load_named(Home::locate().ok()?.path(), name)) {
             Some(loaded) => loaded.map_err(|error| Error::raw(ErrorKind::InvalidValue, format!("{error}\n"))),
-            None => one_of::<Agent>(Agent::NAMES.iter().copied()).parse_ref(command, argument, value),
+            None => one_of::<Agent>(Agent::NAMES).parse_ref(command, argument, value),
         }
     }
 

@@ -21,7 +21,7 @@ pub enum Command {
     /// Send a trial alert in every way that is on: sound, notification, alert_command and ntfy
     Test {
         /// What the trial says has happened
-        #[arg(default_value = "asked", value_parser = one_of::<AlertKind>(AlertKind::NAMES.iter().copied()))]
+        #[arg(default_value = "asked", value_parser = one_of::<AlertKind>(AlertKind::NAMES))]
         outcome: AlertKind,
     },
 }

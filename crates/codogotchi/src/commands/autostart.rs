@@ -1,14 +1,13 @@
 //! `autostart`: starts the pet at login, or stops doing so.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use codogotchi::advice;
 use codogotchi_engine::Action;
-use codogotchi_files::plain_text;
 use codogotchi_store::Home;
 use codogotchi_system::{AtLogin, Autostart};
 
+use super::output::{print_line, shown};
 use super::perform;
 
 #[derive(clap::Subcommand)]
@@ -31,7 +30,7 @@ pub fn run(command: Option<Command>) -> anyhow::Result<ExitCode> {
         Some(Command::Off) => _ = perform(&home, Action::StartAtLogin(false))?,
         Some(Command::Status) | None => {}
     }
-    let (location, turn_on) = (plain_text(&autostart.location().to_string_lossy()), advice::command("autostart on"));
+    let (location, turn_on) = (shown(autostart.location()), advice::command("autostart on"));
     let state = match autostart.state()? {
         AtLogin::On => format!("The pet starts at login ({location})."),
         AtLogin::Off => format!("The pet does not start at login. To change that: {turn_on}"),
@@ -39,6 +38,6 @@ pub fn run(command: Option<Command>) -> anyhow::Result<ExitCode> {
             format!("Another copy of the pet starts at login ({location}). To use this one: {turn_on}")
         }
     };
-    writeln!(io::stdout(), "{state}")?;
+    print_line(state)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use codogotchi_engine::{Action, ActionError, Outcome};
-use codogotchi_files::plain_text;
+use codogotchi_files::{plain_json, plain_text};
 use codogotchi_pets::{Library, Pet};
 use codogotchi_store::config::{self, ConfigError, Key};
 use codogotchi_store::{Config, Home};
@@ -13,6 +13,7 @@ use super::output::{fail, print_line};
 use super::{perform, pet};
 
 const WRONG_CALL: u8 = 2;
+const HIDDEN: &str = "(hidden)";
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -34,6 +35,13 @@ pub enum Command {
     },
 }
 
+#[derive(Default)]
+struct Answer {
+    lines: Vec<String>,
+    /// Of a change that was saved nonetheless.
+    problems: Vec<String>,
+}
+
 impl Command {
     pub fn run(self, home: &Home) -> anyhow::Result<ExitCode> {
         if let Self::Set { key, value } = &self {
@@ -44,11 +52,14 @@ impl Command {
                 _ => {}
             }
         }
-        let mut problems = Vec::new();
-        match self.lines(home, &mut problems) {
-            Ok(lines) => {
+        match self.answer(home) {
+            Ok(Answer { lines, problems }) => {
                 lines.iter().try_for_each(print_line)?;
-                Ok(problems.into_iter().fold(ExitCode::SUCCESS, |_, problem| fail(problem, 1)))
+                let mut code = ExitCode::SUCCESS;
+                for problem in problems {
+                    code = fail(problem, 1);
+                }
+                Ok(code)
             }
             Err(ActionError::Config(error @ (ConfigError::UnknownKey(_) | ConfigError::BadValue(_)))) => {
                 Ok(fail(error, WRONG_CALL))
@@ -57,38 +68,38 @@ impl Command {
         }
     }
 
-    /// `problems` are those of a change that was saved nonetheless.
-    fn lines(self, home: &Home, problems: &mut Vec<String>) -> Result<Vec<String>, ActionError> {
-        let mut notes = |outcome| match outcome {
-            Outcome::RequestHooksEdited(edit) => {
-                *problems = edit.problems;
-                edit.notes
-            }
-            _ => Vec::new(),
-        };
-        match self {
-            Self::Get { key } => Ok(vec![match load(home)?.get(&key)? {
+    fn answer(self, home: &Home) -> Result<Answer, ActionError> {
+        let lines = match self {
+            Self::Set { key, value } => return set(home, &key, config::parse_value(&key, &value)?),
+            Self::Unset { key } => return set(home, &key, Value::Null),
+            Self::Get { key } => vec![match load(home)?.get(&key)? {
                 Value::Null => String::new(),
                 Value::String(text) => plain_text(&text),
                 other => plain_text(&other.to_string()),
-            }]),
-            Self::Set { key, value } => set(home, &key, config::parse_value(&key, &value)?).map(&mut notes),
-            Self::Unset { key } => set(home, &key, Value::Null).map(&mut notes),
-            Self::List { json: true } => Ok(vec![without_token(load(home)?).entries().collect::<Value>().to_string()]),
-            Self::List { json: false } => Ok(without_token(load(home)?)
-                .entries()
-                .map(|(key, value)| plain_text(&format!("{key} = {value}")))
-                .collect()),
-        }
+            }],
+            Self::List { json } => list(&without_secrets(load(home)?), json),
+        };
+        Ok(Answer { lines, problems: Vec::new() })
     }
 }
 
-fn set(home: &Home, name: &str, value: Value) -> Result<Outcome, ActionError> {
+fn set(home: &Home, name: &str, value: Value) -> Result<Answer, ActionError> {
     let action = match Key::named(name)? {
         (key, None) => Action::Set(key, value),
         (key, Some(entry)) => Action::SetEntry(key, entry.to_owned(), value),
     };
-    perform(home, action)
+    Ok(match perform(home, action)? {
+        Outcome::RequestHooksEdited(edit) => Answer { lines: edit.notes, problems: edit.problems },
+        _ => Answer::default(),
+    })
+}
+
+fn list(config: &Config, as_json: bool) -> Vec<String> {
+    if as_json {
+        vec![plain_json(&config.entries().collect::<Value>().to_string())]
+    } else {
+        config.entries().map(|(key, value)| plain_text(&format!("{key} = {value}"))).collect()
+    }
 }
 
 /// No refusal, because the setting also serves whichever pet is chosen next.
@@ -103,9 +114,19 @@ fn warn_if_lacking(home: &Home, key: Key, name: &str) {
 }
 
 /// People paste the list into bug reports.
-fn without_token(mut config: Config) -> Config {
-    config.alerts.ntfy.token = config.alerts.ntfy.token.map(|_| "(hidden)".to_owned());
+fn without_secrets(mut config: Config) -> Config {
+    let ntfy = &mut config.alerts.ntfy;
+    ntfy.token = ntfy.token.as_ref().map(|_| HIDDEN.to_owned());
+    ntfy.server = ntfy.server.as_deref().map(without_login);
     config
+}
+
+/// A password may hold a `/` or an `@`, so all is hidden up to the last `@`.
+fn without_login(address: &str) -> String {
+    match (address.split_once("://"), address.rsplit_once('@')) {
+        (Some((scheme, _)), Some((_, server))) => format!("{scheme}://{HIDDEN}@{server}"),
+        _ => address.to_owned(),
+    }
 }
 
 fn load(home: &Home) -> Result<Config, ConfigError> {

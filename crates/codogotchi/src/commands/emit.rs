@@ -11,7 +11,7 @@ use super::{one_of, perform};
 
 #[derive(clap::Args)]
 pub struct Emit {
-    #[arg(value_parser = one_of::<Activity>(Activity::NAMES.iter().copied()), required_unless_present = "close")]
+    #[arg(value_parser = one_of::<Activity>(Activity::NAMES), required_unless_present = "close")]
     activity: Option<Activity>,
     /// Keeps this script's activity apart from others'
     #[arg(long, value_name = "ID", default_value = "default", value_parser = NonEmptyStringValueParser::new())]

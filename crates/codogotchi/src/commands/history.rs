@@ -7,14 +7,13 @@ use codogotchi::advice;
 use codogotchi_core::history::{HistoryEvent, ProjectTotals};
 use codogotchi_core::overview::{AWAY_HEADING, HistoryWords, project_name};
 use codogotchi_engine::{Action, Engine, HistoryReport};
-use codogotchi_files::plain_json;
 use codogotchi_store::config::Key;
 use codogotchi_store::{Config, Home};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde_json::{Value, json};
 
-use super::output::print_line;
+use super::output::{print_json, print_line};
 use super::{perform, table};
 
 /// Of the outcomes that were seen already.
@@ -53,7 +52,7 @@ impl History {
         let engine = Engine::look_with_history(home, now);
         let report = engine.history(now);
         if self.json {
-            print_line(plain_json(&as_json(&report, engine.config()).to_string()))?;
+            print_json(as_json(&report, engine.config()))?;
         } else {
             print_line(self.text(&report, engine.config(), now))?;
         }

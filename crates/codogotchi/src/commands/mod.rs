@@ -202,9 +202,9 @@ fn perform(home: &Home, action: Action) -> ActionResult {
 }
 
 /// Parses a name, and lists the names in the help and in errors.
-fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+fn one_of<T>(names: impl Into<PossibleValuesParser>) -> impl TypedValueParser<Value = T>
 where
     T: FromStr<Err = UnknownName> + Clone + Send + Sync + 'static,
 {
-    PossibleValuesParser::new(names).try_map(|name| name.parse::<T>())
+    names.into().try_map(|name| name.parse::<T>())
 }

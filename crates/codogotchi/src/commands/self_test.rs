@@ -7,10 +7,9 @@ use std::{env, fs, io};
 
 use anyhow::{Context, Result};
 use codogotchi::advice;
-use codogotchi_files::plain_text;
 use codogotchi_selftest::{Report, Survey};
 
-use super::output::print_line;
+use super::output::{print_line, shown};
 
 const TEXT: &str = "self-test.txt";
 const JSON: &str = "self-test.json";
@@ -69,7 +68,7 @@ impl SelfTest {
     fn advice(&self, report: &Report) -> Option<String> {
         match &self.output {
             _ if self.json => None,
-            Some(folder) => Some(format!("The report is in {}", plain_text(&folder.display().to_string()))),
+            Some(folder) => Some(format!("The report is in {}", shown(folder))),
             None if report.passed => None,
             None => Some(format!("For files to attach to a bug report: {}", advice::command("self-test -o report"))),
         }
@@ -106,5 +105,5 @@ fn write(report: &Report, folder: &Path) -> Result<()> {
 }
 
 fn cannot_write(path: &Path) -> String {
-    format!("the report cannot be written to {}", plain_text(&path.display().to_string()))
+    format!("the report cannot be written to {}", shown(path))
 }

@@ -12,7 +12,7 @@ use super::{home_with_warnings, one_of};
 #[derive(clap::Args)]
 pub struct Settings {
     /// The page to show
-    #[arg(value_parser = one_of::<Page>(Page::NAMES.iter().copied()))]
+    #[arg(value_parser = one_of::<Page>(Page::NAMES))]
     page: Option<Page>,
 }
 

@@ -8,14 +8,14 @@ use codogotchi::advice;
 use codogotchi_alerts::Outlet;
 use codogotchi_core::alert::AlertKind;
 use codogotchi_engine::Action;
-use codogotchi_files::{plain_json, plain_text};
+use codogotchi_files::plain_text;
 use codogotchi_pets::PetError;
 use codogotchi_pets::sound::{InstalledPack, ListedPack, SoundLibrary, SoundPack};
 use codogotchi_store::config::Key;
 use codogotchi_store::{Config, Home};
 use serde_json::{Value, json};
 
-use super::output::print_line;
+use super::output::{exit_code, print_json, print_line, shown};
 use super::{one_of, perform, table};
 
 #[derive(clap::Subcommand)]
@@ -27,7 +27,7 @@ pub enum Command {
     /// Play one of the sounds now, whether or not they are on
     Play {
         /// Whose sound
-        #[arg(value_parser = one_of::<AlertKind>(AlertKind::NAMES.iter().copied()))]
+        #[arg(value_parser = one_of::<AlertKind>(AlertKind::NAMES))]
         outcome: AlertKind,
     },
     /// List the bundled sounds and your OpenPeon packs
@@ -123,9 +123,10 @@ fn validate(path: &Path) -> Result<ExitCode> {
     let pack = SoundPack::open(path)?;
     let check = pack.check()?;
     let counts: Vec<_> = check.counts.iter().map(|(kind, count)| format!("{count} for {kind}")).collect();
-    print_line(format_args!("{} ({}) has sounds that play: {}", pack.display_name(), pack.name(), counts.join(", ")))?;
-    check.warnings.iter().try_for_each(|warning| print_line(format_args!("warning: {warning}")))?;
-    Ok(if check.warnings.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    let mut lines =
+        vec![format!("{} ({}) has sounds that play: {}", pack.display_name(), pack.name(), counts.join(", "))];
+    lines.extend(check.warnings.iter().map(|warning| format!("warning: {warning}")));
+    exit_code(check.warnings.is_empty(), print_line(lines.join("\n")))
 }
 
 fn list(home: &Home, library: &SoundLibrary, as_json: bool) -> Result<()> {
@@ -133,7 +134,7 @@ fn list(home: &Home, library: &SoundLibrary, as_json: bool) -> Result<()> {
     let (packs, chosen) = (library.list(), sound.pack.as_deref().unwrap_or(SoundPack::BUNDLED_NAME));
     if as_json {
         let packs: Value = packs.iter().map(|listed| to_json(listed, listed.name == chosen)).collect();
-        return print_line(plain_json(&format!("{packs:#}")));
+        return print_json(format_args!("{packs:#}"));
     }
     let cells = |listed: &ListedPack| {
         let count = |kind| listed.pack.as_ref().map(|pack| pack.files(kind).len().to_string()).unwrap_or_default();
@@ -172,8 +173,4 @@ fn to_json(listed: &ListedPack, is_chosen: bool) -> Value {
 
 fn warn(warnings: &[PetError]) {
     warnings.iter().for_each(|warning| log::warn!("{warning}"));
-}
-
-fn shown(path: &Path) -> String {
-    plain_text(&path.to_string_lossy())
 }

@@ -15,6 +15,7 @@ use codogotchi_link::FarCall;
 use codogotchi_store::{Home, Instance, links, removal};
 use codogotchi_system::{AtLogin, Autostart};
 
+use super::output::shown;
 use super::{perform, window};
 
 #[derive(clap::Args)]
@@ -199,10 +200,6 @@ fn far_sides(home: &Home) -> Vec<String> {
 /// A closed pipe must not end the removal half way.
 fn say(line: &str) {
     let _ = writeln!(io::stdout(), "{}", plain_text(line));
-}
-
-fn shown(path: &Path) -> String {
-    plain_text(&path.to_string_lossy())
 }
 
 fn real(path: &Path) -> PathBuf {

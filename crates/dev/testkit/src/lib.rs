@@ -29,7 +29,7 @@ pub use pty::Pty;
 pub use sandbox::Sandbox;
 #[cfg(target_os = "linux")]
 pub use session_bus::SessionBus;
-pub use wait::{TIMEOUT, wait_for, wait_until};
+pub use wait::{TIMEOUT, wait_for, wait_for_brief, wait_until};
 
 /// A [`Sandbox`] for the binaries of the package under test.
 #[macro_export]

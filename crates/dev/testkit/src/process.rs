@@ -1,6 +1,6 @@
 //! The programs that a test starts: one that is running, and the outcome of one that has ended.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread;
 
@@ -8,6 +8,9 @@ use std::thread;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, waitid};
 
 use crate::wait::wait_for;
+
+/// What a pipe takes on every system before anyone reads it.
+const PIPE_ROOM: usize = 4000;
 
 #[derive(Debug)]
 pub struct Outcome {
@@ -19,12 +22,17 @@ pub struct Outcome {
 impl Outcome {
     /// Runs a command to its end with this standard input.
     pub fn of(command: &mut Command, input: &[u8]) -> Self {
-        let started = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-        let mut child = started.unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
-        let mut stdin = child.stdin.take().expect("a pipe");
+        // The hook gives up on input that comes late, so as much as fits is there before the program starts.
+        let (reader, mut writer) = io::pipe().expect("a pipe");
+        let (first, rest) = input.split_at(input.len().min(PIPE_ROOM));
+        writer.write_all(first).expect("room in a new pipe");
+        let started = command.stdin(reader).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+        let child = started.unwrap_or_else(|error| panic!("{command:?} did not start: {error}"));
+        // This closes our copy of the reader, or writing to a program that has ended would block.
+        command.stdin(Stdio::null());
         let output = thread::scope(|scope| {
             // A program may exit without reading.
-            scope.spawn(move || stdin.write_all(input));
+            scope.spawn(move || writer.write_all(rest));
             child.wait_with_output().expect("the child's output")
         });
         let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 /// It only ends a test that is failing, so it is long enough for a very busy machine.
 pub const TIMEOUT: Duration = Duration::from_secs(120);
 const POLL_INTERVAL: Duration = Duration::from_millis(10);
+const MISSED_AFTER: Duration = Duration::from_secs(20);
 
 /// The first `Some` that `read` gives.
 #[track_caller]
@@ -23,4 +24,18 @@ pub fn wait_for<T>(what: &str, mut read: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     wait_for(what, || holds().then_some(()));
+}
+
+/// As [`wait_for`], for something that shows only for some seconds after `cause`. If a slow machine has missed it, it
+/// is caused again.
+#[track_caller]
+pub fn wait_for_brief<T>(what: &str, mut cause: impl FnMut(), mut read: impl FnMut() -> Option<T>) -> T {
+    let mut caused_at: Option<Instant> = None;
+    wait_for(what, || {
+        if caused_at.is_none_or(|at| at.elapsed() > MISSED_AFTER) {
+            cause();
+            caused_at = Some(Instant::now());
+        }
+        read()
+    })
 }

@@ -17,8 +17,22 @@ pub fn target_folder() -> Result<PathBuf> {
     Ok(program.ancestors().nth(2).context("this program is not in a target folder")?.to_owned())
 }
 
-pub fn is_on_path(program: &str) -> bool {
-    env::split_paths(&env::var_os("PATH").unwrap_or_default()).any(|folder| folder.join(program).is_file())
+pub fn program_name(name: &str) -> String {
+    format!("{name}{}", env::consts::EXE_SUFFIX)
+}
+
+pub fn find_on_path(name: &str) -> Option<PathBuf> {
+    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program_name(name))).find(|path| path.is_file())
+}
+
+pub fn is_on_path(name: &str) -> bool {
+    find_on_path(name).is_some()
+}
+
+pub fn install_from_conda_forge(prefix: &Path, packages: &[String]) -> Result<()> {
+    let mut install = Command::new("micromamba");
+    install.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
+    run(install.arg(prefix).args(packages))
 }
 
 pub fn cargo() -> Command {

@@ -1,6 +1,6 @@
 //! Puts the backdrop where nothing covers it, and measures its colour before the pet starts.
 
-use super::{Session, Step, Stop, failed};
+use super::{Step, Stop, TestRun, failed};
 use crate::comparison::bare_backdrop;
 use crate::desktop::{Answer, Owner, Unavailable};
 use crate::layout::Layout;
@@ -9,7 +9,7 @@ use crate::pattern::Colour;
 /// A window manager may refuse to move the backdrop, so that is given only the time limit divided by this.
 const MOVES_IN_LIMIT: u32 = 40;
 
-impl Session<'_> {
+impl TestRun<'_> {
     /// A backdrop that cannot be had is no fault of the pet's. The checks that need one say why they cannot run.
     pub(super) fn prepare_backdrop(&mut self) {
         self.remember_pointer();
@@ -47,7 +47,7 @@ impl Session<'_> {
     fn show_backdrop(&mut self, wanted: Layout) -> Step<Layout> {
         let before = self.desktop.backdrop();
         self.desktop.show_backdrop(wanted.backdrop)?;
-        let has_changed = |session: &mut Self| match session.desktop.backdrop() {
+        let has_changed = |run: &mut Self| match run.desktop.backdrop() {
             Some(frame) if Some(frame) != before => Ok(frame),
             _ => failed("the desktop did not show the backdrop"),
         };
@@ -66,8 +66,8 @@ impl Session<'_> {
         let layout = self.layout.clone()?;
         self.park_pointer();
         let mut earlier = None;
-        self.wait(|session| {
-            let colour = bare_backdrop(&session.capture_area(layout.pattern_room())?, layout.pattern_room());
+        self.wait(|run| {
+            let colour = bare_backdrop(&run.capture_area(layout.pattern_room())?, layout.pattern_room());
             // Twice the same, since it may be fading in.
             match (colour, std::mem::replace(&mut earlier, colour)) {
                 (Some(colour), Some(before)) if colour == before => Ok(colour),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Session, Step, failed};
+use super::{Step, TestRun, failed};
 use crate::comparison::judge_transparency;
 use crate::pattern::Pose;
 use crate::report::Check;
@@ -12,7 +12,7 @@ const BUBBLE_TIME: Duration = Duration::from_millis(300);
 /// For a pet that cannot be seen to fail in starting its renderer again.
 const RESTART_TIME: Duration = Duration::from_millis(500);
 
-impl Session<'_> {
+impl TestRun<'_> {
     pub(super) fn hook(&mut self) -> Step<String> {
         self.backdrop_colour.clone()?;
         self.park_pointer();
@@ -28,14 +28,14 @@ impl Session<'_> {
 
     fn call_hook(&mut self, event: &str) -> Step<()> {
         self.pet.call_hook(event)?;
-        Ok(self.wait(|session| session.pet.hook_outcome().map_or_else(|| failed("the hook did not end"), Ok))??)
+        Ok(self.wait(|run| run.pet.hook_outcome().map_or_else(|| failed("the hook did not end"), Ok))??)
     }
 
     pub(super) fn lost_device(&mut self) -> Step<String> {
         self.park_pointer();
         self.pet.lose_device()?;
-        self.wait(|session| {
-            let has_noticed = session.pet.has_noticed_lost_device();
+        self.wait(|run| {
+            let has_noticed = run.pet.has_noticed_lost_device();
             if has_noticed { Ok(()) } else { failed("the pet did not notice that its device was lost") }
         })?;
         if !self.can_see() {
@@ -44,13 +44,13 @@ impl Session<'_> {
         }
         let (backdrop, mut ticks_seen) = (self.backdrop_colour.clone()?, [false; 2]);
         let area = self.cell;
-        self.wait(|session| {
-            let (screenshot, sighting) = session.see_pattern()?;
+        self.wait(|run| {
+            let (screenshot, sighting) = run.see_pattern()?;
             ticks_seen[usize::from(sighting.is_tick_white(&screenshot))] = true;
             if ticks_seen != [true; 2] {
                 return failed("the pattern shows but no longer moves");
             }
-            if session.has_failed(Check::Transparency) {
+            if run.has_failed(Check::Transparency) {
                 return Ok(());
             }
             Ok(judge_transparency(&screenshot, sighting, backdrop, area)?)

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Session, Step, Stop, failed};
+use super::{Step, Stop, TestRun, failed};
 use crate::comparison::is_backdrop;
 use crate::desktop::{Area, Button, Owner, Spot};
 use crate::report::Check;
@@ -12,7 +12,7 @@ const CARD_CLOSING_TIME: Duration = Duration::from_millis(700);
 /// In square logical pixels. It is more than the pointer, or a move of the user's own pet, adds to a capture.
 const SMALLEST_MENU: f64 = 100.0 * 80.0;
 
-impl Session<'_> {
+impl TestRun<'_> {
     pub(super) fn menu(&mut self) -> Step<String> {
         let layout = self.layout.clone()?;
         self.can_click()?;
@@ -21,21 +21,21 @@ impl Session<'_> {
             self.pause(CARD_CLOSING_TIME)?;
             self.drawn_without_menu = self.drawn_beside_pattern(layout.captured())?;
         }
-        self.with_menu(|session| {
-            session.press_pattern(Button::Secondary)?;
-            session.release_button();
-            session.wait_for_menu("a right click opened no menu")?;
-            session.park_pointer();
-            session.pause(CARD_CLOSING_TIME)?;
-            session.wait_for_menu("a right click opened no menu that stayed open")?;
-            session.keep_picture();
-            session.close_menu()
+        self.with_menu(|run| {
+            run.press_pattern(Button::Secondary)?;
+            run.release_button();
+            run.wait_for_menu("a right click opened no menu")?;
+            run.park_pointer();
+            run.pause(CARD_CLOSING_TIME)?;
+            run.wait_for_menu("a right click opened no menu that stayed open")?;
+            run.keep_picture();
+            run.close_menu()
         })?;
         Ok("a right click opens the menu, and a click elsewhere closes it".into())
     }
 
     pub(super) fn tray(&mut self) -> Step<String> {
-        self.wait(|session| if session.desktop.has_tray_icon()? { Ok(()) } else { failed("the tray has no icon") })?;
+        self.wait(|run| if run.desktop.has_tray_icon()? { Ok(()) } else { failed("the tray has no icon") })?;
         let outcome = match self.desktop.tray_menu_items() {
             Some(0) => failed("the icon is in the tray, but its menu is empty or does not answer"),
             Some(count) => Ok(format!("the icon is in the tray, and gives it a menu of {count} items")),
@@ -56,8 +56,8 @@ impl Session<'_> {
         }
         self.move_pointer(layout.backdrop.center())?;
         self.desktop.open_tray_menu()?;
-        self.wait(|session| {
-            let is_open = !session.menu_windows()?.is_empty();
+        self.wait(|run| {
+            let is_open = !run.menu_windows()?.is_empty();
             if is_open { Ok(()) } else { failed("the icon is in the tray, but opened no menu") }
         })?;
         self.close_menu()
@@ -68,7 +68,7 @@ impl Session<'_> {
         let was_expected = std::mem::replace(&mut self.is_menu_expected, true);
         let outcome = check(self);
         if outcome.is_ok() && self.keyboard_taken_in.is_none() {
-            let _ = self.wait(|session| match session.desktop.keyboard_owner() {
+            let _ = self.wait(|run| match run.desktop.keyboard_owner() {
                 Ok(Owner::Pet) => failed("the pet has the keyboard"),
                 _ => Ok(()),
             });
@@ -84,7 +84,7 @@ impl Session<'_> {
     }
 
     fn wait_for_menu(&mut self, otherwise: &str) -> Step<()> {
-        self.wait(|session| if session.is_menu_open()? { Ok(()) } else { failed(otherwise) })
+        self.wait(|run| if run.is_menu_open()? { Ok(()) } else { failed(otherwise) })
     }
 
     /// Its window must be there and have something drawn in it, as far as each of those can be told.
@@ -115,10 +115,10 @@ impl Session<'_> {
         // An open menu may take every click.
         self.press(elsewhere, "the backdrop", Button::Primary, &[Owner::Backdrop, Owner::Pet])?;
         self.release_button();
-        self.wait(|session| {
-            let is_open = match session.menu_windows() {
+        self.wait(|run| {
+            let is_open = match run.menu_windows() {
                 Ok(windows) => !windows.is_empty(),
-                Err(_) => session.is_menu_open()?,
+                Err(_) => run.is_menu_open()?,
             };
             if is_open { failed("the menu stayed open after a click elsewhere") } else { Ok(()) }
         })?;

@@ -1,12 +1,12 @@
 //! Runs the checks in order. Nothing here calls the OS, so all of it is tested against a simulated desktop.
 
+mod appearance;
 mod backdrop;
+mod capture;
+mod clicks;
 mod events;
-mod looking;
-mod looks;
 mod menus;
 mod mouse;
-mod pointer;
 mod presence;
 #[cfg(test)]
 mod simulation;
@@ -17,7 +17,7 @@ use std::time::Duration;
 
 use image::RgbImage;
 
-use self::looking::LastCapture;
+use self::capture::LastCapture;
 use self::mouse::Mouse;
 use crate::clock::{Clock, POLL_INTERVAL};
 use crate::desktop::{Answer, Area, Desktop, Owner, Unavailable, unavailable};
@@ -61,7 +61,7 @@ fn failed<T>(seen: impl Into<String>) -> Step<T> {
 }
 
 /// One run of the self-test.
-pub struct Session<'a> {
+pub struct TestRun<'a> {
     desktop: &'a mut dyn Desktop,
     pet: &'a mut dyn Pet,
     clock: &'a dyn Clock,
@@ -84,7 +84,7 @@ pub struct Session<'a> {
     pictures: Vec<(Check, RgbImage)>,
 }
 
-impl<'a> Session<'a> {
+impl<'a> TestRun<'a> {
     pub fn new(
         desktop: &'a mut dyn Desktop,
         pet: &'a mut dyn Pet,

@@ -1,6 +1,6 @@
 //! The only way that the checks reach the mouse. It presses only on our own windows, and puts the pointer back.
 
-use super::{Session, Step, Stop, failed};
+use super::{Step, Stop, TestRun, failed};
 use crate::desktop::{Button, Owner, Spot};
 use crate::layout::spot;
 use crate::pattern;
@@ -14,7 +14,7 @@ pub struct Mouse {
     held: Option<Button>,
 }
 
-impl Session<'_> {
+impl TestRun<'_> {
     pub(super) fn remember_pointer(&mut self) {
         self.mouse.original = self.desktop.pointer().ok();
     }
@@ -48,9 +48,9 @@ impl Session<'_> {
 
     /// `what` names the spot in the words of a failure.
     pub(super) fn wait_for_owner(&mut self, spot: Spot, what: &str, owners: &[Owner]) -> Step<()> {
-        self.wait(|session| {
-            session.require_backdrop()?;
-            let name = match session.desktop.owner_at(spot)? {
+        self.wait(|run| {
+            run.require_backdrop()?;
+            let name = match run.desktop.owner_at(spot)? {
                 owner if owners.contains(&owner) => return Ok(()),
                 Owner::Backdrop => "the backdrop",
                 Owner::Pet => "the pet",

@@ -1,9 +1,9 @@
 //! The checks that the pet stays out of the taskbar and leaves the keyboard alone.
 
-use super::{Session, Step, failed};
+use super::{Step, TestRun, failed};
 use crate::report::{Check, Verdict};
 
-impl Session<'_> {
+impl TestRun<'_> {
     pub(super) fn taskbar(&mut self) -> Step<String> {
         match self.desktop.taskbar_entries()? {
             0 => Ok("nothing of the pet's is in the taskbar or the Dock".into()),

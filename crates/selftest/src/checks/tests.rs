@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use codogotchi_core::geometry::rect;
 
-use super::Session;
+use super::TestRun;
 use super::simulation::Quirk::*;
 use super::simulation::{PRIVATE, Quirk, Simulation, USERS_POINTER, World};
 use crate::desktop::{Area, Owner};
@@ -27,7 +27,7 @@ fn survey() -> Survey {
 fn run_on(world: World, survey: &Survey) -> Report {
     let simulation = Simulation(Rc::new(RefCell::new(world)));
     let (mut desktop, mut pet) = (simulation.clone(), simulation.clone());
-    let (findings, pictures) = Session::new(&mut desktop, &mut pet, &simulation, survey, LIMIT).run(&mut |_| {});
+    let (findings, pictures) = TestRun::new(&mut desktop, &mut pet, &simulation, survey, LIMIT).run(&mut |_| {});
     let world = simulation.0.borrow();
     let report = Report::new(survey, findings, Vec::new(), pictures, world.now);
     assert_eq!((world.pointer, world.is_button_down), (USERS_POINTER, false), "{report}");

@@ -48,8 +48,17 @@ impl Entry {
         let removed = match self.read()? {
             None => Ok(()),
             Some(text) if text.contains(MARK) => fs::remove_file(&self.0),
-            Some(_) => fs::rename(&self.0, self.0.with_added_extension("bak")),
+            Some(_) => fs::rename(&self.0, self.free_backup_path()),
         };
         removed.map_err(|error| FileError::new(&self.0, error))
+    }
+
+    fn free_backup_path(&self) -> PathBuf {
+        let (mut path, mut number) = (self.0.with_added_extension("bak"), 1);
+        while path.symlink_metadata().is_ok() {
+            number += 1;
+            path = self.0.with_added_extension(format!("bak-{number}"));
+        }
+        path
     }
 }

@@ -47,9 +47,10 @@ fn ntfy(settings: &NtfySettings) -> Option<Finding> {
     let lacking = match (&settings.server, &settings.topic) {
         (None, Some(_)) => "ntfy.server",
         (Some(_), None) => "ntfy.topic",
-        (Some(server), Some(_)) if settings.token.is_some() && !server.starts_with("https://") => {
+        (Some(server), Some(_)) if !server.starts_with("https://") => {
+            let secret = settings.token.as_ref().map(|_| "token").or(server.contains('@').then_some("password"))?;
             let remedy = "Unless the network is your own, give ntfy.server an https:// address.";
-            return Some(Finding::note("The token for ntfy travels unencrypted", remedy));
+            return Some(Finding::note(format!("The {secret} for ntfy travels unencrypted"), remedy));
         }
         _ => return None,
     };

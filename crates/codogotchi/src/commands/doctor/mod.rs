@@ -11,6 +11,8 @@ use codogotchi_files::plain_text;
 use codogotchi_store::Home;
 use serde::Serialize;
 
+use super::output::{exit_code, print_json};
+
 #[derive(clap::Args)]
 pub struct Doctor {
     /// Print JSON
@@ -72,22 +74,18 @@ impl Doctor {
             Section { title: "Agents' session files", findings: agent_files::check(home) },
             Section { title: "Alerts", findings: alerts::check(home) },
         ];
-        let mut out = io::stdout().lock();
-        if self.json {
-            writeln!(out, "{}", serde_json::json!({ "sections": sections }))?;
+        let printed = if self.json {
+            print_json(serde_json::json!({ "sections": sections }))
         } else {
-            sections.iter().try_for_each(|section| print(section, &mut out))?;
-        }
+            sections.iter().try_for_each(print)
+        };
         let mut findings = sections.iter().flat_map(|section| &section.findings);
-        Ok(if findings.any(|finding| finding.verdict == Verdict::Fault) {
-            ExitCode::FAILURE
-        } else {
-            ExitCode::SUCCESS
-        })
+        exit_code(findings.all(|finding| finding.verdict != Verdict::Fault), printed)
     }
 }
 
-fn print(section: &Section, out: &mut impl Write) -> io::Result<()> {
+fn print(section: &Section) -> anyhow::Result<()> {
+    let mut out = io::stdout().lock();
     writeln!(out, "{}", section.title)?;
     for Finding { verdict, what, remedy } in &section.findings {
         writeln!(out, "  {verdict:<6} {}", plain_text(what))?;

@@ -1,6 +1,7 @@
 //! `hooks install` and `hooks uninstall`. One agent's fault does not stop the others.
 
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use codogotchi_agents::{Setup, UsageMod};
 use codogotchi_core::agent::Agent;
@@ -9,7 +10,8 @@ use codogotchi_store::Home;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Options, install_command, shown};
+use super::{Options, install_command};
+use crate::commands::output::{exit_code, print_json, shown};
 use crate::commands::perform;
 
 #[derive(Serialize)]
@@ -39,7 +41,7 @@ struct Words {
     unchanged: &'static str,
 }
 
-pub fn install(home: &Home, setup: &Setup, options: &Options) -> io::Result<bool> {
+pub fn install(home: &Home, setup: &Setup, options: &Options) -> anyhow::Result<ExitCode> {
     let agents = options.agents(setup, |agent| setup.connects_unnamed(agent));
     let is_left_out =
         |agent: &Agent| options.platform.is_empty() && !agents.contains(agent) && setup.is_present(*agent);
@@ -58,15 +60,15 @@ pub fn install(home: &Home, setup: &Setup, options: &Options) -> io::Result<bool
         closing += &format!("{title}: left out. {reason}\n  To connect it: {}\n", install_command(&[agent]));
     }
     let words = Words { done: "connected", planned: "would be connected", unchanged: "already connected" };
-    print(options, &results, &words, &closing)
+    exit_code(all_succeeded(&results), print(options, &results, &words, &closing))
 }
 
-pub fn uninstall(home: &Home, setup: &Setup, options: &Options) -> io::Result<bool> {
+pub fn uninstall(home: &Home, setup: &Setup, options: &Options) -> anyhow::Result<ExitCode> {
     let agents = options.agents(setup, |agent| setup.is_present(agent) || setup.file(agent).exists());
     let results = edit_each(home, setup, options, &agents, Direction::Disconnect);
     let closing = if agents.is_empty() { "No coding agent is connected.\n" } else { "" };
     let words = Words { done: "disconnected", planned: "would be disconnected", unchanged: "was not connected" };
-    print(options, &results, &words, closing)
+    exit_code(all_succeeded(&results), print(options, &results, &words, closing))
 }
 
 fn edit_each(
@@ -128,8 +130,11 @@ impl AgentResult {
     }
 }
 
-/// Returns whether all went well.
-fn print(options: &Options, results: &[AgentResult], words: &Words, closing: &str) -> io::Result<bool> {
+fn all_succeeded(results: &[AgentResult]) -> bool {
+    results.iter().all(|result| result.error.is_none())
+}
+
+fn print(options: &Options, results: &[AgentResult], words: &Words, closing: &str) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     for result in results {
         let title = result.agent.title();
@@ -154,9 +159,8 @@ fn print(options: &Options, results: &[AgentResult], words: &Words, closing: &st
         }
     }
     if options.json {
-        writeln!(out, "{}", json!({"dry_run": options.dry_run, "agents": results}))?;
+        print_json(json!({"dry_run": options.dry_run, "agents": results}))
     } else {
-        write!(out, "{closing}")?;
+        Ok(write!(out, "{closing}")?)
     }
-    Ok(results.iter().all(|result| result.error.is_none()))
 }

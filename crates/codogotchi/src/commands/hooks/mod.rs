@@ -5,14 +5,12 @@ mod replay;
 mod status;
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
 use codogotchi::advice;
 use codogotchi_agents::{HookState, Setup, UserSpecs};
 use codogotchi_core::agent::Agent;
 use codogotchi_engine::agent_setup;
-use codogotchi_files::plain_text;
 use codogotchi_store::Home;
 
 use super::agent_name::AgentName;
@@ -61,13 +59,12 @@ impl Command {
         {
             warn_of_bad_specs(&home);
         }
-        let succeeded = match self {
-            Self::Replay(command) => command.run(&home)?,
-            Self::Install(options) => install::install(&home, &setup, &options)?,
-            Self::Uninstall(options) => install::uninstall(&home, &setup, &options)?,
-            Self::Status(options) => status::print(&setup, &home, &options)?,
-        };
-        Ok(if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        match self {
+            Self::Replay(command) => command.run(&home),
+            Self::Install(options) => install::install(&home, &setup, &options),
+            Self::Uninstall(options) => install::uninstall(&home, &setup, &options),
+            Self::Status(options) => status::run(&setup, &home, &options),
+        }
     }
 }
 
@@ -108,8 +105,4 @@ pub fn any_connected(home: &Home) -> bool {
         |setup: &Setup, agent| matches!(setup.connection(agent), Ok(HookState::Connected | HookState::Outdated));
     Setup::new(home.path(), &home.hook_binary())
         .is_ok_and(|setup| setup.agents().into_iter().any(|agent| is_connected(&setup, agent)))
-}
-
-fn shown(path: &Path) -> String {
-    plain_text(&path.to_string_lossy())
 }

@@ -1,7 +1,7 @@
 //! `hooks replay`: what each payload in a file does to the pet.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use anyhow::Context;
 use codogotchi::replay::{Step, replay};
@@ -9,8 +9,8 @@ use codogotchi_core::agent::Agent;
 use codogotchi_files::{decode_text, read_bounded};
 use codogotchi_store::{Config, Home};
 
-use super::shown;
 use crate::commands::agent_name::AgentName;
+use crate::commands::output::{print_json, print_line, shown};
 use crate::commands::table::aligned;
 
 const SIZE_LIMIT: u64 = 128 << 20;
@@ -28,20 +28,19 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn run(self, home: &Home) -> anyhow::Result<bool> {
+    pub fn run(self, home: &Home) -> anyhow::Result<ExitCode> {
         let bytes = read_bounded(&self.file, SIZE_LIMIT)?;
         let text = decode_text(&bytes).context("it is not text").with_context(|| shown(&self.file))?;
         let rules = Config::load(home).0.shell_rules;
         let steps = replay(self.platform, &text, &rules).with_context(|| shown(&self.file))?;
         anyhow::ensure!(!steps.is_empty(), "{}: it holds no payload", shown(&self.file));
-        let lines = match self.json {
-            true => steps.iter().map(serde_json::to_string).collect::<Result<_, _>>()?,
-            false => {
-                aligned([["LINE", "EVENT", "STATE", ""].map(String::from)].into_iter().chain(steps.iter().map(row)))
-            }
-        };
-        lines.iter().try_for_each(|line| writeln!(io::stdout(), "{line}"))?;
-        Ok(true)
+        if self.json {
+            steps.iter().try_for_each(|step| print_json(serde_json::to_string(step)?))?;
+        } else {
+            let heading = ["LINE", "EVENT", "STATE", ""].map(String::from);
+            print_line(aligned([heading].into_iter().chain(steps.iter().map(row))).join("\n"))?;
+        }
+        Ok(ExitCode::SUCCESS)
     }
 }
 

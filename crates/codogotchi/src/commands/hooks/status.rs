@@ -1,6 +1,7 @@
 //! `hooks status`: which agents are connected.
 
 use std::io::{self, Write};
+use std::process::ExitCode;
 
 use codogotchi_agents::{HookCheck, HookState, Setup};
 use codogotchi_core::agent::Agent;
@@ -8,7 +9,8 @@ use codogotchi_store::Home;
 use serde::Serialize;
 use serde_json::json;
 
-use super::{Options, install_command, shown};
+use super::{Options, install_command};
+use crate::commands::output::{exit_code, print_json, shown};
 
 const NARROWEST_TITLES: usize = 11;
 
@@ -30,8 +32,8 @@ struct Row {
     error: Option<String>,
 }
 
-/// Returns whether every file could be read.
-pub fn print(setup: &Setup, home: &Home, options: &Options) -> io::Result<bool> {
+/// It fails if a file cannot be read.
+pub fn run(setup: &Setup, home: &Home, options: &Options) -> anyhow::Result<ExitCode> {
     let row = |agent| {
         let (check, error) = match setup.check(agent) {
             Ok(check) => (Some(check), None),
@@ -51,15 +53,15 @@ pub fn print(setup: &Setup, home: &Home, options: &Options) -> io::Result<bool> 
         }
     };
     let rows: Vec<Row> = options.agents(setup, |_| true).into_iter().map(row).collect();
-    if options.json {
-        writeln!(io::stdout(), "{}", json!({"hook": home.hook_binary().to_string_lossy(), "agents": rows}))?;
+    let printed = if options.json {
+        print_json(json!({"hook": home.hook_binary().to_string_lossy(), "agents": rows}))
     } else {
-        print_table(&rows)?;
-    }
-    Ok(rows.iter().all(|row| row.error.is_none()))
+        print_table(&rows)
+    };
+    exit_code(rows.iter().all(|row| row.error.is_none()), printed)
 }
 
-fn print_table(rows: &[Row]) -> io::Result<()> {
+fn print_table(rows: &[Row]) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
     let width = rows.iter().map(|row| row.agent.listed_title().chars().count()).fold(NARROWEST_TITLES, usize::max) + 2;
     for row in rows {

@@ -12,7 +12,8 @@ use codogotchi_pets::validate::{Profile, Severity};
 use codogotchi_store::Home;
 
 use super::validate::{write_finding, write_verdict};
-use super::{as_argument, shown, warn};
+use super::{as_argument, warn};
+use crate::commands::output::shown;
 
 pub fn new(folder: &Path, name: Option<&str>, extras: &[Extra]) -> anyhow::Result<ExitCode> {
     let pet = author::start(folder, name, extras)?;

@@ -14,7 +14,8 @@ use codogotchi_store::{Config, Home};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
-use super::{as_argument, shown, warn};
+use super::{as_argument, warn};
+use crate::commands::output::shown;
 use crate::commands::perform;
 
 pub fn choose(selector: &str) -> anyhow::Result<ExitCode> {

@@ -3,12 +3,11 @@
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use codogotchi_files::plain_json;
 use codogotchi_pets::{Library, Listed, Pet};
 use codogotchi_store::{Config, Home};
 use serde_json::{Value, json};
 
-use super::shown;
+use crate::commands::output::{print_json, shown};
 use crate::commands::table;
 
 pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
@@ -20,13 +19,13 @@ pub fn list(as_json: bool) -> anyhow::Result<ExitCode> {
     if !pets.iter().any(is_chosen) {
         pets.push(Listed::apart(chosen.clone()));
     }
-    let mut out = io::stdout().lock();
     if as_json {
         let pets = Value::from_iter(pets.iter().map(|listed| to_json(listed, is_chosen(listed))));
-        writeln!(out, "{}", plain_json(&format!("{pets:#}")))?;
+        print_json(format_args!("{pets:#}"))?;
         return Ok(ExitCode::SUCCESS);
     }
 
+    let mut out = io::stdout().lock();
     let cells = |listed: &Listed| {
         let mut origins: Vec<_> = listed.locations.iter().map(|location| location.origin.name()).collect();
         origins.dedup();

@@ -11,14 +11,13 @@ pub use self::collection::choose;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::str::FromStr;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use codogotchi_core::UnknownName;
-use codogotchi_files::plain_text;
 use codogotchi_pets::PetError;
 use codogotchi_pets::author::Extra;
 use codogotchi_pets::validate::Profile;
+
+use super::one_of;
+use super::output::shown;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -129,18 +128,6 @@ impl Command {
             Self::Pack { folder, output, profile } => author::pack(&folder, &output, profile),
         }
     }
-}
-
-fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: FromStr<Err = UnknownName> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-/// A path that cannot steer a terminal.
-fn shown(path: &Path) -> String {
-    plain_text(&path.to_string_lossy())
 }
 
 /// A path that is not taken for an option.

@@ -6,15 +6,13 @@ use std::thread;
 
 use codogotchi::advice;
 use codogotchi_core::text::shortened;
-use codogotchi_files::plain_json;
 use codogotchi_pets::PetError;
 use codogotchi_pets::gallery::{Galleries, Gallery, GalleryPet, Index, SearchWords};
 use codogotchi_store::Home;
 use serde_json::{Value, json};
 
-use super::one_of;
-use crate::commands::output::print_line;
-use crate::commands::table;
+use crate::commands::output::print_json;
+use crate::commands::{one_of, table};
 
 /// Of each gallery, as text. A paged one gives as many.
 const PAGE_SIZE: usize = 60;
@@ -48,7 +46,7 @@ impl Search {
             threads.into_iter().filter_map(|thread| thread.join().ok()).collect()
         });
         if self.json {
-            print_line(plain_json(&to_json(&answers).to_string()))?;
+            print_json(to_json(&answers))?;
         } else {
             self.print(&answers)?;
         }
@@ -100,7 +98,7 @@ impl Search {
             0 if self.words.is_empty() => "it lists no pets.".to_owned(),
             0 => "no pet has those words.".to_owned(),
             _ if index.has_more_pages => {
-                format!("{shown} of {total}. For more, add words or --page {}.", self.page + 1)
+                format!("{shown} of {total}. For more, add words or --page {}.", self.page.saturating_add(1))
             }
             _ => format!("{shown} of {total}."),
         };

@@ -4,25 +4,21 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::process::ExitCode;
 
-use codogotchi_files::plain_json;
 use codogotchi_pets::validate::{Finding, Profile, Report, Severity, Source, validate};
 
-use super::shown;
+use crate::commands::output::{exit_code, print_json, shown};
 
 pub fn run(path: &Path, profile: Profile, as_json: bool) -> anyhow::Result<ExitCode> {
     let report = validate(path, profile);
+    let printed =
+        if as_json { print_json(serde_json::to_string_pretty(&report)?) } else { print_report(path, &report) };
+    exit_code(report.ok, printed)
+}
+
+fn print_report(path: &Path, report: &Report) -> anyhow::Result<()> {
     let mut out = io::stdout().lock();
-    let printed = if as_json {
-        writeln!(out, "{}", plain_json(&serde_json::to_string_pretty(&report)?))
-    } else {
-        report
-            .findings
-            .iter()
-            .try_for_each(|finding| write_finding(&mut out, finding))
-            .and_then(|()| write_verdict(&mut out, path, &report))
-    };
-    // A closed pipe must not turn a failed check into a success.
-    if report.ok { Ok(printed.map(|()| ExitCode::SUCCESS)?) } else { Ok(ExitCode::FAILURE) }
+    report.findings.iter().try_for_each(|finding| write_finding(&mut out, finding))?;
+    Ok(write_verdict(&mut out, path, report)?)
 }
 
 pub fn write_finding(out: &mut impl Write, finding: &Finding) -> io::Result<()> {

@@ -65,9 +65,9 @@ impl Client {
         let (globals, queue) = registry_queue_init(&connection).unwrap();
         let pointers: ZwlrVirtualPointerManagerV1 = globals.bind(&queue.handle(), 1..=1, IgnoredEvents).unwrap();
         let mouse = pointers.create_virtual_pointer(None, &queue.handle(), IgnoredEvents);
-        let guest = Self { backdrop: Backdrop::default(), globals, queue, mouse, keyboard: None };
-        guest.bind::<WlSeat>().get_pointer(&guest.queue.handle(), PointerEvents);
-        guest
+        let client = Self { backdrop: Backdrop::default(), globals, queue, mouse, keyboard: None };
+        client.bind::<WlSeat>().get_pointer(&client.queue.handle(), PointerEvents);
+        client
     }
 
     fn bind<I: Proxy + 'static>(&self) -> I {

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::process::{cargo, output, project_root, run};
+use crate::process::{cargo, install_from_conda_forge, output, project_root, run};
 
 const CONDA_PACKAGES: [&str; 4] =
     ["rust", "rust-src", "rust-std-aarch64-apple-darwin", "rust-std-x86_64-pc-windows-msvc"];
@@ -35,12 +35,10 @@ impl Toolchain {
         if run(Command::new("rustup").args(["target", "add"]).args(targets).current_dir(project_root())).is_ok() {
             return Ok(Self::Usual);
         }
-        let mut install = Command::new("micromamba");
-        install.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
-        run(install.arg(&prefix).args(CONDA_PACKAGES.map(|package| format!("{package}={CONDA_VERSION}"))))
-            .with_context(|| {
-                format!("neither rustup nor micromamba could install Rust for {}", targets.join(" and "))
-            })?;
+        let packages = CONDA_PACKAGES.map(|package| format!("{package}={CONDA_VERSION}"));
+        install_from_conda_forge(&prefix, &packages).with_context(|| {
+            format!("neither rustup nor micromamba could install Rust for {}", targets.join(" and "))
+        })?;
         Ok(Self::Conda(prefix))
     }
 

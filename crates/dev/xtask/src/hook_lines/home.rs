@@ -8,8 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::line::Line;
-use super::program_name;
-use crate::process::project_root;
+use crate::process::{program_name, project_root};
 
 /// A path that needs no quotes gets other lines than one that does.
 const PLAIN: &str = "plain";

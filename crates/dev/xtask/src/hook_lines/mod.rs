@@ -5,10 +5,10 @@ mod line;
 mod shell;
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::io::Write;
 use std::path::{self, PathBuf};
 use std::process::{Command, Output, Stdio};
-use std::{env, fs};
 
 use anyhow::{Context, Result, ensure};
 
@@ -124,8 +124,4 @@ fn with_payload(command: &mut Command) -> Result<Output> {
 
 fn text(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).trim().to_owned()
-}
-
-fn program_name(name: &str) -> String {
-    format!("{name}{}", env::consts::EXE_SUFFIX)
 }

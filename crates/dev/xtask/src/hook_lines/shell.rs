@@ -7,8 +7,7 @@ use std::process::Command;
 use anyhow::{Context, Result, ensure};
 
 use super::line::Line;
-use super::program_name;
-use crate::process::{run, target_folder};
+use crate::process::{find_on_path, install_from_conda_forge, target_folder};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Shell {
@@ -81,27 +80,22 @@ fn on_windows() -> Result<Vec<(Shell, PathBuf)>> {
         // The `bash` on the PATH may be that of WSL.
         (Shell::Bash, below("ProgramFiles", r"Git\bin\bash.exe")?),
         (Shell::PowerShell5, below("SystemRoot", r"System32\WindowsPowerShell\v1.0\powershell.exe")?),
-        (Shell::Pwsh, on_path("pwsh").context("PowerShell 7 is not installed")?),
+        (Shell::Pwsh, find_on_path("pwsh").context("PowerShell 7 is not installed")?),
         (Shell::Cmd, below("SystemRoot", r"System32\cmd.exe")?),
     ])
 }
 
 fn stand_ins() -> Result<Vec<(Shell, PathBuf)>> {
-    let pwsh = on_path("pwsh").map_or_else(pwsh_from_conda_forge, Ok)?;
+    let pwsh = find_on_path("pwsh").map_or_else(pwsh_from_conda_forge, Ok)?;
     Ok(vec![(Shell::Bash, "/bin/bash".into()), (Shell::Pwsh, pwsh.clone()), (Shell::Cmd, pwsh)])
-}
-
-fn on_path(name: &str) -> Option<PathBuf> {
-    env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(program_name(name))).find(|path| path.is_file())
 }
 
 fn pwsh_from_conda_forge() -> Result<PathBuf> {
     let prefix = target_folder()?.join("powershell");
     let pwsh = prefix.join("bin/pwsh");
     if !pwsh.exists() {
-        let mut install = Command::new("micromamba");
-        install.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge", "--prefix"]);
-        run(install.arg(&prefix).arg("powershell")).context("install PowerShell 7, or micromamba to fetch it")?;
+        install_from_conda_forge(&prefix, &["powershell".into()])
+            .context("install PowerShell 7, or micromamba to fetch it")?;
     }
     Ok(pwsh)
 }

@@ -1,6 +1,6 @@
 //! Captures the backdrop, finds the pattern on it, and keeps pictures for the report.
 
-use super::{Session, Step, Stop, failed};
+use super::{Step, Stop, TestRun, failed};
 use crate::comparison::{Expected, Sighting};
 use crate::desktop::{Area, Owner};
 use crate::pattern::Pose;
@@ -16,7 +16,7 @@ pub struct LastCapture {
     others: Vec<Area>,
 }
 
-impl Session<'_> {
+impl TestRun<'_> {
     /// Nothing is kept unless the backdrop was in its place throughout.
     pub(super) fn capture_area(&mut self, area: Area) -> Step<Screenshot> {
         self.require_backdrop()?;
@@ -82,7 +82,7 @@ impl Session<'_> {
 
     /// `otherwise` begins the words of a failure.
     pub(super) fn wait_for_pose(&mut self, otherwise: &str, is_wanted: impl Fn(Pose) -> bool) -> Step<()> {
-        self.wait(|session| match session.see_pattern()? {
+        self.wait(|run| match run.see_pattern()? {
             (_, Sighting { pose, .. }) if is_wanted(pose) => Ok(()),
             (_, Sighting { pose, .. }) => failed(format!("{otherwise}: the pet is {}", pose.words())),
         })

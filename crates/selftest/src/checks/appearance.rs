@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Session, Step, Stop, failed};
+use super::{Step, Stop, TestRun, failed};
 use crate::comparison::{judge_blending, judge_transparency};
 use crate::desktop::Owner;
 use crate::layout::{Layout, spot};
@@ -11,7 +11,7 @@ use crate::pattern;
 /// For a window manager to raise the backdrop.
 const RAISE_TIME: Duration = Duration::from_millis(400);
 
-impl Session<'_> {
+impl TestRun<'_> {
     pub(super) fn start(&mut self) -> Step<String> {
         if let Some(failure) = &self.survey.failure {
             return failed(failure);
@@ -21,9 +21,9 @@ impl Session<'_> {
         self.park_pointer();
         let pid = self.pet.start(self.layout.is_ok().then_some(self.cell.origin))?;
         self.desktop.set_pet(pid);
-        let has_drawn = |session: &mut Self| {
+        let has_drawn = |run: &mut Self| {
             // The pet's word comes through a file, which on Windows our own reading can keep it from replacing.
-            let has_drawn = session.can_see() && session.see_pattern().is_ok() || session.pet.has_drawn();
+            let has_drawn = run.can_see() && run.see_pattern().is_ok() || run.pet.has_drawn();
             if has_drawn { Ok(()) } else { failed("it drew no frame") }
         };
         self.wait_up_to(self.limit / 2, has_drawn)?;
@@ -47,7 +47,7 @@ impl Session<'_> {
     /// A capture cannot tell this where it holds only our own windows, or never showed the backdrop.
     fn require_no_cover(&mut self) -> Step<()> {
         let body = spot(self.cell, pattern::BODY);
-        let outcome = self.wait(|session| match session.desktop.owner_at(body) {
+        let outcome = self.wait(|run| match run.desktop.owner_at(body) {
             Ok(Owner::Other) => failed("another program's window covers the pattern"),
             _ => Ok(()),
         });
@@ -58,8 +58,8 @@ impl Session<'_> {
     pub(super) fn transparency(&mut self) -> Step<String> {
         let backdrop = self.backdrop_colour.clone()?;
         let area = self.layout.clone()?.with_surroundings(self.cell);
-        self.wait(|session| {
-            let (screenshot, sighting) = session.see_pattern()?;
+        self.wait(|run| {
+            let (screenshot, sighting) = run.see_pattern()?;
             Ok(judge_transparency(&screenshot, sighting, backdrop, area)?)
         })?;
         self.keep_picture();
@@ -72,8 +72,8 @@ impl Session<'_> {
             let reason = "no compositor runs or the driver is opaque, so the pet has hard edges; `doctor` says which";
             return Err(Stop::Skipped(reason.into()));
         }
-        self.wait(|session| {
-            let (screenshot, sighting) = session.see_pattern()?;
+        self.wait(|run| {
+            let (screenshot, sighting) = run.see_pattern()?;
             Ok(judge_blending(&screenshot, sighting, backdrop)?)
         })?;
         Ok("translucent white and black mix with the backdrop in the right measure".into())

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Session, Step, Stop, failed};
+use super::{Step, Stop, TestRun, failed};
 use crate::desktop::{Button, Owner};
 use crate::layout::spot;
 use crate::pattern::{self, Pose};
@@ -12,7 +12,7 @@ const STEP_TIME: Duration = Duration::from_millis(30);
 /// For a press or a release to arrive, where its effect cannot be seen.
 const DELIVERY_TIME: Duration = Duration::from_millis(300);
 
-impl Session<'_> {
+impl TestRun<'_> {
     pub(super) fn clear_click(&mut self) -> Step<String> {
         self.layout.clone()?;
         let clear = [(pattern::HOLE, "the hole in the pattern"), (pattern::BESIDE, "a clear pixel beside the pattern")];
@@ -26,8 +26,8 @@ impl Session<'_> {
             let before = self.desktop.backdrop_presses();
             self.press(spot(self.cell, texel), what, Button::Primary, &[Owner::Backdrop])?;
             self.release_button();
-            self.wait(|session| {
-                let has_arrived = session.desktop.backdrop_presses() > before;
+            self.wait(|run| {
+                let has_arrived = run.desktop.backdrop_presses() > before;
                 if has_arrived { Ok(()) } else { failed(format!("a click on {what} never reached the backdrop")) }
             })?;
         }
