@@ -11,7 +11,7 @@ use serde_json::json;
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Hooks of ours that were there before go too.
     if let Some(text) = str::from_utf8(bytes).ok().filter(|text| !text.contains(" --agent ")) {
-        for agent in [Agent::Cursor, Agent::Gemini, Agent::Kimi, Agent::OpenClaw, Agent::Hermes] {
+        for agent in [Agent::Cursor, Agent::Gemini, Agent::Kimi, Agent::Vibe, Agent::OpenClaw, Agent::Hermes] {
             assert!(codogotchi_agents::install_then_uninstall(agent, text).is_none_or(|after| after == text));
         }
     }

@@ -1,0 +1,8 @@
+# Mine
+model: large
+plugins:
+  enabled:
+    - "notes" # first
+  disabled: [old, 'older']
+notes: |
+  plugins:
