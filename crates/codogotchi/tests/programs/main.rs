@@ -4,6 +4,7 @@ mod agents;
 mod commands;
 #[cfg(target_os = "linux")]
 mod desktop;
+mod manual;
 mod pets;
 mod requests;
 #[cfg(target_os = "linux")]

@@ -107,11 +107,8 @@ fn everything_passes_while_the_pets_side_is_broken_or_stuck() {
     let stuck = sandbox!();
     fs::create_dir_all(stuck.data()).unwrap();
     let key = codogotchi_core::session::SessionKey::new("qwen", "s");
-    let _locked = codogotchi_store::sessions::LockedSession::open(
-        &codogotchi_store::Home::at(stuck.data()),
-        &key,
-        jiff::Timestamp::now(),
-    );
+    let home = codogotchi_store::Home::at(stuck.data());
+    let _locked = codogotchi_store::sessions::LockedSession::open(&home, &key, jiff::Timestamp::now()).unwrap();
     let introduction = r#"{"id": 0, "method": "initialize"}
         {"id": 0, "result": {"agentInfo": {"name": "qwen-code"}}}"#;
     // More than the proxy keeps for its reader.

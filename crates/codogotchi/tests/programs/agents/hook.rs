@@ -83,6 +83,23 @@ fn it_does_not_wait_for_its_input_to_close() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs strace: cargo xtask test"]
+fn a_payload_that_is_there_counts_though_the_hook_is_slow_to_read_it() {
+    let sandbox = sandbox!();
+    let payload = sandbox.write("payload", PROMPT).canonicalize().unwrap();
+    // The hook's last deadline still holds, so a busy machine may need another try.
+    codogotchi_testkit::wait_until("the prompt to be recorded", || {
+        let mut strace = sandbox.command("strace");
+        strace.args(["-qq", "-o", "trace", "-e", "inject=read:delay_enter=1200000:when=1", "-P"]).arg(&payload);
+        strace.arg(sandbox.hook_program()).args(CLAUDE).stdin(fs::File::open(&payload).unwrap());
+        Running::tool(&mut strace).wait_for_exit();
+        sessions(&sandbox) == "claude_code:thinking"
+    });
+    assert!(fs::read_to_string(sandbox.home().join("trace")).unwrap().contains("(DELAYED)"));
+}
+
 #[test]
 fn an_agent_that_needs_a_reply_gets_it_even_for_garbage() {
     let sandbox = sandbox!();

@@ -9,7 +9,6 @@ mod hook;
 mod hook_log;
 mod hooks_install;
 mod install_formats;
-mod manual;
 mod plugins;
 mod recordings;
 #[cfg(unix)]

@@ -8,6 +8,8 @@ const [agent, path] = process.argv.slice(2);
 const plugin = await import(pathToFileURL(path).href);
 
 // Each gives the plugin's callbacks, and turns a recorded payload back into a callback's arguments.
+/** @typedef {{ callbacks: Record<string, Function>, toArguments: (name: string, payload: any) => unknown[] }} Host */
+/** @type {Record<string, () => Promise<Host>>} */
 const hosts = {
   async opencode() {
     const callbacks = await plugin.Codogotchi({ directory: "/home/user/project" });

@@ -4,10 +4,12 @@ import json
 import runpy
 import sys
 import threading
+from collections.abc import Callable
 from types import SimpleNamespace
+from typing import Any
 
-plugin = runpy.run_path(sys.argv[-1])
-callbacks = {}
+plugin: dict[str, Any] = runpy.run_path(sys.argv[-1])
+callbacks: dict[str, Callable[..., object]] = {}
 plugin["register"](SimpleNamespace(register_hook=callbacks.__setitem__))
 
 # A callback that raises, returns something or edits its arguments could change what the agent does.

@@ -312,7 +312,7 @@ fn a_session_of_codexs_daemon_calls_nobody_once_its_terminal_has_closed() {
     watch.wait_for_activities("waiting_for_input");
     daemon.0.kill().unwrap();
     watch.wait_for_activities("");
-    wait_until("its file to go", || activities(&sandbox.status()).is_empty());
+    wait_until("status to agree", || activities(&sandbox.status()).is_empty());
 }
 
 #[test]

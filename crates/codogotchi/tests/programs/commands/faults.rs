@@ -26,7 +26,8 @@ fn the_home_folder_may_be_missing_deleted_and_made_again() {
         for (activity, removed) in [("testing", "yet/there/state.d"), ("editing", "yet/there"), ("reading", "")] {
             sandbox.ok(&["emit", activity]);
             watch.wait_for_activities(activity);
-            fs::remove_dir_all(top.join(removed)).unwrap();
+            // It fails if the engine makes a file there meanwhile.
+            wait_until("the folder to go", || fs::remove_dir_all(top.join(removed)).is_ok());
             watch.wait_for_activities("");
         }
         assert!(!top.exists(), "a folder that was removed stays removed");

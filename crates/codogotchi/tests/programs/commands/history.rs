@@ -147,10 +147,10 @@ fn it_can_be_cleared_and_turned_off_and_leaves_out_background_sessions() {
 #[test]
 fn the_days_totals_begin_at_local_midnight_and_presenting_hides_the_projects() {
     let mut sandbox = sandbox!();
-    // A zone in which it is past noon.
-    let hours_ahead = 12 - Timestamp::now().as_second() / 3600 % 24;
-    sandbox.set_variable("TZ", format!("ZONE{}", -hours_ahead));
+    // A zone in which this hour began at noon.
     let noon = Timestamp::now().as_second() / 3600 * 3600;
+    let hours_ahead = 12 - noon / 3600 % 24;
+    sandbox.set_variable("TZ", format!("ZONE{}", -hours_ahead));
     let line = |(minutes_before, what): (i64, &str)| {
         let at = Timestamp::from_second(noon - minutes_before * 60).unwrap();
         format!("{}\n", json!({"at": at, "what": what, "agent": "codex", "id": "s", "folder": "/work/shop"}))

@@ -18,6 +18,7 @@ mod many_hooks;
 #[cfg(unix)]
 pub mod mock_agent;
 mod names;
+mod output;
 mod own_files;
 #[cfg(unix)]
 mod samples;

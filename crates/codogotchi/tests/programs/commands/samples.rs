@@ -73,7 +73,8 @@ fn the_sample_gate_and_settings_are_read_without_a_warning() {
 
 #[test]
 fn the_manuals_commands_run() {
-    for block in ["docs/status.md", "docs/agents.md"].iter().flat_map(|page| samples(page, "sh")) {
+    let pages = ["docs/status.md", "docs/scripts.md", "docs/health.md", "docs/agents.md"];
+    for block in pages.iter().flat_map(|page| samples(page, "sh")) {
         let outcome = Outcome::of(sandbox_with_tools().command("sh").args(["-ec", &block]), b"");
         assert_eq!((outcome.code, &*outcome.stderr), (Some(0), ""), "{block}");
     }
@@ -86,6 +87,6 @@ fn the_manuals_files_give_the_manuals_status() {
     sandbox.write(".codogotchi/state.d/deploy.json", session);
     sandbox.write(".codogotchi/gate.json", gate);
     sandbox.write(".codogotchi/rpg-state.json", health);
-    let (status, sample) = (sandbox.status(), serde_json::from_str(&samples("docs/status.md", "json")[0]).unwrap());
+    let (status, sample) = (sandbox.status(), serde_json::from_str(&samples("docs/scripts.md", "json")[0]).unwrap());
     assert!(has_all(&status, &sample), "{status}");
 }

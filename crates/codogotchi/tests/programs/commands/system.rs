@@ -93,7 +93,11 @@ fn autostart_goes_on_and_off_and_keeps_an_entry_that_it_did_not_write() {
         assert!(sandbox.ok(&["autostart", "off"]).contains("does not start"));
     }
     assert!(!entry.exists());
-    assert_eq!(std::fs::read_to_string(entry.with_added_extension("bak")).unwrap(), "the user's own");
+
+    sandbox.write(name, "their second");
+    sandbox.ok(&["autostart", "on"]);
+    let kept = ["bak", "bak-2"].map(|ending| std::fs::read_to_string(entry.with_added_extension(ending)).unwrap());
+    assert_eq!(kept, ["the user's own", "their second"]);
 }
 
 #[test]

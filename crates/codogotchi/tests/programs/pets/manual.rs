@@ -1,15 +1,14 @@
 //! The samples in the manual's pages about pets.
 
-use codogotchi_pets::limits;
 use codogotchi_testkit::{Sandbox, sandbox};
 use image::{Rgba, RgbaImage};
 
 use super::fixtures::*;
-use crate::support::manual::{self, samples};
+use crate::support::manual::samples;
 
 const USING: &str = "docs/pets.md";
 const MAKING: &str = "docs/making-a-pet.md";
-const EXTRAS: &str = "docs/extras.md";
+const FORMAT: &str = "docs/pet-format.md";
 
 fn run_commands_of(sandbox: &Sandbox, page: &str) {
     for line in samples(page, "sh").concat().lines().filter(|line| !line.is_empty()) {
@@ -23,7 +22,6 @@ fn the_commands_for_using_pets_run() {
     let sandbox = sandbox!();
     sandbox.write("biscuit.zip", zip("", &pet("biscuit", 1), |_| {}));
     run_commands_of(&sandbox, USING);
-    run_commands_of(&sandbox, EXTRAS);
 }
 
 #[test]
@@ -49,22 +47,11 @@ fn the_sample_manifests_load_without_a_warning() {
     ] {
         RgbaImage::from_pixel(width, height, Rgba([9; 4])).save(folder.join(name)).unwrap();
     }
-    let samples = [samples(USING, "json"), samples(EXTRAS, "json")].concat();
+    let samples = samples(FORMAT, "json");
     assert_eq!(samples.len(), 4);
     for sample in samples {
         sandbox.write("biscuit/pet.json", &sample);
         let verdict = sandbox.ok(&["pet", "validate", "biscuit"]);
         assert!(verdict.contains("0 errors, 0 warnings"), "{sample}{verdict}");
-    }
-}
-
-#[test]
-fn the_limits_are_the_documented_ones() {
-    let mib = |bytes: u64| format!("{} MiB", bytes >> 20);
-    let sizes = [limits::MANIFEST_BYTES, limits::FILE_BYTES, limits::TOTAL_BYTES].map(mib);
-    let counts = [limits::ENTRIES, limits::SIDE as usize, limits::FRAMES, limits::EXTRAS, limits::NAME, limits::TEXT];
-    let others = [format!("{} million", limits::PIXELS / 1_000_000), codogotchi_files::json::MAX_DEPTH.to_string()];
-    for figure in sizes.into_iter().chain(counts.map(|count| count.to_string())).chain(others) {
-        assert!(manual::read(USING).contains(&format!("| {figure} |")), "{figure}");
     }
 }

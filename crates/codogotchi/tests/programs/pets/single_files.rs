@@ -44,7 +44,11 @@ fn an_image_that_is_neither_a_base_sheet_nor_a_picture_is_refused() {
     let sandbox = sandbox!();
     let mut screenshot = Cursor::new(Vec::new());
     RgbaImage::from_pixel(192, 108, Rgba([255; 4])).write_to(&mut screenshot, ImageFormat::Png).unwrap();
+    let mut ten_rows = Cursor::new(Vec::new());
+    let in_cell = |x: u32, y: u32| Rgba(if x % 192 > 50 && y % 208 > 50 { [255; 4] } else { [0; 4] });
+    RgbaImage::from_fn(8 * 192, 10 * 208, in_cell).write_to(&mut ten_rows, ImageFormat::Png).unwrap();
     for (name, bytes, words) in [
+        ("fern.png", ten_rows.into_inner(), "no sheet"),
         ("screenshot.png", screenshot.into_inner(), "shows nothing"),
         ("spritesheet.webp", sheet(1, 1), "no sheet"),
         (SOA, sheet(10, 1), "optional sheets"),

@@ -25,8 +25,7 @@ fn pattern_window(desk: &Desk) -> Window {
 fn set_state(desk: &Desk, window: Window, state: &str, is_on: bool) {
     let message =
         ClientMessageEvent::new(32, window, desk.atom("_NET_WM_STATE"), [is_on.into(), desk.atom(state), 0, 1, 0]);
-    let window_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-    desk.x11.send_event(false, desk.root, window_manager, message).unwrap();
+    desk.tell_window_manager(message);
     desk.wait_for_window_manager();
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::os::unix::fs::symlink;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use codogotchi_testkit::{Outcome, Running, Sandbox, sandbox, wait_for, wait_until};
@@ -35,6 +36,11 @@ pub fn output(command: &mut Command) -> String {
     let outcome = Outcome::of(command, b"");
     assert_eq!(outcome.code, Some(0), "{command:?}: {outcome:?}");
     outcome.stdout
+}
+
+pub fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 pub fn payload(id: &str, project: &str, event: &str) -> String {

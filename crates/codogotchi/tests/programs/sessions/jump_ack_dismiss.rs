@@ -79,7 +79,7 @@ fn a_dismissed_session_is_gone_until_it_moves_on() {
 fn the_manuals_commands_run() {
     let sandbox = machine();
     send_event(&sandbox, "a", "shop", WAITS);
-    for line in samples("docs/sessions.md", "sh").concat().lines() {
+    for line in [samples("docs/jump.md", "sh"), samples("docs/sessions.md", "sh")].concat().concat().lines() {
         let outcome = Outcome::of(sandbox.command("sh").args(["-c", line]), b"");
         let is_lost_terminal = line.contains(" jump") && outcome.stderr.contains("it runs in /work/shop");
         assert!(outcome.code == Some(0) || is_lost_terminal, "{line}: {outcome:?}");

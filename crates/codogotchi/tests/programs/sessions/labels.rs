@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Stdio;
 
 use codogotchi_testkit::{Running, Sandbox, wait_until};
@@ -28,11 +28,6 @@ fn watch_json(sandbox: &Sandbox) -> (Running, impl Fn() -> Value + use<>) {
 fn session(status: &Value, id: &str, keys: &[&str]) -> Value {
     let session = status["sessions"].as_array().unwrap().iter().find(|session| session["id"] == id).unwrap();
     keys.iter().map(|&key| session[key].clone()).collect()
-}
-
-fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 #[test]

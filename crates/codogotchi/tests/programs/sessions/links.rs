@@ -1,8 +1,6 @@
 //! Links to far sides that are other homes on this machine, or scripts.
 
-use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
 use codogotchi_testkit::{Running, Sandbox, wait_until};
@@ -176,11 +174,6 @@ fn a_far_side_that_falls_silent_is_lost() {
     wait_for_sessions(&near, "s@mute:idle?");
 }
 
-fn files_below(folder: &Path) -> BTreeSet<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.flat_map(|path| if path.is_dir() { files_below(&path) } else { [path].into() }).collect()
-}
-
 #[test]
 fn a_hostile_far_side_writes_only_its_mirror_and_health_and_runs_nothing() {
     let (near, now) = (machine(), "2027-01-01T00:00:00Z");
@@ -209,7 +202,7 @@ fn a_hostile_far_side_writes_only_its_mirror_and_health_and_runs_nothing() {
     for (name, stream, _) in &broken {
         link_to_recording(&near, name, stream);
     }
-    let before = files_below(near.home());
+    let before = files_under(near.home());
 
     let _watch = start_watch(&near, "plain");
     for (name, _, reason) in &broken {
@@ -232,7 +225,7 @@ fn a_hostile_far_side_writes_only_its_mirror_and_health_and_runs_nothing() {
         // Any `watch` writes it.
         ".codogotchi/tokens.json",
     ];
-    for path in files_below(near.home()).difference(&before) {
+    for path in files_under(near.home()).iter().filter(|path| !before.contains(path)) {
         let name = path.strip_prefix(near.home()).unwrap().to_str().unwrap();
         assert!(allowed.iter().any(|start| name.starts_with(start)), "{name}");
     }

@@ -1,9 +1,9 @@
 //! The Pets page, with galleries on loopback.
 
 use codogotchi_store::settings_window::Page;
-use codogotchi_testkit::Sandbox;
 use codogotchi_testkit::galleries::{MockGalleries, requests};
 use codogotchi_testkit::tls_server::answer;
+use codogotchi_testkit::{Sandbox, wait_until};
 use egui::Key;
 use serde_json::json;
 
@@ -32,7 +32,7 @@ fn nothing_is_fetched_unasked_and_then_only_what_is_in_view() {
         assert_eq!(requests(&driver.home), [""; 0]);
         driver.click("Petdex");
         driver.wait_for_words("500 pets");
-        driver.wait_until("the first previews", |driver| previewed(driver).contains(&8));
+        driver.wait_until("the first previews", |driver| [0, 8].iter().all(|it| previewed(driver).contains(it)));
         driver.app().set_system_reduces_motion(true);
         driver.focus("Pet 0, by maker-0");
         driver.press(Key::End);
@@ -43,9 +43,34 @@ fn nothing_is_fetched_unasked_and_then_only_what_is_in_view() {
 
         driver.type_into("Search", "maker-123");
         driver.wait_for_words("Maker: maker-123");
+        // The selected pet shows at two sizes.
+        assert_eq!(previewed(driver).iter().filter(|&&number| number == 0).count(), 1);
         driver.click("Add this pet");
         driver.click("Use this pet");
         driver.wait_for_setting("pet", json!("pet-123"));
+    });
+}
+
+#[test]
+fn a_pet_that_is_asked_for_during_a_download_is_added_after_it() {
+    let with_held_download = |sandbox: &mut Sandbox| {
+        let open = sandbox.home().join("open");
+        MockGalleries { pets: 2, sheet: sheet(9, 1), zip: Vec::new() }.serve(sandbox, move |path| {
+            if path.ends_with("/pet-0/pet.json") {
+                wait_until("the second click", || open.exists());
+            }
+            None
+        });
+    };
+    in_sandbox(Page::Pets, with_held_download, |driver| {
+        driver.click("Petdex");
+        driver.click("Add this pet");
+        driver.click("Pet 1, by maker-1");
+        driver.wait_for_words("Maker: maker-1");
+        driver.click("Add this pet");
+        std::fs::write(driver.home.join("open"), "").unwrap();
+        driver.click("Use this pet");
+        driver.wait_for_setting("pet", json!("pet-1"));
     });
 }
 

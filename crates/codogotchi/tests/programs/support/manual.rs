@@ -11,6 +11,14 @@ pub fn read(name: &str) -> String {
     fs::read_to_string(project_file(name)).unwrap()
 }
 
+/// Every page, by its path in the project.
+pub fn pages() -> Vec<String> {
+    let names =
+        fs::read_dir(project_file("docs")).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap());
+    let in_docs = names.filter(|name| name.ends_with(".md")).map(|name| format!("docs/{name}"));
+    ["README.md", "CONTRIBUTING.md", "assets/art/README.md"].map(str::to_owned).into_iter().chain(in_docs).collect()
+}
+
 /// The code blocks of a page in one language. There must be at least one.
 #[track_caller]
 pub fn samples(page: &str, language: &str) -> Vec<String> {

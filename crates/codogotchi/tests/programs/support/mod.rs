@@ -4,6 +4,7 @@
 pub mod bus;
 #[cfg(target_os = "linux")]
 pub mod desk_with_pet;
+pub mod help;
 pub mod manual;
 #[cfg(target_os = "linux")]
 pub mod menu;

@@ -1,4 +1,4 @@
-//! The samples of the README and of the window's pages, as a new user types them.
+//! The samples of the README, the guide and the window's pages, as a new user types them.
 
 use codogotchi_testkit::{Desk, sandbox, wait_for};
 
@@ -32,4 +32,18 @@ fn every_sample_runs() {
         assert!(words.len() > 2 && pet.wait_for_exit().success(), "{page}");
         assert!(!desk.output().contains("codogotchi: "), "{page}: {}", desk.output());
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn the_guide_ends_with_a_pet_that_answers_claude_code() {
+    let desk = Desk::without_compositor(sandbox!());
+    desk.write(".claude/settings.json", "{}\n");
+    for sample in samples("docs/guide.md") {
+        desk.ok(&sample.iter().map(String::as_str).collect::<Vec<_>>());
+    }
+    assert_eq!(desk.status()["running"], true);
+    let settings = std::fs::read_to_string(desk.home().join(".claude/settings.json")).unwrap();
+    assert!(settings.contains("--request answer"), "{settings}");
+    desk.ok(&["stop"]);
 }

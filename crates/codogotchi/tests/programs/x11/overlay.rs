@@ -1,11 +1,13 @@
 //! Marks, bubbles and the card, read back from the screen.
 
 use codogotchi_core::rows::Tier::Codex;
-use codogotchi_testkit::{Desk, probe, sandbox, wait_for, wait_until};
+use codogotchi_testkit::{Desk, probe, sandbox, wait_for, wait_for_brief, wait_until};
 use serde_json::json;
 
 use crate::support::desk_with_pet::{DeskWithPet, START, in_seconds, send_event};
-use crate::support::overlay::{dismiss_only_session, find_title, overlay_bounds, wait_for_no_title, wait_for_title};
+use crate::support::overlay::{
+    Bounds, dismiss_only_session, find_title, overlay_bounds, wait_for_no_title, wait_for_title,
+};
 
 const AMBER: [u8; 3] = [0xFF, 0xC5, 0x3D];
 
@@ -14,6 +16,12 @@ fn write_busy_sessions(desk: &Desk, count: usize) {
         let session = json!({"activity_state": "thinking", "updated_at": in_seconds(0)});
         desk.write(format!(".codogotchi/state.d/codex:{number}.json"), session.to_string());
     }
+}
+
+/// A window gets its size, its place and its picture at different moments, so one look may fall between them.
+#[track_caller]
+fn wait_for_overlay(desk: &Desk, what: &str, cell: (i32, i32), fits: impl Fn(&Bounds) -> bool) {
+    wait_for(what, || overlay_bounds(&desk.screenshot(), cell).filter(&fits));
 }
 
 #[test]
@@ -46,13 +54,12 @@ fn two_hundred_sessions_stay_tidy_and_on_screen_in_a_corner() {
     probe::write(desk.home().join("probe"), &[Codex]);
     let desk = DeskWithPet::adopt(desk.launch(&["--pet", "./probe", "--scale", "1", "--position", "0,0"]), desk);
     wait_for_title(&desk, "Hëlium-lab");
-    let bubble = overlay_bounds(&desk.screenshot(), (0, 0)).unwrap();
-    assert!(bubble.left > 0 && bubble.top >= 208 && bubble.right < 270 && bubble.bottom < 208 + 100, "{bubble:?}");
+    let is_below_pet = |it: &Bounds| it.left > 0 && it.top >= 208;
+    wait_for_overlay(&desk, "a small bubble", (0, 0), |it| is_below_pet(it) && it.right < 270 && it.bottom < 208 + 100);
 
     desk.hover_over_pet();
     wait_for_title(&desk, "Codex");
-    let card = overlay_bounds(&desk.screenshot(), (0, 0)).unwrap();
-    assert!(card.left > 0 && card.top >= 208 && card.right < 320 && card.bottom < 636, "{card:?}");
+    wait_for_overlay(&desk, "a card that fits", (0, 0), |it| is_below_pet(it) && it.right < 320 && it.bottom < 636);
     desk.hover(wait_for_title(&desk, "Hëlium-lab"));
     desk.press(5);
     desk.release(5);
@@ -63,13 +70,14 @@ fn two_hundred_sessions_stay_tidy_and_on_screen_in_a_corner() {
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn a_finished_session_is_named_and_then_has_only_a_mark_and_can_be_dismissed_from_the_card() {
     let desk = DeskWithPet::new(&[Codex]);
-    send_event(&desk, "Hëlium-lab", "UserPromptSubmit");
-    send_event(&desk, "Hëlium-lab", "Stop");
-    wait_for_title(&desk, "Hëlium-lab");
+    let finish_a_turn = || {
+        send_event(&desk, "Hëlium-lab", "UserPromptSubmit");
+        send_event(&desk, "Hëlium-lab", "Stop");
+    };
+    wait_for_brief("its name", finish_a_turn, || find_title(&desk.screenshot(), "Hëlium-lab"));
     wait_for_no_title(&desk, "Hëlium-lab");
     desk.wait_for_row(Codex.row(3));
-    let mark = wait_for("the mark", || overlay_bounds(&desk.screenshot(), START));
-    assert!(mark.right - mark.left < 30 && mark.bottom - mark.top < 30, "{mark:?}");
+    wait_for_overlay(&desk, "only a mark", START, |it| it.right - it.left < 30 && it.bottom - it.top < 30);
 
     dismiss_only_session(&desk, "Hëlium-lab");
     desk.move_pointer((5, 5));
@@ -86,8 +94,7 @@ fn a_click_beside_a_bubble_passes_and_one_on_it_says_where_a_lost_terminal_is() 
     wait_until("the input shape", || desk.is_backdrop_at(beside_the_mark) && desk.pet_window_at(title).is_some());
     desk.click(beside_the_mark);
     assert_eq!(desk.backdrop_clicks(), [beside_the_mark]);
-    desk.click(title);
-    wait_for_title(&desk, "Its terminal was not");
+    wait_for_brief("the notice", || desk.click(title), || find_title(&desk.screenshot(), "Its terminal was not"));
     assert_eq!(desk.status()["sessions"][0]["needs_you"], true);
     assert_eq!(desk.backdrop_clicks(), []);
 }
@@ -99,7 +106,7 @@ fn an_acknowledged_wait_keeps_a_hollow_mark() {
     send_event(&desk, "Hëlium-lab", "PermissionRequest");
     wait_for_title(&desk, "Hëlium-lab");
     let (x, y) = (START.0 + 96, START.1 + 208 + 3 + 12);
-    assert_eq!(desk.pixel((x + 2, y)), AMBER);
+    wait_until("a solid mark", || desk.pixel((x + 2, y)) == AMBER);
     desk.ok(&["ack"]);
     wait_for_no_title(&desk, "Hëlium-lab");
     let is_amber = |spot| desk.pixel(spot)[0] > 200;

@@ -40,7 +40,7 @@ fn trace(desk: &DeskWithPet) -> Vec<String> {
 fn click_a_mark_and_dismiss_its_session(desk: &DeskWithPet) {
     send_event(desk, "Hëlium-lab", "PermissionRequest");
     wait_for_title(desk, "Hëlium-lab");
-    let top = overlay_bounds(&desk.screenshot(), START).unwrap().top;
+    let top = wait_for("the mark", || overlay_bounds(&desk.screenshot(), START)).top;
     let mark = (START.0 + 96, top + 10);
     desk.hover(mark);
     desk.click(mark);
