@@ -11,7 +11,7 @@ use codogotchi_platform::{Backend, Limit, Waker};
 use codogotchi_requests::{RequestListener, Requests};
 use codogotchi_store::{Home, Instance, Logger};
 use codogotchi_system::{
-    FaultyFileNotifier, SystemActions, accept_restarted_bus, allocator, second_gpu, start_services,
+    FaultyFileNotifier, SystemActions, accept_restarted_bus, allocator, second_gpu, software_gpu, start_services,
 };
 
 use crate::app::{App, Environment, Options};
@@ -19,11 +19,13 @@ use crate::clock::{Clock, SystemClock};
 use crate::error::DesktopError;
 use crate::graphics::GpuDevice;
 use crate::menu::MenuData;
+use crate::sprites::SpriteFolders;
 
 /// Shows the pet until it is asked to stop. Call this on the main thread.
 pub fn run(home: Home, instance: Instance, options: Options) -> Result<(), DesktopError> {
     allocator::return_large_blocks();
     second_gpu::leave_asleep();
+    software_gpu::use_no_threads();
     accept_restarted_bus();
     let _background_log = Logger::write_in_background();
     // The engine reads, and the pet decodes, while the display is opened. Until then there is no loop to wake.
@@ -76,7 +78,7 @@ fn start_engine(
             Ok(Box::new(GpuDevice::open(Some(&platform.display()), passed_over)?))
         }),
         start_services: Box::new(start_services),
-        pets_folder: home.pets(),
+        sprite_folders: SpriteFolders { pets: home.pets(), frame_cache: Some(home.path().to_owned()) },
         watch_pet: Arc::new(move |paths| pet_watcher.watch_pet_paths(paths)),
         read_menu_data: Arc::new(move |pet| MenuData::read(&home, pet)),
         waker,

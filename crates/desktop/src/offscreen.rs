@@ -1,5 +1,6 @@
 //! One frame of a pet, drawn off screen.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use codogotchi_core::animator::Cue;
@@ -15,7 +16,7 @@ use image::RgbaImage;
 
 use crate::error::DesktopError;
 use crate::graphics::GpuDevice;
-use crate::sprites::{Decoder, GpuSprites};
+use crate::sprites::{Decoder, PetSprites};
 
 /// The cell that the window would show `at` this time into a state, at its own size and with straight alpha.
 ///
@@ -30,7 +31,7 @@ pub fn render_frame(
     // Premultiplying loses the exact colour of faint pixels. A sprite drawn over nothing comes through blending as it
     // is, so it need not be; only the ghost's tint needs premultiplied texels.
     let alpha = if cue.situation.ghost { Alpha::Premultiplied } else { Alpha::Straight };
-    let decoder = Decoder::new(config, alpha);
+    let decoder = Decoder::new(config, alpha, None);
     let loaded = decoder.open(library, pet.or(config.pet.as_deref()));
     let (pet, base) = if pet.is_some() { loaded? } else { decoder.or_bundled(loaded)? };
     // Layers blend with one another, which takes premultiplied texels too.
@@ -39,15 +40,18 @@ pub fn render_frame(
     let base = if is_layered { decoder.base(&pet)?.1 } else { base };
 
     let mut device = GpuDevice::open(None, &[])?;
-    let mut sprites = GpuSprites::new(&mut device, &pet, base)?;
+    let mut sprites = PetSprites::new(&pet, base, Arc::new(|| {}));
     sprites.follow_soa_order(config);
-    decoder.optional(&pet).try_for_each(|atlas| sprites.add(&mut device, atlas))?;
+    decoder.optional(&pet).for_each(|atlas| sprites.add(atlas));
 
     let Choice { row, pale, .. } = choose(&cue.situation, cue.mood.unwrap_or_default(), cue.hand, sprites.art());
     let cell = sprites.cell_of(row);
     let look = |clip: &Clip| Look { row, sprite: clip.at(at).sprite, facing: Facing::Right, eyes: Eyes::default() };
     let target = Rect::from_size(cell.to_f32().cast_unit());
-    let quads = sprites.art().clip(row).map(|clip| sprites.quads_shaped(look(clip), target, cell)).unwrap_or_default();
+    let quads = match sprites.art().clip(row).map(look).filter(|&look| sprites.load(look, at)) {
+        Some(look) => sprites.quads(&mut device, look, target, cell)?,
+        None => Vec::new(),
+    };
     let quads = quads.into_iter().map(|quad| Quad { pale, ..quad }).collect();
     let mut rgba = device.renderer.draw_image(&Scene { size: cell.cast_unit(), quads, ..Scene::default() })?;
     if decoder.alpha == Alpha::Premultiplied {

@@ -32,7 +32,9 @@ mod tls;
 pub mod validate;
 
 pub use advice::spell_commands_with;
-pub use atlas::{Alpha, Anchor, Atlas, AtlasRole, Fittings, Page, Sprite};
+pub use atlas::{
+    Alpha, Anchor, Atlas, AtlasRole, CachedAtlas, CachedImage, Fittings, Page, Sprite, SpriteImage, SpriteMasks,
+};
 #[allow(deprecated)]
 pub use deprecated::{Outfit, Role, Survey};
 pub use error::{Fault, PetError};

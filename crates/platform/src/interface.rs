@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use codogotchi_core::geometry::{Desktop, Point, Rect};
+use codogotchi_core::geometry::{Desktop, Physical, Point, Rect, Size};
 use codogotchi_core::placement::Monitors;
 use codogotchi_core::region::Region;
 use codogotchi_render::handles::{HasDisplayHandle, HasWindowHandle};
@@ -181,6 +181,23 @@ pub trait Surface {
     fn request_frame(&mut self) -> bool {
         true
     }
+
+    /// Another way to fill the surface than a swapchain, where the window system can keep pictures.
+    fn picture_keeper(&self) -> Option<Box<dyn PictureKeeper>> {
+        None
+    }
+}
+
+/// Hands pictures for one surface to the window system.
+pub trait PictureKeeper {
+    /// Takes premultiplied RGBA pixels.
+    fn keep(&self, size: Size<u32, Physical>, rgba: Vec<u8>) -> Result<Box<dyn KeptPicture>, PlatformError>;
+}
+
+/// The window system keeps it until this is dropped.
+pub trait KeptPicture {
+    /// Replaces what its surface shows.
+    fn show(&self);
 }
 
 /// What a renderer needs in order to draw into a surface.

@@ -32,6 +32,6 @@ mod windows {
 pub use backend::{Backend, Description, Limit};
 pub use error::PlatformError;
 pub use interface::{
-    Application, Button, Input, Next, Platform, PointerAction, Surface, SurfaceId, SurfaceKind, SurfaceSpec, Waker,
-    WindowHandle,
+    Application, Button, Input, KeptPicture, Next, PictureKeeper, Platform, PointerAction, Surface, SurfaceId,
+    SurfaceKind, SurfaceSpec, Waker, WindowHandle,
 };

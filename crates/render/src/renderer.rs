@@ -110,6 +110,11 @@ impl Renderer {
         self.adapter.get_info().backend
     }
 
+    /// Whether the driver draws with the processor.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     pub fn describe(&self) -> String {
         let info = self.adapter.get_info();
         format!("{} through {}", info.name, info.backend)
@@ -154,7 +159,8 @@ impl Renderer {
         let _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
-    pub(crate) fn check_device(&self) -> Result<(), RenderError> {
+    /// Fails if the device has been lost.
+    pub fn check_device(&self) -> Result<(), RenderError> {
         match self.failure.get() {
             Some(cause) => Err(RenderError::Lost(cause.clone())),
             None => Ok(()),

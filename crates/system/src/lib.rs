@@ -19,6 +19,7 @@ pub mod search_path;
 pub mod second_gpu;
 mod services;
 mod settings_process;
+pub mod software_gpu;
 mod sound;
 
 pub use actions::SystemActions;

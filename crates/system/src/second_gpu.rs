@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::{env, fs};
 
+use crate::software_gpu;
+
 /// Read by Vulkan's loader since 1.3.234.
 const DISABLED_DRIVERS: &str = "VK_LOADER_DRIVERS_DISABLE";
 /// With any of these, the user has chosen.
@@ -26,14 +28,15 @@ pub fn leave_asleep() {
         return;
     }
     let unwanted = unwanted_drivers(Path::new("/sys/class/drm"));
-    if !unwanted.is_empty() && fs::read_dir("/proc/self/task").is_ok_and(|threads| threads.count() == 1) {
+    if !unwanted.is_empty() && software_gpu::is_the_only_thread() {
         // SAFETY: there is no other thread to read the environment meanwhile.
         unsafe { env::set_var(DISABLED_DRIVERS, &unwanted) };
     }
 }
 
-/// Keeps what `leave_asleep` set from a program that may start others.
+/// Keeps what this module and [`software_gpu`] set for the graphics drivers from a program that may start others.
 pub fn restore_environment(command: &mut std::process::Command) {
+    software_gpu::restore_environment(command);
     if env::var(DISABLED_DRIVERS).is_ok_and(|value| value == unwanted_drivers(Path::new("/sys/class/drm"))) {
         command.env_remove(DISABLED_DRIVERS);
     }

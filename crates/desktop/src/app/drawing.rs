@@ -1,4 +1,4 @@
-//! One pass over every surface, and the rebuilding of all that lives on the device when that is lost.
+//! One pass over every surface, and the release of the graphics device when it is lost or unused.
 
 use std::rc::Rc;
 use std::time::Duration;
@@ -7,12 +7,18 @@ use codogotchi_core::creature::earliest;
 use codogotchi_core::showcase::TourStop;
 use codogotchi_platform::Platform;
 use codogotchi_store::WindowReport;
+use codogotchi_system::allocator;
 
 use super::App;
 use crate::error::DesktopError;
-use crate::graphics::Surfaces;
+use crate::graphics::Retry;
 use crate::menu::MenuState;
 use crate::pet::{FrameInputs, RosterInputs};
+
+/// The device is given back once nothing has been on screen for this long.
+pub(super) const DEVICE_KEPT_UNUSED: Duration = Duration::from_secs(25);
+/// A pet's frame may wait this long for another pet's, so that one wake-up serves both.
+const FRAME_MAY_WAIT: Duration = Duration::from_millis(30);
 
 impl App {
     /// Returns when the picture next changes by itself, or when to try again after a failure.
@@ -20,60 +26,80 @@ impl App {
         let deadline = match self.recovery.wait(self.clock.elapsed()) {
             Some(until) => Some(until),
             None => match self.draw(platform) {
-                Ok(deadline) => deadline,
-                Err(error) => {
-                    self.drop_device();
-                    Some(self.recovery.failed(self.clock.elapsed(), error)?)
-                }
+                Ok(deadline) => earliest([deadline, self.release_graphics_if_unused()]),
+                Err(error) => Some(self.recover(error)?),
             },
         };
         self.sprites.start_next_job()?;
         Ok(deadline)
     }
 
-    fn drop_device(&mut self) {
-        for pet in self.pets.all_mut() {
-            pet.device_lost();
+    /// Returns when to try again.
+    fn recover(&mut self, error: DesktopError) -> Result<Duration, DesktopError> {
+        let api = self.surfaces.opened_device().map(|device| device.api());
+        self.release_graphics();
+        let now = self.clock.elapsed();
+        match self.recovery.failed(now, error, api)? {
+            Retry::Without(api) => {
+                self.surfaces.pass_over(api);
+                Ok(now)
+            }
+            Retry::At(time) => Ok(time),
         }
-        self.menus.device_lost();
-        self.sprites.device_lost();
-        self.surfaces = None;
+    }
+
+    /// Returns when to look again.
+    fn release_graphics_if_unused(&mut self) -> Option<Duration> {
+        if !self.has_started() || self.surfaces.opened_device().is_none() || self.surfaces.is_any_visible() {
+            self.device_unused_since = None;
+            return None;
+        }
+        let now = self.clock.elapsed();
+        let release_at = *self.device_unused_since.get_or_insert(now) + DEVICE_KEPT_UNUSED;
+        if now < release_at {
+            return Some(release_at);
+        }
+        self.release_graphics();
+        allocator::return_free_pages();
+        None
+    }
+
+    fn release_graphics(&mut self) {
+        for pet in self.pets.all_mut() {
+            pet.release_graphics();
+        }
+        self.menus.release_graphics();
+        self.sprites.unload_all();
+        self.surfaces.close_all_and_device();
+        self.device_unused_since = None;
+    }
+
+    /// The loader and the engine each wake us when their part is there.
+    fn has_started(&self) -> bool {
+        self.sprites.chosen().is_some() && self.has_update
     }
 
     fn draw(&mut self, platform: &mut dyn Platform) -> Result<Option<Duration>, DesktopError> {
-        let mut surfaces = match self.surfaces.take() {
-            Some(surfaces) => surfaces,
-            None => {
-                let device = (self.open_device)(platform, self.recovery.passed_over())?;
-                self.recovery.trying(device.api());
-                Surfaces::new(device)
-            }
-        };
-        let drawn = self.draw_on(&mut surfaces, platform);
-        self.surfaces = Some(surfaces);
-        drawn
-    }
-
-    fn draw_on(
-        &mut self,
-        surfaces: &mut Surfaces,
-        platform: &mut dyn Platform,
-    ) -> Result<Option<Duration>, DesktopError> {
-        self.sprites.receive(surfaces.device(), &self.state.config)?;
-        // The loader and the engine each wake us.
-        if self.sprites.chosen().is_none() || !self.has_update {
+        if !self.has_started() {
+            // Now, while the pet is decoded on another thread.
+            self.surfaces.device(platform)?;
+        }
+        self.sprites.receive(&self.state.config)?;
+        if !self.has_started() {
             return Ok(None);
         }
         self.desktop.refresh(platform, self.state.config.hide_over_full_screen);
-        let (now, blends) = (self.clock.elapsed(), self.desktop.composites && surfaces.device().can_blend());
+        let can_blend = self.surfaces.opened_device().is_none_or(|device| device.can_blend());
+        let (now, blends) = (self.clock.elapsed(), self.desktop.composites && can_blend);
         let hiding_ends = self.hiding.advance(self.clock.wall_time()).map(|wait| now + wait);
         self.arrange_pets(now);
-        let next_frame = self.draw_pets(now, blends, surfaces, platform)?;
+        let next_frame = self.draw_pets(now, blends, platform)?;
         while let Some(pet) = self.pets.take_gone() {
             self.menus.pet_left(pet);
-            pet.surface_ids().for_each(|id| surfaces.close(id));
+            pet.surface_ids().for_each(|id| self.surfaces.close(id));
         }
         self.sprites.keep_for(self.pets.all().iter().map(|pet| &pet.appearance));
+        self.sprites.unload_unused(now);
 
         // After the pets' own frames, which the menus must not delay.
         let (pets, loader) = (self.pets.all(), self.sprites.chosen_loader());
@@ -88,7 +114,7 @@ impl App {
             blends,
             wall_time: self.clock.wall_time(),
         };
-        let next_menu_change = self.menus.draw(&menu_state, surfaces, platform, now)?;
+        let next_menu_change = self.menus.draw(&menu_state, &mut self.surfaces, platform, now)?;
         self.report();
         Ok(earliest([next_frame, next_menu_change, hiding_ends]))
     }
@@ -107,12 +133,11 @@ impl App {
         &mut self,
         now: Duration,
         blends: bool,
-        surfaces: &mut Surfaces,
         platform: &mut dyn Platform,
     ) -> Result<Option<Duration>, DesktopError> {
         let (tour_stop, behaviour, count) = (self.tour_stop(now), self.behaviour(), self.pets.all().len());
         let Some(chosen) = self.sprites.chosen() else { return Ok(None) };
-        let mut deadline = tour_stop.map(|stop| stop.ends);
+        let mut deadlines = Vec::from_iter(tour_stop.map(|stop| stop.ends));
         for index in 0..count {
             let neighbours = self.pets.neighbours_of(index);
             let pet = &mut self.pets.all_mut()[index];
@@ -135,15 +160,15 @@ impl App {
             };
             // If it moves, the pets that were drawn before it need another pass to keep their panels clear of it.
             let covered = (index > 0).then(|| pet.covered());
-            let drawn = pet.draw(&inputs, surfaces, platform);
+            let drawn = pet.draw(&inputs, &mut self.surfaces, platform);
             // Even if its overlay then failed: this API works, so that is worth another try.
             if pet.is_shown() {
                 self.recovery.succeeded(now);
             }
             let again = covered.is_some_and(|before| before != pet.covered()).then_some(now);
-            deadline = earliest([deadline, drawn?, again]);
+            deadlines.extend(earliest([drawn?, again]));
         }
-        Ok(deadline)
+        Ok(shared_wake_up(now, &deadlines))
     }
 
     fn tour_stop(&mut self, now: Duration) -> Option<TourStop> {
@@ -164,5 +189,29 @@ impl App {
             self.last_report = Some(report.clone());
             self.engine.report(report);
         }
+    }
+}
+
+/// The earliest deadline, put off to meet any that follow it closely. Quick motion, such as a throw, waits for none.
+fn shared_wake_up(now: Duration, deadlines: &[Duration]) -> Option<Duration> {
+    let first = deadlines.iter().copied().min()?;
+    let may_wait = if first > now + 2 * FRAME_MAY_WAIT { FRAME_MAY_WAIT } else { Duration::ZERO };
+    deadlines.iter().copied().filter(|&deadline| deadline <= first + may_wait).max()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_that_fall_together_share_a_wake_up_unless_one_is_in_quick_motion() {
+        let wake_up = |deadlines: &[u64]| {
+            let deadlines: Vec<_> = deadlines.iter().copied().map(Duration::from_millis).collect();
+            shared_wake_up(Duration::ZERO, &deadlines).map(|at| at.as_millis())
+        };
+        assert_eq!(wake_up(&[]), None);
+        assert_eq!(wake_up(&[180]), Some(180));
+        assert_eq!(wake_up(&[205, 180, 211, 190]), Some(205));
+        assert_eq!(wake_up(&[16, 30]), Some(16));
     }
 }

@@ -1,23 +1,18 @@
 //! Everything outside the application that it uses, and the options of one run.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use codogotchi_core::geometry::{Desktop, Point};
 use codogotchi_core::placement::Places;
 use codogotchi_engine::EngineState;
-use codogotchi_platform::{Platform, Waker};
-use codogotchi_render::{Api, RenderError};
+use codogotchi_platform::Waker;
 
 use crate::clock::Clock;
 use crate::engine_connection::EngineConnection;
-use crate::graphics::Device;
+use crate::graphics::OpenDevice;
 use crate::menu::{ReadMenuData, StartServices};
 use crate::request_source::RequestSource;
-use crate::sprites::WatchPet;
-
-/// Opens a device of any API but those that were passed over.
-pub type OpenDevice = Box<dyn Fn(&dyn Platform, &[Api]) -> Result<Box<dyn Device>, RenderError>>;
+use crate::sprites::{SpriteFolders, WatchPet};
 
 /// The surfaces come with each step, from its [`Platform`].
 pub struct Environment {
@@ -27,7 +22,7 @@ pub struct Environment {
     pub open_device: OpenDevice,
     pub start_services: StartServices,
     pub read_menu_data: ReadMenuData,
-    pub pets_folder: PathBuf,
+    pub sprite_folders: SpriteFolders,
     pub watch_pet: WatchPet,
     pub waker: Waker,
     /// From before the engine's first update: it has only the settings.

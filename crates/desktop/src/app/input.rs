@@ -12,20 +12,19 @@ use crate::session_overlay::Click;
 
 impl App {
     pub(super) fn handle_input(&mut self, input: Input) {
-        match (input, self.surfaces.as_mut()) {
-            (Input::Pointer { surface, at, action }, _) => self.handle_pointer(surface, at, action),
-            (Input::PointerMovedElsewhere, _) => {
+        match input {
+            Input::Pointer { surface, at, action } => self.handle_pointer(surface, at, action),
+            Input::PointerMovedElsewhere => {
                 self.pets.all_mut().iter_mut().for_each(PetInstance::pointer_moved_elsewhere)
             }
-            (Input::Exposed(surface), Some(surfaces)) => surfaces.expose(surface),
-            (Input::Covered(surface, covered), Some(surfaces)) => surfaces.set_covered(surface, covered),
-            (Input::Exposed(_) | Input::Covered(..), None) => {}
-            (Input::DesktopChanged, _) => {
+            Input::Exposed(surface) => self.surfaces.expose(surface),
+            Input::Covered(surface, covered) => self.surfaces.set_covered(surface, covered),
+            Input::DesktopChanged => {
                 self.desktop.forget();
                 self.pets.mark_stale();
             }
-            (Input::PopupDismissed, _) => self.menus.close_popup(),
-            (Input::CloseRequested, _) => self.is_closing = true,
+            Input::PopupDismissed => self.menus.close_popup(),
+            Input::CloseRequested => self.is_closing = true,
         }
     }
 

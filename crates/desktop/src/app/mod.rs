@@ -25,7 +25,6 @@ use codogotchi_store::config::Key;
 
 use self::demo::Demo;
 pub use self::desktop_state::DesktopState;
-use self::environment::OpenDevice;
 pub use self::environment::{Environment, Options};
 use self::events::Trigger;
 pub use self::events::{Event, EventQueue};
@@ -46,9 +45,9 @@ pub struct App {
     pets: Roster,
     menus: Menus,
     sprites: SpriteSets,
-    /// With the device.
-    surfaces: Option<Surfaces>,
-    open_device: OpenDevice,
+    surfaces: Surfaces,
+    /// While the device is open and no surface is visible.
+    device_unused_since: Option<Duration>,
     recovery: Recovery,
     hiding: Hiding,
     desktop: DesktopState,
@@ -74,13 +73,13 @@ impl App {
         let Environment { clock, waker, first_state: state, .. } = environment;
         let (queue, events) = EventQueue::open(waker.clone());
         let sprites =
-            SpriteSets::new(environment.pets_folder, options.pet, &state.config, environment.watch_pet, waker);
+            SpriteSets::new(environment.sprite_folders, options.pet, &state.config, environment.watch_pet, waker);
         let mut app = Self {
             pets: Roster::new(environment.places, options.position, environment.seed, &state.config),
             menus: Menus::new(environment.start_services, environment.read_menu_data, queue.clone()),
             sprites,
-            surfaces: None,
-            open_device: environment.open_device,
+            surfaces: Surfaces::new(environment.open_device),
+            device_unused_since: None,
             recovery: Recovery::default(),
             hiding: Hiding::Off,
             desktop: DesktopState::default(),

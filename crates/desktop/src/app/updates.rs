@@ -72,8 +72,8 @@ impl App {
             Request::Stop => self.is_closing = true,
             Request::ResetPosition => self.pets.go_home(),
             Request::LoseDevice => {
-                if let Some(surfaces) = &mut self.surfaces {
-                    surfaces.device().destroy();
+                if let Some(device) = self.surfaces.opened_device() {
+                    device.destroy();
                 }
             }
             Request::Demo => {

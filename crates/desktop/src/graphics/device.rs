@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use codogotchi_core::geometry::{Sheet, Size};
 use codogotchi_core::scene::{ImageId, Scene};
-use codogotchi_platform::{SurfaceId, SurfaceSpec, WindowHandle};
+use codogotchi_platform::{Platform, SurfaceId, SurfaceSpec, WindowHandle};
 use codogotchi_render::{Api, Display, Presented, RenderError, Renderer, Swapchain};
 
 /// Pixels on the device, for as long as this is kept.
@@ -13,6 +13,9 @@ pub struct Texture {
     pub id: ImageId,
     pub _resource: Box<dyn Any>,
 }
+
+/// Opens a device of any API but those that were passed over.
+pub type OpenDevice = Box<dyn Fn(&dyn Platform, &[Api]) -> Result<Box<dyn Device>, RenderError>>;
 
 pub trait Device {
     fn api(&self) -> Api;
@@ -26,6 +29,15 @@ pub trait Device {
     fn detach(&mut self, surface: SurfaceId);
 
     fn present(&mut self, surface: SurfaceId, scene: &Scene) -> Result<Presented, RenderError>;
+
+    /// Whether it draws with the processor, so that a picture is cheaper to keep than to draw again.
+    fn is_software(&self) -> bool;
+
+    /// Premultiplied RGBA pixels.
+    fn draw_image(&mut self, scene: &Scene) -> Result<Vec<u8>, RenderError>;
+
+    /// Fails if the device has been lost.
+    fn check(&self) -> Result<(), RenderError>;
 
     /// False if the driver drops alpha on the surface that was attached last.
     fn can_blend(&self) -> bool;
@@ -76,6 +88,18 @@ impl Device for GpuDevice {
             Some(swapchain) => self.renderer.present(swapchain, scene),
             None => Ok(Presented::Skipped),
         }
+    }
+
+    fn is_software(&self) -> bool {
+        self.renderer.is_software()
+    }
+
+    fn draw_image(&mut self, scene: &Scene) -> Result<Vec<u8>, RenderError> {
+        self.renderer.draw_image(scene)
+    }
+
+    fn check(&self) -> Result<(), RenderError> {
+        self.renderer.check_device()
     }
 
     fn can_blend(&self) -> bool {

@@ -15,22 +15,19 @@ const STEADY: Duration = Duration::from_secs(30);
 
 #[derive(Debug, Default)]
 pub struct Recovery {
-    api: Option<Api>,
-    passed_over: Vec<Api>,
     has_drawn: bool,
     failures: u32,
     retry_at: Duration,
 }
 
+#[derive(Debug, PartialEq, Eq)]
+pub enum Retry {
+    /// At once, with any API but this.
+    Without(Api),
+    At(Duration),
+}
+
 impl Recovery {
-    pub fn passed_over(&self) -> &[Api] {
-        &self.passed_over
-    }
-
-    pub fn trying(&mut self, api: Api) {
-        self.api = Some(api);
-    }
-
     /// The time of the next try, while that is still ahead.
     pub fn wait(&self, now: Duration) -> Option<Duration> {
         Some(self.retry_at).filter(|&retry_at| retry_at > now)
@@ -43,16 +40,14 @@ impl Recovery {
         }
     }
 
-    /// Returns when to try again, or the error if there is no point.
-    pub fn failed(&mut self, now: Duration, error: DesktopError) -> Result<Duration, DesktopError> {
-        let api = self.api.take();
+    /// Returns the error if there is no point in trying again. `api` is that of the device, if one had opened.
+    pub fn failed(&mut self, now: Duration, error: DesktopError, api: Option<Api>) -> Result<Retry, DesktopError> {
         match (&error, api) {
             (DesktopError::Render(RenderError::NoSurface { .. } | RenderError::Lost(_)), Some(api))
                 if !self.has_drawn =>
             {
                 log::warn!("{error}; trying another graphics API");
-                self.passed_over.push(api);
-                self.retry_at = now;
+                Ok(Retry::Without(api))
             }
             (DesktopError::Render(_) | DesktopError::Window(_), _)
                 if self.has_drawn && self.failures < MOST_FAILURES =>
@@ -62,10 +57,10 @@ impl Recovery {
                 }
                 self.retry_at = now + FIRST_WAIT.saturating_mul(2_u32.saturating_pow(self.failures)).min(LONGEST_WAIT);
                 self.failures += 1;
+                Ok(Retry::At(self.retry_at))
             }
-            _ => return Err(error),
+            _ => Err(error),
         }
-        Ok(self.retry_at)
     }
 }
 
@@ -80,10 +75,8 @@ mod tests {
     #[test]
     fn an_api_that_never_drew_is_passed_over() {
         let mut recovery = Recovery::default();
-        recovery.trying(Api::Dx12);
-        assert_eq!(recovery.failed(Duration::ZERO, lost()).unwrap(), Duration::ZERO);
-        assert_eq!(recovery.passed_over(), [Api::Dx12]);
-        assert!(recovery.failed(Duration::ZERO, RenderError::NoAdapter { tried: vec![] }.into()).is_err());
+        assert_eq!(recovery.failed(Duration::ZERO, lost(), Some(Api::Dx12)).unwrap(), Retry::Without(Api::Dx12));
+        assert!(recovery.failed(Duration::ZERO, RenderError::NoAdapter { tried: vec![] }.into(), None).is_err());
     }
 
     #[test]
@@ -91,15 +84,14 @@ mod tests {
         let (mut recovery, mut now) = (Recovery::default(), Duration::ZERO);
         recovery.succeeded(now);
         for _ in 0..MOST_FAILURES {
-            let retry_at = recovery.failed(now, lost()).unwrap();
+            let Ok(Retry::At(retry_at)) = recovery.failed(now, lost(), Some(Api::Gl)) else { panic!("no wait") };
             assert!(retry_at > now && retry_at - now < Duration::from_secs(2));
             assert_eq!(recovery.wait(now), Some(retry_at));
             now = retry_at;
         }
-        assert!(recovery.failed(now, lost()).is_err());
-        assert!(recovery.passed_over().is_empty());
+        assert!(recovery.failed(now, lost(), Some(Api::Gl)).is_err());
 
         recovery.succeeded(now + 2 * STEADY);
-        assert!(recovery.failed(now + 2 * STEADY, lost()).is_ok());
+        assert!(recovery.failed(now + 2 * STEADY, lost(), Some(Api::Gl)).is_ok());
     }
 }

@@ -1,4 +1,4 @@
-//! The open surfaces. Each is told what to show, and only what differs reaches the OS or the device.
+//! The graphics device and the open surfaces. Each is told what to show, and only what differs is passed on.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -8,10 +8,11 @@ use std::time::Duration;
 use codogotchi_core::geometry::{Desktop, Rect};
 use codogotchi_core::region::Region;
 use codogotchi_core::scene::Scene;
-use codogotchi_platform::{Platform, Surface, SurfaceId, SurfaceSpec, WindowHandle};
-use codogotchi_render::Presented;
+use codogotchi_platform::{Platform, Surface, SurfaceId, SurfaceKind, SurfaceSpec, WindowHandle};
+use codogotchi_render::{Api, Presented, RenderError};
 
-use super::Device;
+use super::kept_pictures::KeptPictures;
+use super::{Device, OpenDevice};
 use crate::error::DesktopError;
 
 const RETRY_SKIPPED_FRAME: Duration = Duration::from_millis(250);
@@ -27,6 +28,8 @@ pub struct SurfaceContent {
 }
 
 struct OpenSurface {
+    /// In place of the swapchain. It drops before the surface.
+    pictures: Option<KeptPictures>,
     surface: Box<dyn Surface>,
     content: Option<SurfaceContent>,
     is_visible: bool,
@@ -38,16 +41,59 @@ struct OpenSurface {
 
 pub struct Surfaces {
     open: BTreeMap<SurfaceId, OpenSurface>,
-    device: Box<dyn Device>,
+    device: DeviceOnDemand,
+}
+
+struct DeviceOnDemand {
+    opened: Option<Box<dyn Device>>,
+    open: OpenDevice,
+    passed_over: Vec<Api>,
+}
+
+impl DeviceOnDemand {
+    fn get(&mut self, platform: &dyn Platform) -> Result<&mut dyn Device, RenderError> {
+        let device = match self.opened.take() {
+            Some(device) => device,
+            None => (self.open)(platform, &self.passed_over)?,
+        };
+        Ok(&mut **self.opened.insert(device))
+    }
 }
 
 impl Surfaces {
-    pub fn new(device: Box<dyn Device>) -> Self {
+    pub fn new(open_device: OpenDevice) -> Self {
+        let device = DeviceOnDemand { opened: None, open: open_device, passed_over: Vec::new() };
         Self { open: BTreeMap::new(), device }
     }
 
-    pub fn device(&mut self) -> &mut dyn Device {
-        &mut *self.device
+    /// Opens one if there is none.
+    pub fn device(&mut self, platform: &dyn Platform) -> Result<&mut dyn Device, RenderError> {
+        self.device.get(platform)
+    }
+
+    pub fn opened_device(&self) -> Option<&dyn Device> {
+        self.device.opened.as_deref()
+    }
+
+    /// No later device has this API.
+    pub fn pass_over(&mut self, api: Api) {
+        self.device.passed_over.push(api);
+    }
+
+    /// A swapchain must go before its window, and a pet's other surfaces, whose ids are higher, before the pet's.
+    pub fn close_all_and_device(&mut self) {
+        while let Some((&id, _)) = self.open.last_key_value() {
+            self.close(id);
+        }
+        self.device.opened = None;
+    }
+
+    pub fn is_visible(&self, id: SurfaceId) -> bool {
+        self.open.get(&id).is_some_and(|open| open.is_visible)
+    }
+
+    pub fn is_any_visible(&self) -> bool {
+        self.open.values().any(|open| open.is_visible)
     }
 
     pub fn handle(&self, id: SurfaceId) -> Option<Box<dyn WindowHandle>> {
@@ -68,13 +114,10 @@ impl Surfaces {
         if self.open.get(&spec.id).is_some_and(|open| !open.surface.can_move_to(content.frame)) {
             self.close(spec.id);
         }
+        let device = self.device.get(platform)?;
         let open = match self.open.entry(spec.id) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => {
-                let surface = platform.open(spec, content.frame, self.device.api())?;
-                self.device.attach(spec, surface.handle())?;
-                entry.insert(OpenSurface::new(surface))
-            }
+            Entry::Vacant(entry) => entry.insert(OpenSurface::new(platform, device, spec, content.frame)?),
         };
         open.arrange(&content);
         if open.needs_frame() && !open.may_draw {
@@ -82,7 +125,10 @@ impl Surfaces {
             open.is_covered = !open.may_draw;
         }
         if open.needs_frame() {
-            open.is_drawn = self.device.present(spec.id, &content.scene)? == Presented::Shown;
+            open.is_drawn = match &mut open.pictures {
+                Some(pictures) => pictures.show(device, &content.scene).map(|()| true)?,
+                None => device.present(spec.id, &content.scene)? == Presented::Shown,
+            };
             open.may_draw = !open.is_drawn;
         }
         open.content = Some(content);
@@ -114,25 +160,41 @@ impl Surfaces {
     }
 
     pub fn close(&mut self, id: SurfaceId) {
-        if self.open.contains_key(&id) {
-            self.device.detach(id);
-            self.open.remove(&id);
+        if let Some(_closes_last) = self.open.remove(&id)
+            && let Some(device) = &mut self.device.opened
+        {
+            device.detach(id);
         }
     }
 }
 
 impl Drop for Surfaces {
-    /// A swapchain must go before its window, and a pet's other surfaces, whose ids are higher, before the pet's.
     fn drop(&mut self) {
-        while let Some((&id, _)) = self.open.last_key_value() {
-            self.close(id);
-        }
+        self.close_all_and_device();
     }
 }
 
 impl OpenSurface {
-    fn new(surface: Box<dyn Surface>) -> Self {
-        Self { surface, content: None, is_visible: false, is_covered: false, is_drawn: false, may_draw: false }
+    fn new(
+        platform: &mut dyn Platform,
+        device: &mut dyn Device,
+        spec: SurfaceSpec,
+        frame: Rect<i32, Desktop>,
+    ) -> Result<Self, DesktopError> {
+        let surface = platform.open(spec, frame, device.api())?;
+        device.attach(spec, surface.handle())?;
+        // Only a pet shows the same pictures again and again.
+        let keeps_pictures = spec.kind == SurfaceKind::Draggable && device.is_software();
+        let pictures = keeps_pictures.then(|| surface.picture_keeper()).flatten().map(KeptPictures::new);
+        Ok(Self {
+            pictures,
+            surface,
+            content: None,
+            is_visible: false,
+            is_covered: false,
+            is_drawn: false,
+            may_draw: false,
+        })
     }
 
     fn needs_frame(&self) -> bool {

@@ -198,8 +198,12 @@ impl Menus {
         }
     }
 
-    pub fn device_lost(&mut self) {
-        self.screen_reader = None;
+    /// Call it before the device and the surfaces go.
+    pub fn release_graphics(&mut self) {
+        // On Linux it does not depend on its window, and so goes on announcing for a hidden pet.
+        if cfg!(any(windows, target_os = "macos")) {
+            self.screen_reader = None;
+        }
         self.popup_surface = None;
     }
 
@@ -299,7 +303,11 @@ impl Menus {
         }
         let Some(popup) = &self.popup else { return Ok(None) };
         let (_, panels) = self.popup_surface.get_or_insert_with(|| (surface.id, Box::default()));
-        panels.set_panels(surfaces.device(), [(&Panel::Menu(popup.page()), &Emphasis::default())], popup.monitor())?;
+        panels.set_panels(
+            surfaces.device(platform)?,
+            [(&Panel::Menu(popup.page()), &Emphasis::default())],
+            popup.monitor(),
+        )?;
         let frames = vec![popup.frame(); panels.sizes().len()];
         match panels.content_at(frames, popup.monitor(), blends) {
             Some(content) => surfaces.show(platform, surface, content),

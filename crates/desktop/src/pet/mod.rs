@@ -37,7 +37,7 @@ use crate::error::DesktopError;
 use crate::graphics::Surfaces;
 use crate::notice::Notice;
 use crate::session_overlay::{Click, SessionOverlay};
-use crate::sprites::{Appearance, GpuSprites};
+use crate::sprites::{Appearance, PetSprites};
 
 /// A pet that enters waits this long for its own sprites. Then those of the chosen pet stand in.
 const WAITS_FOR_SPRITES: Duration = Duration::from_millis(700);
@@ -51,7 +51,7 @@ pub struct FrameInputs<'a> {
     pub neighbours: Neighbours,
     pub requests: &'a [Request],
     pub behaviour: BehaviourSettings,
-    pub sprites: &'a GpuSprites,
+    pub sprites: &'a PetSprites,
     /// If not, they are the chosen pet's.
     pub are_own_sprites: bool,
     pub desktop: &'a DesktopState,
@@ -203,10 +203,11 @@ impl PetInstance {
         self.overlay.requests_changed();
     }
 
-    pub fn device_lost(&mut self) {
+    /// Call it before the device and the surfaces go.
+    pub fn release_graphics(&mut self) {
         self.creature.body.let_go();
-        self.overlay.device_lost();
-        self.notice_surface.device_lost();
+        self.overlay.release_graphics();
+        self.notice_surface.release_graphics();
     }
 
     pub fn pointer_moved_elsewhere(&mut self) {
@@ -235,7 +236,7 @@ impl PetInstance {
         false
     }
 
-    /// A jump to the session that it holds up its sign for. One of several pets always has a session to go to.
+    /// A jump to the session that it holds up its sign for. One of many pets always has a session to go to.
     pub fn jump_on_click(&self, state: &EngineState) -> Option<Action> {
         let in_bubble = self.share.overview(state).in_bubble();
         let key = match in_bubble.first().filter(|session| session.state() == SessionState::Waiting) {
@@ -269,7 +270,7 @@ impl PetInstance {
     }
 
     /// Call it before the pets line up.
-    pub fn take_size_and_monitors(&mut self, sprites: &GpuSprites, scale: f64, desktop: &DesktopState) {
+    pub fn take_size_and_monitors(&mut self, sprites: &PetSprites, scale: f64, desktop: &DesktopState) {
         self.creature.body.resize(natural_size(sprites.cell()) * scale);
         if std::mem::replace(&mut self.desktop_revision, desktop.revision) != desktop.revision {
             self.creature.body.set_monitors(desktop.monitors.clone());
@@ -293,9 +294,12 @@ impl PetInstance {
         let place = self.creature.body.place().filter(|&place| frame.is_visible && !hides_for_app(place));
         self.is_shown = false;
         let next_change = if let Some(place) = place {
-            let next_frame = self.draw_pet(inputs, &frame, place, surfaces, platform)?;
-            self.is_shown = true;
-            earliest([next_frame, self.draw_overlay(inputs, place, surfaces, platform)?])
+            let next_frame = self.draw_pet(inputs, frame, place, surfaces, platform)?;
+            // Not yet, if its first frame is still on its way from the disk.
+            self.is_shown = surfaces.is_visible(self.id.surface_id(SurfaceRole::Pet));
+            let overlay_changes =
+                if self.is_shown { self.draw_overlay(inputs, place, surfaces, platform)? } else { None };
+            earliest([next_frame, overlay_changes])
         } else {
             self.creature.body.let_go();
             self.close_card_and_bubble_notice();
@@ -366,14 +370,14 @@ impl PetInstance {
     fn draw_pet(
         &mut self,
         inputs: &FrameInputs,
-        frame: &FrameState,
+        frame: FrameState,
         place: Place,
         surfaces: &mut Surfaces,
         platform: &mut dyn Platform,
     ) -> Result<Option<Duration>, DesktopError> {
         let surface = self.id.surface(SurfaceRole::Pet);
-        let filter = inputs.state.config.filter_for(inputs.sprites.pet_id());
-        let content = self.view.content(inputs.sprites, &self.creature, frame, filter, place, inputs.blends);
+        let Some(frame) = self.view.loaded_frame(inputs.sprites, frame, inputs.now) else { return Ok(None) };
+        let content = self.view.content(surfaces.device(platform)?, inputs, &self.creature, &frame, place)?;
         let retry = surfaces.show(platform, surface, content)?;
         let is_seen = !surfaces.is_covered(surface.id);
         let next_frame = frame.next_change.filter(|_| is_seen || self.creature.body.is_moving());
@@ -393,7 +397,7 @@ impl PetInstance {
         }
         self.overlay.keep_card_for_still_pointer(inputs.now, place, platform);
         let notice = self.notices.iter().find(|notice| notice.is_in_bubble());
-        let next_change = self.overlay.update(inputs, place, notice, surfaces.device())?;
+        let next_change = self.overlay.update(inputs, place, notice, surfaces.device(platform)?)?;
         let surface = self.id.surface(SurfaceRole::Overlay);
         let retry = match self.overlay.content(place, inputs.blends).filter(|_| !self.creature.is_hidden()) {
             Some(content) => surfaces.show(platform, surface, content)?,

@@ -24,7 +24,7 @@ impl NoticeSurface {
         Self { spec, panels: None }
     }
 
-    pub fn device_lost(&mut self) {
+    pub fn release_graphics(&mut self) {
         self.panels = None;
     }
 
@@ -44,7 +44,7 @@ impl NoticeSurface {
         };
         let card = Card { width: WIDTH, blocks: blocks.clone(), tail: None, accent: Some(*accent), pointed: None };
         let panels = self.panels.get_or_insert_default();
-        panels.set_panels(surfaces.device(), [(&Panel::Card(card), &Emphasis::default())], place.monitor)?;
+        panels.set_panels(surfaces.device(platform)?, [(&Panel::Card(card), &Emphasis::default())], place.monitor)?;
         let frames = panels.sizes().into_iter().map(|size| beside(place, size)).collect();
         match panels.content_at(frames, place.monitor, blends) {
             Some(content) => surfaces.show(platform, self.spec, content),

@@ -101,7 +101,7 @@ impl SessionOverlay {
         self.request.session()
     }
 
-    pub fn device_lost(&mut self) {
+    pub fn release_graphics(&mut self) {
         self.request.disarm();
         self.stack = PanelStack::default();
         self.made_for = None;

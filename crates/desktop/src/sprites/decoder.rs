@@ -1,14 +1,13 @@
 //! Decodes a pet's images, and reports what is wrong with them.
 
 use std::iter;
+use std::path::PathBuf;
 
-use codogotchi_pets::{Alpha, Atlas, Library, Pet, PetError};
+use codogotchi_pets::{Alpha, Atlas, CachedAtlas, Library, Pet, PetError};
 use codogotchi_store::Config;
 
-use super::gpu_sprites::DecodedAtlas;
-
 /// A pet in its palette, and its base sheet.
-pub type BaseSheet = Result<(Pet, DecodedAtlas), PetError>;
+pub type BaseSheet = Result<(Pet, CachedAtlas), PetError>;
 
 /// Decodes pets with one palette and accessory.
 #[derive(Clone, PartialEq, Eq)]
@@ -16,11 +15,13 @@ pub struct Decoder {
     pub alpha: Alpha,
     pub palette: Option<String>,
     pub accessory: Option<String>,
+    /// Where the decoded frames wait. With none they stay in memory.
+    pub cache_folder: Option<PathBuf>,
 }
 
 impl Decoder {
-    pub fn new(config: &Config, alpha: Alpha) -> Self {
-        Self { alpha, palette: config.palette.clone(), accessory: config.accessory.clone() }
+    pub fn new(config: &Config, alpha: Alpha, cache_folder: Option<PathBuf>) -> Self {
+        Self { alpha, palette: config.palette.clone(), accessory: config.accessory.clone(), cache_folder }
     }
 
     /// Opens a pet by id or folder, or the bundled one for `None`, and decodes its base sheet.
@@ -43,26 +44,35 @@ impl Decoder {
             warn_of_missing(pet, "palette", name, &pet.palettes());
         }
         let pet = pet.in_palette(self.palette.as_deref());
-        pet.load_base(self.alpha).map(|atlas| (pet, log_warnings(atlas)))
+        pet.load_base(self.alpha).map(|atlas| (pet, self.cache(atlas)))
     }
 
     /// The rest of the body, each part decoded when the iterator reaches it. A broken one costs that part alone.
-    pub fn rest(&self, pet: &Pet) -> impl Iterator<Item = DecodedAtlas> {
-        pet.load_rest(self.alpha).filter_map(usable)
+    pub fn rest(&self, pet: &Pet) -> impl Iterator<Item = CachedAtlas> {
+        pet.load_rest(self.alpha).filter_map(|loaded| self.usable(loaded))
     }
 
-    pub fn accessory(&self, pet: &Pet) -> Option<DecodedAtlas> {
+    pub fn accessory(&self, pet: &Pet) -> Option<CachedAtlas> {
         let name = self.accessory.as_deref()?;
         let loaded = pet.load_accessory(name, self.alpha);
         if loaded.is_none() {
             warn_of_missing(pet, "accessory", name, &pet.accessories());
         }
-        usable(loaded?)
+        self.usable(loaded?)
     }
 
     /// All but the base sheet. The accessory is first, because its absence shows on every frame.
-    pub fn optional(&self, pet: &Pet) -> impl Iterator<Item = DecodedAtlas> {
+    pub fn optional(&self, pet: &Pet) -> impl Iterator<Item = CachedAtlas> {
         iter::once_with(|| self.accessory(pet)).flatten().chain(self.rest(pet))
+    }
+
+    fn usable(&self, loaded: Result<Atlas, PetError>) -> Option<CachedAtlas> {
+        loaded.inspect_err(|error| log::warn!("{error}")).ok().map(|atlas| self.cache(atlas))
+    }
+
+    fn cache(&self, atlas: Atlas) -> CachedAtlas {
+        atlas.warnings.iter().for_each(|warning| log::warn!("{warning}"));
+        CachedAtlas::new(atlas, self.cache_folder.as_deref())
     }
 }
 
@@ -71,13 +81,4 @@ fn warn_of_missing(pet: &Pet, kind: &str, name: &str, known: &[String]) {
     if !known.is_empty() {
         log::warn!("{} has no {kind} called {name:?}; choose one of: {}", pet.name(), known.join(", "));
     }
-}
-
-fn usable(loaded: Result<Atlas, PetError>) -> Option<DecodedAtlas> {
-    loaded.inspect_err(|error| log::warn!("{error}")).ok().map(log_warnings)
-}
-
-fn log_warnings(atlas: Atlas) -> DecodedAtlas {
-    atlas.warnings.iter().for_each(|warning| log::warn!("{warning}"));
-    atlas.into()
 }

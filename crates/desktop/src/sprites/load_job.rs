@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use codogotchi_pets::{Library, Pet};
-use codogotchi_render::RenderError;
+use codogotchi_pets::{CachedAtlas, Library, Pet};
+use codogotchi_platform::Waker;
 
 use super::decoder::{BaseSheet, Decoder};
-use super::gpu_sprites::{DecodedAtlas, GpuSprites};
-use crate::graphics::Device;
+use super::pet_sprites::PetSprites;
 
 /// Has the engine watch a pet's folders and files. It blocks, so only the loading thread calls it.
 pub type WatchPet = Arc<dyn Fn(Vec<PathBuf>) + Send + Sync>;
@@ -16,7 +15,7 @@ pub type WatchPet = Arc<dyn Fn(Vec<PathBuf>) + Send + Sync>;
 /// The most urgent first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LoadJob {
-    /// All that the first frame on a device needs.
+    /// All that the first frame needs.
     BaseSheet,
     OtherSheets,
     WholePet,
@@ -27,7 +26,7 @@ pub enum LoadJob {
 pub enum Loaded {
     BaseSheet(BaseSheet),
     /// One more part of the current pet.
-    Part(DecodedAtlas),
+    Part(CachedAtlas),
     /// None is wanted, or it is broken.
     NoAccessory,
     Recoloured(WholePet),
@@ -37,8 +36,8 @@ pub enum Loaded {
 
 pub struct WholePet {
     pet: Pet,
-    base: DecodedAtlas,
-    rest: Vec<DecodedAtlas>,
+    base: CachedAtlas,
+    rest: Vec<CachedAtlas>,
 }
 
 /// What a job is to load, and from where.
@@ -105,11 +104,9 @@ impl Wanted {
 }
 
 impl WholePet {
-    pub fn upload(self, device: &mut dyn Device) -> Result<(Pet, GpuSprites), RenderError> {
-        let mut sprites = GpuSprites::new(device, &self.pet, self.base)?;
-        for atlas in self.rest {
-            sprites.add(device, atlas)?;
-        }
-        Ok((self.pet, sprites))
+    pub fn into_sprites(self, waker: Waker) -> (Pet, PetSprites) {
+        let mut sprites = PetSprites::new(&self.pet, self.base, waker);
+        self.rest.into_iter().for_each(|atlas| sprites.add(atlas));
+        (self.pet, sprites)
     }
 }

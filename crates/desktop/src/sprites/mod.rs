@@ -1,12 +1,13 @@
-//! A pet's art, from its files to the graphics device.
+//! A pet's art, from its files through the frame cache to the graphics device.
 
 mod decoder;
-mod gpu_sprites;
+mod image_slot;
 mod load_job;
 mod pet_loader;
+mod pet_sprites;
 mod sprite_sets;
 
 pub use decoder::Decoder;
-pub use gpu_sprites::GpuSprites;
 pub use load_job::WatchPet;
-pub use sprite_sets::{Appearance, SpriteSets};
+pub use pet_sprites::PetSprites;
+pub use sprite_sets::{Appearance, SpriteFolders, SpriteSets};

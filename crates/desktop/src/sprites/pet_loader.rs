@@ -2,22 +2,21 @@
 
 use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::thread;
 
 use codogotchi_pets::{Alpha, Library, Pet};
 use codogotchi_platform::Waker;
-use codogotchi_render::RenderError;
 use codogotchi_store::Config;
 use codogotchi_system::allocator;
 
+use super::SpriteFolders;
 use super::decoder::Decoder;
-use super::gpu_sprites::GpuSprites;
 use super::load_job::{LoadJob, Loaded, Wanted, WatchPet};
+use super::pet_sprites::PetSprites;
 use crate::error::DesktopError;
-use crate::graphics::Device;
 
 pub struct PetLoader {
     wanted: Wanted,
@@ -32,20 +31,27 @@ pub struct PetLoader {
 
 impl PetLoader {
     /// `required` overrides the settings.
-    pub fn new(pets_folder: PathBuf, required: Option<String>, config: &Config, watch: WatchPet, waker: Waker) -> Self {
+    pub fn new(
+        folders: SpriteFolders,
+        required: Option<String>,
+        config: &Config,
+        watch: WatchPet,
+        waker: Waker,
+    ) -> Self {
         let wanted = Wanted {
-            library: Library::new(pets_folder),
+            library: Library::new(folders.pets),
             is_required: required.is_some(),
             selector: required.or_else(|| config.pet.clone()),
-            decoder: Decoder::new(config, Alpha::Premultiplied),
+            decoder: Decoder::new(config, Alpha::Premultiplied, folders.frame_cache),
         };
         let waiting = [LoadJob::BaseSheet].into();
         Self { wanted, watch_pet: watch, waker, current: None, running: None, waiting }
     }
 
-    /// Pixels leave main memory once uploaded, so a new device needs them decoded again.
-    pub fn device_lost(&mut self) {
-        if !matches!(self.running, Some((LoadJob::BaseSheet, _))) {
+    /// Decodes the pet again, and from now on keeps its frames in memory.
+    pub fn replace_lost_cache(&mut self) {
+        if let Some(folder) = self.wanted.decoder.cache_folder.take() {
+            log::warn!("cannot read the pet's frames back from {}; keeping them in memory", folder.display());
             self.running = None;
             self.waiting.insert(LoadJob::BaseSheet);
         }
@@ -112,54 +118,44 @@ impl PetLoader {
         Ok(())
     }
 
-    /// Uploads what has been decoded. Only another pet replaces the sprites, so that the animation goes on.
-    pub fn receive(&mut self, device: &mut dyn Device, sprites: &mut Option<GpuSprites>) -> Result<(), DesktopError> {
+    /// Takes in what has been decoded. Only another pet replaces the sprites, so that the animation goes on.
+    pub fn receive(&mut self, sprites: &mut Option<PetSprites>) -> Result<(), DesktopError> {
         while let Some((job, results)) = &self.running {
             let loaded = match results.try_recv() {
                 Ok(loaded) => loaded,
                 Err(TryRecvError::Empty) => break,
                 Err(TryRecvError::Disconnected) => Loaded::Done,
             };
-            let is_base_sheet = *job == LoadJob::BaseSheet;
-            if is_base_sheet && matches!(loaded, Loaded::Done) {
+            if *job == LoadJob::BaseSheet && matches!(loaded, Loaded::Done) {
                 self.running = None;
                 return Err(DesktopError::Window("the thread that decodes the pet has failed".into()));
             }
-            match self.upload(loaded, device, sprites) {
-                Err(DesktopError::Render(error @ RenderError::TooLarge { .. })) if !is_base_sheet => {
-                    log::warn!("a sheet cannot be drawn: {error}");
-                }
-                uploaded => uploaded?,
-            }
+            self.apply(loaded, sprites)?;
         }
         Ok(())
     }
 
-    fn upload(
-        &mut self,
-        loaded: Loaded,
-        device: &mut dyn Device,
-        sprites: &mut Option<GpuSprites>,
-    ) -> Result<(), DesktopError> {
+    fn apply(&mut self, loaded: Loaded, sprites: &mut Option<PetSprites>) -> Result<(), DesktopError> {
+        let waker = Arc::clone(&self.waker);
         match (loaded, sprites.as_mut()) {
             (Loaded::BaseSheet(result), _) => {
                 self.running = None;
                 self.wanted.is_required = false;
                 let (pet, base) = result?;
-                *sprites = Some(GpuSprites::new(device, self.current.insert(pet), base)?);
+                *sprites = Some(PetSprites::new(self.current.insert(pet), base, waker));
                 self.waiting.insert(LoadJob::OtherSheets);
             }
             (Loaded::Pet(whole), _) => {
-                let (pet, uploaded) = whole.upload(device)?;
+                let (pet, new_sprites) = whole.into_sprites(waker);
                 self.current = Some(pet);
-                *sprites = Some(uploaded);
+                *sprites = Some(new_sprites);
             }
             (Loaded::Recoloured(whole), Some(sprites)) => {
-                let (pet, uploaded) = whole.upload(device)?;
+                let (pet, recoloured) = whole.into_sprites(waker);
                 self.current = Some(pet);
-                sprites.recolour(uploaded);
+                sprites.recolour(recoloured);
             }
-            (Loaded::Part(atlas), Some(sprites)) => sprites.add(device, atlas)?,
+            (Loaded::Part(atlas), Some(sprites)) => sprites.add(atlas),
             (Loaded::NoAccessory, Some(sprites)) => sprites.remove_accessory(),
             (Loaded::Done, _) => {
                 self.running = None;

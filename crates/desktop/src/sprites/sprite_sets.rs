@@ -3,15 +3,21 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
 
 use codogotchi_platform::Waker;
 use codogotchi_store::Config;
 
-use super::gpu_sprites::GpuSprites;
 use super::load_job::WatchPet;
 use super::pet_loader::PetLoader;
+use super::pet_sprites::PetSprites;
 use crate::error::DesktopError;
-use crate::graphics::Device;
+
+pub struct SpriteFolders {
+    pub pets: PathBuf,
+    /// With none, decoded frames stay in memory.
+    pub frame_cache: Option<PathBuf>,
+}
 
 /// How one pet is to look. The default is the chosen pet in the chosen palette.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -28,7 +34,7 @@ type SetKey = (String, Option<String>);
 struct SpriteSet {
     loader: PetLoader,
     /// `None` until the base sheet has been decoded.
-    sprites: Option<GpuSprites>,
+    sprites: Option<PetSprites>,
 }
 
 /// The paths to watch for each given pet, and under `None` for the chosen one.
@@ -44,9 +50,15 @@ pub struct SpriteSets {
 
 impl SpriteSets {
     /// `required` overrides the settings.
-    pub fn new(pets_folder: PathBuf, required: Option<String>, config: &Config, watch: WatchPet, waker: Waker) -> Self {
+    pub fn new(
+        folders: SpriteFolders,
+        required: Option<String>,
+        config: &Config,
+        watch: WatchPet,
+        waker: Waker,
+    ) -> Self {
         let watched = WatchedPaths::default();
-        let loader = PetLoader::new(pets_folder, required, config, watch_with_others(None, &watched, &watch), waker);
+        let loader = PetLoader::new(folders, required, config, watch_with_others(None, &watched, &watch), waker);
         let chosen = SpriteSet { loader, sprites: None };
         Self { chosen, others: BTreeMap::new(), palette: config.palette.clone(), watched, watch }
     }
@@ -59,12 +71,12 @@ impl SpriteSets {
         self.chosen.loader.choose(selector);
     }
 
-    pub fn chosen(&self) -> Option<&GpuSprites> {
+    pub fn chosen(&self) -> Option<&PetSprites> {
         self.chosen.sprites.as_ref()
     }
 
     /// `None` while they load.
-    pub fn get(&self, appearance: &Appearance) -> Option<&GpuSprites> {
+    pub fn get(&self, appearance: &Appearance) -> Option<&PetSprites> {
         if *appearance == Appearance::default() {
             return self.chosen();
         }
@@ -120,17 +132,26 @@ impl SpriteSets {
         self.all_mut().for_each(|set| set.loader.reload());
     }
 
-    pub fn device_lost(&mut self) {
-        for set in self.all_mut() {
-            set.sprites = None;
-            set.loader.device_lost();
+    /// Call it before the device goes.
+    pub fn unload_all(&mut self) {
+        self.all_mut().filter_map(|set| set.sprites.as_ref()).for_each(PetSprites::unload_all);
+    }
+
+    /// Call it after the frames of the step at `now`.
+    pub fn unload_unused(&mut self, now: Duration) {
+        for SpriteSet { loader, sprites } in self.all_mut() {
+            let Some(sprites) = sprites else { continue };
+            if sprites.has_lost_its_cache() {
+                loader.replace_lost_cache();
+            }
+            sprites.unload_unused(now);
         }
     }
 
-    /// Uploads what has been decoded.
-    pub fn receive(&mut self, device: &mut dyn Device, config: &Config) -> Result<(), DesktopError> {
+    /// Takes in what has been decoded.
+    pub fn receive(&mut self, config: &Config) -> Result<(), DesktopError> {
         for SpriteSet { loader, sprites } in self.all_mut() {
-            loader.receive(device, sprites)?;
+            loader.receive(sprites)?;
             if let Some(sprites) = sprites {
                 sprites.follow_soa_order(config);
             }

@@ -43,7 +43,7 @@ enum Task {
     Art,
     /// Measure the pet's costs beside a bare window's, on a private X11 desktop
     Bench {
-        /// Some of: start, rest, many, react, hook, crowd, quiet, agent-files, pointer, loading, gallery [default: all]
+        /// Some of: start, rest, hidden, many, react, hook, crowd, quiet, agent-files, pointer, loading, gallery [default: all]
         parts: Vec<String>,
     },
     /// Drive the real window with a million events, and check that nothing grows

@@ -1,6 +1,7 @@
 //! An atlas is a sheet's cells as the renderer wants them: trimmed, deduplicated and packed into pages.
 
 mod builder;
+mod frame_cache;
 mod packing;
 mod palette;
 pub(crate) mod pixels;
@@ -13,8 +14,10 @@ use codogotchi_core::geometry::{Point, Rect, Sheet, Size};
 use codogotchi_core::mask::Mask;
 use codogotchi_core::rows::Row;
 
+use self::pixels::Pixel;
 use crate::error::PetError;
 pub(crate) use builder::{AtlasBuilder, ImageIndex};
+pub use frame_cache::{CachedAtlas, CachedImage, SpriteImage, SpriteMasks};
 pub(crate) use palette::Palette;
 
 /// Colour under alpha 0 is cleared in both.
@@ -101,11 +104,33 @@ impl Sprite {
 }
 
 impl Page {
+    /// The lines of an area, from the top.
+    pub(crate) fn lines(&self, area: Rect<u32, Sheet>) -> impl Iterator<Item = &[Pixel]> {
+        let start = move |y| (y * self.size.width + area.min_x()) as usize;
+        area.y_range().map(move |y| &self.rgba.as_chunks().0[start(y)..][..area.width() as usize])
+    }
+
     /// The pixels of an area whose alpha is above `floor`.
     pub fn mask(&self, area: Rect<u32, Sheet>, floor: u8) -> Mask {
-        let line =
-            |y| &self.rgba.as_chunks().0[(y * self.size.width + area.min_x()) as usize..][..area.width() as usize];
-        Mask::of_lines(area.size, area.y_range().map(line), floor)
+        Mask::of_lines(area.size, self.lines(area), floor)
+    }
+
+    fn cut_out(&self, area: Rect<u32, Sheet>) -> Self {
+        Self { size: area.size, rgba: self.lines(area).collect::<Vec<_>>().concat().into_flattened() }
+    }
+
+    /// Undoes [`Self::shrink`].
+    fn enlarged(&self, block_side: u32) -> Self {
+        let (size, side) = (self.size * block_side, block_side as usize);
+        let mut pixels = Vec::with_capacity(size.to_usize().area());
+        for line in self.lines(Rect::from_size(self.size)) {
+            let start = pixels.len();
+            pixels.extend(line.iter().flat_map(|&pixel| std::iter::repeat_n(pixel, side)));
+            for _ in 1..side {
+                pixels.extend_from_within(start..start + size.width as usize);
+            }
+        }
+        Self { size, rgba: pixels.into_flattened() }
     }
 
     /// Keeps one pixel of each block of enlarged pixel art, and returns the side of a block: 1 for any other art.

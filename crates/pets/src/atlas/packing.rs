@@ -1,4 +1,4 @@
-//! Packs rectangles into pages, wasting little: the pages stay in memory for as long as the pet runs.
+//! Packs rectangles into pages, wasting little: the terminal pet keeps them in memory for as long as it runs.
 
 use codogotchi_core::geometry::{Point, Sheet, Size, point2};
 

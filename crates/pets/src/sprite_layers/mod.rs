@@ -72,6 +72,11 @@ impl<A: AsRef<Atlas>> SpriteLayers<A> {
         Some(self.atlases.remove(index))
     }
 
+    /// The base sheet first.
+    pub fn atlases(&self) -> &[A] {
+        &self.atlases
+    }
+
     pub fn pet(&self) -> &Pet {
         &self.pet
     }

@@ -3,6 +3,7 @@
 mod escape_key;
 mod events;
 mod monitors;
+mod pictures;
 mod raw_input;
 mod server;
 mod surface;

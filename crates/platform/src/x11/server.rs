@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use codogotchi_core::geometry::{Desktop, Rect};
 use x11rb::connection::Connection;
-use x11rb::errors::ReplyError;
+use x11rb::errors::{ConnectionError, ReplyError};
 use x11rb::protocol::xproto::{Atom, AtomEnum, ConnectionExt, Window};
 use x11rb::rust_connection::RustConnection;
 
@@ -86,6 +86,13 @@ impl Server {
             || self.is_xwayland
             || self.full_screen_app().is_some()
             || self.is_showing_desktop.load(Ordering::Relaxed)
+    }
+
+    /// A broken connection ends winit's loop as well, so there is nothing more to do about one.
+    pub fn send(&self, queued: Result<(), ConnectionError>) {
+        if let Err(error) = queued.and_then(|()| self.connection.flush()) {
+            log::debug!("a request to the X server failed: {error}");
+        }
     }
 
     /// A property of 32-bit values; empty if it is not set.

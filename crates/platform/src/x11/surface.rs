@@ -12,15 +12,16 @@ use x11rb::errors::{ConnectionError, ReplyOrIdError};
 use x11rb::properties::{WmHints, WmSizeHints, WmSizeHintsSpecification};
 use x11rb::protocol::shape::{ConnectionExt as _, SK, SO};
 use x11rb::protocol::xproto::{
-    AtomEnum, ChangeWindowAttributesAux, ClipOrdering, ConfigureWindowAux, ConnectionExt as _, CreateWindowAux,
-    EventMask, GrabMode, PropMode, Rectangle, StackMode, Window, WindowClass,
+    AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent, ClipOrdering, ConfigureWindowAux, ConnectionExt as _,
+    CreateWindowAux, EventMask, GrabMode, PropMode, Rectangle, StackMode, Window, WindowClass,
 };
 use x11rb::wrapper::ConnectionExt as _;
 
 use super::escape_key::EscapeGrab;
+use super::pictures::PixmapKeeper;
 use super::server::Server;
 use super::xwayland_input_window::XwaylandInputWindow;
-use crate::interface::{Surface, SurfaceSpec, WindowHandle};
+use crate::interface::{PictureKeeper, Surface, SurfaceSpec, WindowHandle};
 
 const EVERY_WORKSPACE: u32 = u32::MAX;
 /// A minimised window is not replaced sooner than this after it opened, in case a rule minimises every new one.
@@ -113,10 +114,37 @@ fn pointer_events() -> EventMask {
 impl SurfaceState {
     /// Openbox ignores an input shape that was set before the window was mapped.
     pub fn on_mapped(&self) {
-        self.send(self.shape(SK::INPUT, &self.clickable.borrow()));
+        self.server.send(self.shape(SK::INPUT, &self.clickable.borrow()));
         if self.spec.is_popup() {
-            self.send(self.grab_pointer());
+            self.server.send(self.grab_pointer());
+        } else {
+            self.server.send(self.ask_for_hints());
         }
+    }
+
+    /// A window manager that was slow to see the last unmapping has removed the hints after they were set again.
+    fn ask_for_hints(&self) -> Result<(), ConnectionError> {
+        const ADD: u32 = 1;
+        const FROM_AN_APPLICATION: u32 = 1;
+        let Server { connection, atoms, root, .. } = &*self.server;
+        let messages = [
+            (atoms._NET_WM_STATE, [ADD, atoms._NET_WM_STATE_ABOVE, atoms._NET_WM_STATE_STICKY, FROM_AN_APPLICATION, 0]),
+            (
+                atoms._NET_WM_STATE,
+                [ADD, atoms._NET_WM_STATE_SKIP_TASKBAR, atoms._NET_WM_STATE_SKIP_PAGER, FROM_AN_APPLICATION, 0],
+            ),
+            (atoms._NET_WM_DESKTOP, [EVERY_WORKSPACE, FROM_AN_APPLICATION, 0, 0, 0]),
+        ];
+        let to_the_manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        for (kind, data) in messages {
+            connection.send_event(
+                false,
+                *root,
+                to_the_manager,
+                ClientMessageEvent::new(32, self.window_id, kind, data),
+            )?;
+        }
+        Ok(())
     }
 
     /// Brings every press to this window until it is unmapped. If another program holds the pointer, the popup still
@@ -145,7 +173,7 @@ impl SurfaceState {
 
     pub fn set_held(&self, is_held: bool) {
         if let Some(input_window) = &self.xwayland_input {
-            self.send(input_window.set_held(is_held));
+            self.server.send(input_window.set_held(is_held));
         }
     }
 
@@ -216,13 +244,6 @@ impl SurfaceState {
             .shape_rectangles(SO::SET, kind, ClipOrdering::YX_BANDED, window, 0, 0, &rectangles)
             .map(drop)
     }
-
-    /// A broken connection ends winit's loop as well, so there is nothing more to do about one.
-    fn send(&self, queued: Result<(), ConnectionError>) {
-        if let Err(error) = queued.and_then(|()| self.server.connection.flush()) {
-            log::debug!("a request to the X server failed: {error}");
-        }
-    }
 }
 
 impl Surface for X11Surface {
@@ -231,9 +252,9 @@ impl Surface for X11Surface {
     }
 
     fn set_frame(&mut self, frame: Rect<i32, Desktop>) {
-        self.state.send(self.state.set_frame(frame, self.size.replace(frame.size)));
+        self.state.server.send(self.state.set_frame(frame, self.size.replace(frame.size)));
         if let Some(input_window) = &self.state.xwayland_input {
-            self.state.send(input_window.set_frame(frame));
+            self.state.server.send(input_window.set_frame(frame));
         }
     }
 
@@ -242,22 +263,26 @@ impl Surface for X11Surface {
     }
 
     fn set_clickable(&mut self, region: &Region) {
-        self.state.send(self.state.shape(SK::INPUT, region));
+        self.state.server.send(self.state.shape(SK::INPUT, region));
         self.state.clickable.replace(region.clone());
     }
 
     fn set_outline(&mut self, region: Option<&Region>) {
         let SurfaceState { server, window_id, .. } = &*self.state;
-        self.state.send(match region {
+        self.state.server.send(match region {
             Some(region) => self.state.shape(SK::BOUNDING, region),
             None => server.connection.shape_mask(SO::SET, SK::BOUNDING, *window_id, 0, 0, x11rb::NONE).map(drop),
         });
     }
 
+    fn picture_keeper(&self) -> Option<Box<dyn PictureKeeper>> {
+        Some(Box::new(PixmapKeeper::new(Arc::clone(&self.state.server), self.state.window_id)?))
+    }
+
     /// Through winit, which unmaps any window that it takes to be hidden.
     fn set_visible(&mut self, visible: bool) {
         if visible {
-            self.state.send(self.state.set_hints());
+            self.state.server.send(self.state.set_hints());
         }
         self.window.set_visible(visible);
         self.escape_grab = None;
@@ -266,7 +291,7 @@ impl Surface for X11Surface {
             self.escape_grab = grab.inspect_err(|error| log::debug!("Esc will not close the menu: {error}")).ok();
         }
         if let Some(input_window) = &self.state.xwayland_input {
-            self.state.send(input_window.set_visible(visible));
+            self.state.server.send(input_window.set_visible(visible));
         }
     }
 }

@@ -6,13 +6,15 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use codogotchi_core::geometry::{Desktop, Point, Rect, Sheet, Size, rect};
+use codogotchi_core::geometry::{Desktop, Physical, Point, Rect, Sheet, Size, rect};
 use codogotchi_core::placement::{Monitor, Monitors, Places};
 use codogotchi_core::region::Region;
 use codogotchi_core::request::{Answer, Request, RequestId};
 use codogotchi_core::scene::{ImageId, Scene};
 use codogotchi_engine::{Action, ActionResult, Update};
-use codogotchi_platform::{Platform, PlatformError, Surface, SurfaceId, SurfaceSpec, WindowHandle};
+use codogotchi_platform::{
+    KeptPicture, PictureKeeper, Platform, PlatformError, Surface, SurfaceId, SurfaceSpec, WindowHandle,
+};
 use codogotchi_render::handles::{self, DisplayHandle, HandleError, HasDisplayHandle, HasWindowHandle};
 use codogotchi_render::{Api, Display, Presented, RenderError, WindowSystem};
 use codogotchi_store::WindowReport;
@@ -45,6 +47,9 @@ pub struct Record {
     /// The next attempt to open it fails.
     pub refused_surface: Option<SurfaceId>,
     pub uploads: u64,
+    /// Such a device draws the pet into pictures, which the desktop keeps.
+    pub is_device_software: bool,
+    pub pictures_drawn: usize,
     pub pointer: Point<f64, Desktop>,
     pub is_button_down: bool,
     pub pointer_awaited: usize,
@@ -148,9 +153,7 @@ impl Device for Fake {
     }
 
     fn present(&mut self, surface: SurfaceId, scene: &Scene) -> Result<Presented, RenderError> {
-        if self.record.borrow().is_device_lost {
-            return Err(RenderError::Lost("destroyed".into()));
-        }
+        self.check()?;
         if self.record.borrow().skips_frames {
             return Ok(Presented::Skipped);
         }
@@ -159,6 +162,19 @@ impl Device for Fake {
             surface.scene = scene.clone();
         });
         Ok(Presented::Shown)
+    }
+
+    fn is_software(&self) -> bool {
+        self.record.borrow().is_device_software
+    }
+
+    fn draw_image(&mut self, _: &Scene) -> Result<Vec<u8>, RenderError> {
+        self.record.borrow_mut().pictures_drawn += 1;
+        Ok(Vec::new())
+    }
+
+    fn check(&self) -> Result<(), RenderError> {
+        if self.record.borrow().is_device_lost { Err(RenderError::Lost("destroyed".into())) } else { Ok(()) }
     }
 
     fn can_blend(&self) -> bool {
@@ -240,6 +256,28 @@ impl Surface for FakeSurface {
 
     fn set_visible(&mut self, visible: bool) {
         self.fake.change(self.id, |surface| surface.is_visible = visible);
+    }
+
+    fn picture_keeper(&self) -> Option<Box<dyn PictureKeeper>> {
+        Some(Box::new(FakePicture { surface: self.id, fake: self.fake.clone() }))
+    }
+}
+
+#[derive(Clone)]
+struct FakePicture {
+    surface: SurfaceId,
+    fake: Fake,
+}
+
+impl PictureKeeper for FakePicture {
+    fn keep(&self, _: Size<u32, Physical>, _: Vec<u8>) -> Result<Box<dyn KeptPicture>, PlatformError> {
+        Ok(Box::new(self.clone()))
+    }
+}
+
+impl KeptPicture for FakePicture {
+    fn show(&self) {
+        self.fake.change(self.surface, |surface| surface.frames_drawn += 1);
     }
 }
 

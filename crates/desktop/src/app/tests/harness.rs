@@ -1,6 +1,7 @@
 //! Runs the application against the fakes. Its state comes from a real engine on a throw-away folder.
 
 use std::cell::RefMut;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -22,6 +23,7 @@ use crate::app::{App, Environment, Options};
 use crate::clock::Clock;
 use crate::menu::MenuData;
 use crate::pet::{PetId, SurfaceRole};
+use crate::sprites::SpriteFolders;
 
 /// Only a failing test waits this long for another thread.
 const THREAD_TIMEOUT: Duration = Duration::from_secs(120);
@@ -37,6 +39,11 @@ pub struct Harness {
 impl Harness {
     /// The engine has not yet updated.
     pub fn launch(options: Options) -> Self {
+        Self::launch_with_cache(options, None)
+    }
+
+    /// With a folder, each new row comes from another thread.
+    pub fn launch_with_cache(options: Options, frame_cache: Option<PathBuf>) -> Self {
         let (folder, fake) = (tempfile::tempdir().unwrap(), Fake::new());
         let mut engine = Engine::open(Home::at(folder.path()));
         engine.keep_history();
@@ -57,7 +64,7 @@ impl Harness {
                 Box::new(services.clone())
             }),
             read_menu_data: Arc::new(|_| MenuData::default()),
-            pets_folder: engine.home().pets(),
+            sprite_folders: SpriteFolders { pets: engine.home().pets(), frame_cache },
             watch_pet: Arc::new(|_| {}),
             waker: Arc::new(move || _ = waker.send(())),
             first_state: engine.state(START),

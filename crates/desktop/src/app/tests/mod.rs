@@ -1,11 +1,12 @@
 //! The application with a set clock, and no display or graphics driver.
 
+mod costs;
 pub mod fakes;
 mod harness;
+mod many_pets;
 mod overlay;
 mod presence;
 mod requests;
-mod several_pets;
 mod tallies;
 
 use codogotchi_core::activity::Activity;
@@ -61,7 +62,7 @@ fn a_covered_hidden_or_sleeping_pet_sets_no_timer() {
         assert_eq!(harness.sleep().is_none(), covered);
     }
     harness.update(&[Request::Hide]);
-    harness.pass(2000);
+    harness.pass(30_000);
     assert!(harness.surface(Pet).is_none() && harness.sleep().is_none());
 
     harness.update(&[Request::Show]);

@@ -42,10 +42,15 @@ fn shows(desk: &Desk, row: Row) -> bool {
     probe::decode(Rgb(desk.pixel(BODY))).is_some_and(|(shown, _)| shown == row)
 }
 
-fn file_to_pixel((_, desk): &(Running, Desk), round: usize) -> f64 {
+/// Activities and their rows of the Basic sheet. The pet keeps these two on the device.
+const TWO_ROWS: &[(&str, u8)] = &[("testing", 5), ("implementing", 4)];
+/// Too many to keep, so each comes from the frame cache.
+const FOUR_ROWS: &[(&str, u8)] = &[("testing", 5), ("thinking", 2), ("reading", 3), ("implementing", 4)];
+
+fn file_to_pixel(desk: &Desk, rows: &[(&str, u8)], round: usize) -> f64 {
     // A row of work stays for 400 ms before another may replace it, which is not what is measured.
     sleep(Duration::from_millis(550));
-    let (activity, row) = [("testing", 5), ("implementing", 4)][round % 2];
+    let (activity, row) = rows[round % rows.len()];
     let began = Instant::now();
     write_session(desk, 0, activity);
     milliseconds_until(began, || shows(desk, Basic.row(row)))
@@ -65,8 +70,11 @@ fn time_hook_call(sandbox: &Sandbox, program: &std::path::Path, round: usize) ->
 }
 
 pub fn react(report: &mut Report) {
-    let [time] = interleaved_medians(21, &[probe_on_a_desk(0)], file_to_pixel);
-    report.limit("from a state file to the pixel", time, "ms", 1000.0 / 120.0);
+    for (name, rows) in [("a row on the device", TWO_ROWS), ("a row that is not", FOUR_ROWS)] {
+        let [time] =
+            interleaved_medians(21, &[probe_on_a_desk(0)], |(_, desk), round| file_to_pixel(desk, rows, round));
+        report.limit(&format!("from a state file to the pixel, {name}"), time, "ms", 1000.0 / 120.0);
+    }
 }
 
 pub fn hook(report: &mut Report) {
@@ -75,7 +83,7 @@ pub fn hook(report: &mut Report) {
         time_hook_call(&sandbox, program, round)
     });
     assert_eq!(sandbox.status()["sessions"][0]["id"], "hooked");
-    report.ratio("a hook call, beside /bin/true", ours, floor, "ms", 2.5);
+    report.ratio("a hook call, beside /bin/true", ours, floor, "ms", 2.0);
 }
 
 pub fn many_sessions(report: &mut Report) {
@@ -84,6 +92,8 @@ pub fn many_sessions(report: &mut Report) {
         time_hook_call(sandbox, &sandbox.hook_program(), round)
     });
     report.ratio("a hook call with 1,000 sessions, beside 10", many, few, "ms", LARGEST_RATIO);
-    let [many, few] = interleaved_medians(31, &[1000, 10].map(probe_on_a_desk), file_to_pixel);
+    let [many, few] = interleaved_medians(31, &[1000, 10].map(probe_on_a_desk), |(_, desk), round| {
+        file_to_pixel(desk, TWO_ROWS, round)
+    });
     report.ratio("an update with 1,000 sessions, beside 10", many, few, "ms", LARGEST_RATIO);
 }

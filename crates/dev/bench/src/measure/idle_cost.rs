@@ -27,6 +27,10 @@ pub fn wake_ups(report: &mut Report) {
     ];
     for (name, command) in states {
         let (pet, _desk) = &pet_at_rest_after(command);
+        if name == "hidden" {
+            // It has then given the device back, which takes a few wake-ups once.
+            sleep(Duration::from_secs(24));
+        }
         let rates = Process::of(pet).rates_during(|| sleep(Duration::from_secs(30)));
         report.limit(&format!("wake-ups {name}"), rates.wake_ups * 10.0, "in 10 s", 0.99);
     }

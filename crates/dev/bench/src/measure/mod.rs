@@ -21,6 +21,7 @@ type Part = (&'static str, fn(&mut Report));
 const BENCHMARKS: &[Part] = &[
     ("start", window::start),
     ("rest", window::rest),
+    ("hidden", window::hidden),
     ("many", many_pets::six_beside_one),
     ("react", events::react),
     ("hook", events::hook),

@@ -1,5 +1,5 @@
-//! A pet as costly as a painted one: soft edges, grain, no two cells alike, and each trimmed to 63% of its cell,
-//! as those of a public painted pet are.
+//! A pet as costly as a painted one can be: soft edges, grain, no two cells alike, and each reaching all four sides
+//! of its cell, so that trimming saves nothing.
 
 use std::fs;
 use std::path::Path;
@@ -20,7 +20,7 @@ pub fn write(folder: &Path, tiers: &[Tier], zoom: u32) {
             let (row, column) = ((y / height) as usize, (x / width) as usize);
             let frames = CODEX_FRAME_COUNTS.get(row).filter(|_| tier == Tier::Codex).map_or(8, |&count| count);
             let (across, down) = ((x % width) as f32 / width as f32, (y % height) as f32 / height as f32);
-            let from_middle = ((across - 0.5) / (0.35 + 0.005 * column as f32)).hypot((down - 0.5) / 0.43);
+            let from_middle = ((across - 0.5) / (0.51 + 0.005 * column as f32)).hypot((down - 0.5) / 0.51);
             let alpha = if column < frames { ((1.0 - from_middle) * 8000.0) as u8 } else { 0 };
             let mut shade = |base: f32| (base + 60.0 * across * down) as u8 + grain.u8(..12);
             let pixel = [shade(170.0), shade(40.0 + 10.0 * row as f32), shade(30.0 + 15.0 * column as f32), alpha];

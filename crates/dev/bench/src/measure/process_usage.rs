@@ -25,7 +25,7 @@ impl Process {
         text.lines().find_map(|line| line.strip_prefix(key))?.split_whitespace().next()?.parse().ok()
     }
 
-    /// `key` is `Pss:` or `Rss:`.
+    /// `key` is `Pss:`, `Rss:` or `Anonymous:`.
     pub fn mebibytes(&self, key: &str) -> f64 {
         self.field("smaps_rollup", key).expect("the pet has ended") / 1024.0
     }

@@ -1,4 +1,4 @@
-//! The pet beside a bare window: starting, resting and loading.
+//! The pet beside a bare window: starting, resting, hiding and loading.
 
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -58,10 +58,28 @@ pub fn rest(report: &mut Report) {
     let rounds = [1, 2, 3].map(round);
     let [cpu, wake_ups, memory] =
         [0, 1, 2].map(|figure| interleaved_medians(3, &[0, 1, 2], |&subject, round| rounds[round][subject][figure]));
-    report.ratio("idle CPU", cpu[2], cpu[0], "% of a core", 1.15);
-    report.ratio("idle wake-ups", wake_ups[2], wake_ups[0], "a second", 1.15);
+    report.ratio("idle CPU", cpu[2], cpu[0], "% of a core", 0.8);
+    report.ratio("idle wake-ups", wake_ups[2], wake_ups[0], "a second", 0.5);
     report.ratio("memory, one sheet", memory[1], memory[0], "MiB PSS", 1.05);
-    report.ratio("memory, four sheets", memory[2], memory[0], "MiB PSS", 1.35);
+    report.ratio("memory, four sheets", memory[2], memory[0], "MiB PSS", 1.1);
+}
+
+pub fn hidden(report: &mut Report) {
+    let desk = desk();
+    let [bare_first_frame] = interleaved_medians(5, &[None], |&subject, _| open(&desk, subject).1);
+    let (running, _) = open(&desk, Some("one"));
+    let own_memory = || Process::of(&running).mebibytes("Anonymous:");
+    // The warm-up, which is not measured.
+    sleep(Duration::from_secs(3));
+    let showing = own_memory();
+    desk.ok(&["hide"]);
+    sleep(Duration::from_secs(30));
+    report.ratio("own memory once hidden for 30 s", own_memory(), showing, "MiB", 0.5);
+
+    let began = Instant::now();
+    desk.ok(&["show"]);
+    let back = milliseconds_until(began, || is_drawn(&desk));
+    report.ratio("coming back, beside the bare window's first frame", back, bare_first_frame, "ms", 1.0);
 }
 
 pub fn loading(report: &mut Report) {

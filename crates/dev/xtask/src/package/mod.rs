@@ -18,6 +18,8 @@ use crate::apt;
 use crate::process::{cargo, project_root, run};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+/// In `Cargo.toml`.
+const PROFILE: &str = "packaged";
 const PROGRAMS: [&str; 2] = ["codogotchi", "codogotchi-hook"];
 
 #[derive(clap::Args)]
@@ -40,7 +42,7 @@ impl Package {
         }
         let programs = match self.bin_dir {
             Some(folder) => path::absolute(folder)?,
-            None => build().map(|()| target.join("release"))?,
+            None => build().map(|()| target.join(PROFILE))?,
         };
         let out = path::absolute(self.out.unwrap_or_else(|| target.join("dist")))?;
         let work = Folder::empty(target.join("packaging"))?;
@@ -61,7 +63,7 @@ impl Package {
 
 fn build() -> Result<()> {
     let mut command = cargo();
-    command.args(["build", "--release", "--locked", "--package", "codogotchi", "--bins"]);
+    command.args(["build", "--profile", PROFILE, "--locked", "--package", "codogotchi", "--bins"]);
     if cfg!(windows) {
         command.args(["--package", windows::LAUNCHER]);
     }
