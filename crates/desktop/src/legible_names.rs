@@ -1,21 +1,17 @@
 //! Puts ids in the place of names that no font covers, in what we draw ourselves. The tray and screen readers keep
 //! the names.
 
-use codogotchi_core::overview::project_name;
+use codogotchi_core::overview::{project_name, short_id};
 use codogotchi_core::session::SessionKey;
-use codogotchi_core::text::first_letters;
 use codogotchi_overlay::{Block, Panel, Typesetter};
 
 use crate::graphics::PanelStack;
 use crate::menu::MenuData;
 
-/// As much of a session's id as `status` prints.
-const SHORT_ID: usize = 12;
-
 /// `sessions` are those of the panel's entries, in their order. A label has one if it is a name tag.
 pub fn in_panel(panel: &mut Panel, sessions: &[SessionKey], stack: &mut PanelStack) {
     if let (Panel::Label(name_tag), Some(key)) = (&mut *panel, sessions.first()) {
-        name_tag.title = stack.typesetter().legible(&name_tag.title, &first_letters(key.id(), SHORT_ID));
+        name_tag.title = stack.typesetter().legible(&name_tag.title, &short_id(key));
     }
     let Panel::Card(card) = panel else { return };
     let entries = card.blocks.iter_mut().filter_map(|block| match block {
@@ -23,7 +19,7 @@ pub fn in_panel(panel: &mut Panel, sessions: &[SessionKey], stack: &mut PanelSta
         _ => None,
     });
     for (entry, key) in entries.zip(sessions) {
-        entry.title = stack.typesetter().legible(&entry.title, &first_letters(key.id(), SHORT_ID));
+        entry.title = stack.typesetter().legible(&entry.title, &short_id(key));
     }
 }
 

@@ -51,6 +51,9 @@ impl Share {
     pub fn most_urgent(&self, state: &EngineState) -> SessionState {
         let lost_link = self.is_first && state.snapshot.lost_links().next().is_some();
         let least = if lost_link { SessionState::LinkLost } else { SessionState::Resting };
+        if self.is_everything() {
+            return state.snapshot.sessions.most_urgent_state().min(least);
+        }
         self.sessions(state).fold(least, |most, session| {
             let counts = session.state() < most && state.snapshot.sessions.remark(session).is_none();
             if counts { session.state() } else { most }

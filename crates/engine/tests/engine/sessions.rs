@@ -32,7 +32,7 @@ fn the_most_urgent_state_and_those_that_call_follow_every_change() {
     let mut harness = Harness::new();
     let shows = |harness: &mut Harness, state: SessionState, calling: &[&str]| {
         let sessions = harness.catch_up().sessions;
-        let ids: Vec<_> = sessions.blocked_or_needing_you().map(|session| session.key.id()).collect();
+        let ids: Vec<_> = sessions.needing_you().into_iter().map(|session| session.key.id()).collect();
         assert_eq!((sessions.most_urgent_state(), &ids[..]), (state, calling));
     };
     let chore = json!({"activity_state": "testing", "updated_at": harness.now, "source_event": {"repo_root": "/"}, "origin": "codex"});
@@ -44,7 +44,7 @@ fn the_most_urgent_state_and_those_that_call_follow_every_change() {
     shows(&mut harness, SessionState::Waiting, &["wait", "fail", "done"]);
     let snapshot = harness.pass(1);
     harness.engine.acknowledge(snapshot.sessions.iter()).unwrap();
-    shows(&mut harness, SessionState::Waiting, &["wait"]);
+    shows(&mut harness, SessionState::Waiting, &[]);
     harness.emit("wait", Idle);
     shows(&mut harness, SessionState::Working, &[]);
     codogotchi_recorder::close(&harness.home, "work", harness.now).unwrap();

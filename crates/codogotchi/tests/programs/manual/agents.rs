@@ -25,7 +25,8 @@ fn hooks_row(agent: Agent) -> Vec<String> {
         files += &format!(", and `{}` in {}", keys.join("."), usual_path(spec, &setting.file));
     }
     let folders = spec.folder.iter().filter(|_| spec.file.base == Base::AgentFolder);
-    let variables = folders.filter_map(|folder| if let Base::Variable(name) = folder.base { Some(name) } else { None });
+    let variables =
+        folders.filter_map(|folder| if let Base::Variable(name) = folder.base { Some(name.0) } else { None });
     let notes = spec.notes.iter().filter(|note| note.when.is_empty()).map(|note| note.text.0);
     vec![agent.listed_title(), format!("`{agent}`"), files, code_list(variables), notes.collect::<Vec<_>>().join(" ")]
 }
