@@ -106,9 +106,6 @@ impl Graphics {
         for (&texture, deltas) in &self.images {
             device.update_image(texture, deltas)?;
         }
-        if std::env::var_os("TEMP_LOSE").is_some_and(|path| std::fs::remove_file(path).is_ok()) {
-            device.renderer.destroy_device();
-        } // TEMP
         let size = size2(size.width, size.height);
         let presented = device.painter.present(&mut device.renderer, &mut device.swapchain, size, meshes)?;
         self.device = Some(device);
