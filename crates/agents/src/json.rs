@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
+use serde::Deserialize;
 use serde_json::value::RawValue;
 
 /// A JSON value. One that is missing or malformed answers every question with nothing.
@@ -85,7 +86,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn items(&self) -> impl DoubleEndedIterator<Item = Json<'a>> + use<'a> {
-        let items: Vec<&RawValue> = serde_json::from_str(self.source).unwrap_or_default();
+        let items: Vec<&RawValue> = self.parse_if_it_starts_with('[');
         items.into_iter().map(|item| Json::new(item.get()))
     }
 
@@ -109,7 +110,15 @@ impl<'a> Json<'a> {
     }
 
     fn fields(&self) -> &BTreeMap<String, &'a RawValue> {
-        self.fields.get_or_init(|| serde_json::from_str(self.source).unwrap_or_default())
+        self.fields.get_or_init(|| self.parse_if_it_starts_with('{'))
+    }
+
+    /// A process's first failed parse asks the processor for its features, which is slow in a virtual machine.
+    fn parse_if_it_starts_with<T: Deserialize<'a> + Default>(&self, bracket: char) -> T {
+        if !self.source.trim_start().starts_with(bracket) {
+            return T::default();
+        }
+        serde_json::from_str(self.source).unwrap_or_default()
     }
 }
 

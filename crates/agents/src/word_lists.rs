@@ -4,7 +4,8 @@ use codogotchi_core::activity::Activity;
 
 /// Whether a list separated by white space holds this word.
 pub(crate) fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| entry == word)
+    // The search is much quicker than the split, and most lists lack the word.
+    list.contains(word) && list.split_ascii_whitespace().any(|entry| entry == word)
 }
 
 /// The activity of the first row that lists this word.
