@@ -13,6 +13,8 @@ mod program_call;
 #[cfg(any(windows, test))]
 mod shell_child;
 mod survey;
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod user_lookup;
 mod watcher;
 
 use codogotchi_core::session::Liveness;
@@ -29,6 +31,8 @@ pub use detach::detach;
 pub use helper::Helper;
 pub use program_call::ProgramCall;
 pub use survey::{AgentProcess, FileLocks, Lock, RunningProgram, program_name, running_pids};
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+pub use user_lookup::load_no_user_lookup_modules;
 pub use watcher::{ProcessEvent, ProcessWatcher};
 
 /// One process, never to be confused with a later one that gets its number.

@@ -14,6 +14,7 @@ mod file_manager;
 mod menu;
 mod notification;
 mod own_command;
+pub mod program_pages;
 mod screen_reader;
 pub mod search_path;
 pub mod second_gpu;

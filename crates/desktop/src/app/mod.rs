@@ -22,6 +22,7 @@ use codogotchi_engine::{Action, EngineState};
 use codogotchi_platform::{Application, Input, Next, Platform};
 use codogotchi_store::WindowReport;
 use codogotchi_store::config::Key;
+use codogotchi_system::program_pages;
 
 use self::demo::Demo;
 pub use self::desktop_state::DesktopState;
@@ -40,6 +41,9 @@ use crate::pet::{PetId, Roster};
 use crate::request_source::RequestSource;
 use crate::sprites::SpriteSets;
 
+/// By then the pet has loaded, and the menu and the tray have started.
+const START_IS_OVER: Duration = Duration::from_secs(5);
+
 /// Fields drop in order: what is attached to a surface goes before the surfaces, and the engine last.
 pub struct App {
     pets: Roster,
@@ -48,6 +52,7 @@ pub struct App {
     surfaces: Surfaces,
     /// While the device is open and no surface is visible.
     device_unused_since: Option<Duration>,
+    has_unmapped_start: bool,
     recovery: Recovery,
     hiding: Hiding,
     desktop: DesktopState,
@@ -80,6 +85,7 @@ impl App {
             sprites,
             surfaces: Surfaces::new(environment.open_device),
             device_unused_since: None,
+            has_unmapped_start: false,
             recovery: Recovery::default(),
             hiding: Hiding::Off,
             desktop: DesktopState::default(),
@@ -132,6 +138,14 @@ impl App {
         }
         self.size.save_at()
     }
+
+    /// It is worth no wake-up of its own. A debug build does without, since it would lose a debugger's breakpoints.
+    fn unmap_start_once_over(&mut self) {
+        if !self.has_unmapped_start && self.clock.elapsed() >= START_IS_OVER && !cfg!(debug_assertions) {
+            self.has_unmapped_start = true;
+            program_pages::unmap();
+        }
+    }
 }
 
 impl Application for App {
@@ -149,6 +163,7 @@ impl Application for App {
         }
         let next_frame = self.draw_or_recover(platform)?;
         let next_save = self.save();
+        self.unmap_start_once_over();
         if self.is_closing {
             return Ok(Next::Exit);
         }

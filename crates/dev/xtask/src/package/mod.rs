@@ -64,6 +64,7 @@ impl Package {
 fn build() -> Result<()> {
     let mut command = cargo();
     command.args(["build", "--profile", PROFILE, "--locked", "--package", "codogotchi", "--bins"]);
+    command.env("CODOGOTCHI_SHARED_LIBC", "1");
     if cfg!(windows) {
         command.args(["--package", windows::LAUNCHER]);
     }
