@@ -99,6 +99,13 @@ pub fn wait_for_line(sandbox: &Sandbox, line: &str) {
     wait_until(line, || printed().lines().last() == Some(line));
 }
 
+/// A far side that prints this, and then nothing until we go.
+pub fn link_to_recording(near: &Sandbox, name: &str, stream: &str) {
+    let file = near.write(format!("streams/{name}"), stream);
+    let script = "cat \"$0\"; cat > /dev/null";
+    near.ok(&["link", "add", name, "--no-check", "--", "sh", "-c", script, file.to_str().unwrap()]);
+}
+
 /// A private tmux server.
 pub struct Tmux<'a> {
     sandbox: &'a Sandbox,

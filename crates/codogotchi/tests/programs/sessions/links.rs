@@ -16,13 +16,6 @@ fn link(near: &Sandbox, name: &str, far: &Sandbox) -> String {
     near.ok(&["link", "add", name, "--", "sh", "-c", &script, far.home().to_str().unwrap()])
 }
 
-/// A far side that prints this, and then nothing until we go.
-fn link_to_recording(near: &Sandbox, name: &str, stream: &str) {
-    let file = near.write(format!("streams/{name}"), stream);
-    let script = "cat \"$0\"; cat > /dev/null";
-    near.ok(&["link", "add", name, "--no-check", "--", "sh", "-c", script, file.to_str().unwrap()]);
-}
-
 fn state(now: &str, sessions: Value) -> String {
     format!("{}\n", json!({"type": "state", "now": now, "sessions": sessions}))
 }

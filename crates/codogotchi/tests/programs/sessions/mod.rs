@@ -11,6 +11,8 @@ mod many_pets;
 mod named_agents;
 mod notifications;
 mod reaching;
+mod released_home;
+mod released_link;
 mod ssh;
 mod sshd;
 mod status_bars;
