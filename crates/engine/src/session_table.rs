@@ -111,15 +111,17 @@ impl SessionTable {
     ) -> Option<Timestamp> {
         let entry = self.entries.entry(key.clone()).or_default();
         let is_hooked = entry.file().is_some_and(|file| !file.session.is_closed());
-        if let Some(FollowedSession { evidence, daemon, .. }) = &mut followed {
+        if let Some(FollowedSession { evidence, process, daemon, .. }) = &mut followed {
             if !is_hooked && evidence.closed_at.is_none() {
                 let last_sign = evidence.worked_at().max(evidence.opened_at);
                 let known = entry.followed.as_ref().and_then(|followed| followed.evidence.closed_at);
                 let closed_at = sessions::closed_at(&self.home, &key, now).or(known);
                 evidence.closed_at = closed_at.filter(|&at| last_sign <= Some(later(at, CLOSING_TIME)));
             } else if is_hooked && (daemon.is_none() || entry.updated_at() > evidence.closed_at) {
-                // Its own process says more surely when it is over.
-                evidence.closed_at = None;
+                // Its own process says more surely when it is over. The one that its files had may be another by now.
+                if evidence.closed_at.take().is_some() && entry.file().is_some_and(|file| file.process.is_some()) {
+                    *process = None;
+                }
             }
         }
         let worked_at = followed.as_ref().and_then(|followed| followed.evidence.worked_at());

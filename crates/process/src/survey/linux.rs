@@ -22,6 +22,14 @@ pub fn may_read_terminal(pid: u32) -> bool {
     input.starts_with("/dev/pts") || input.to_string_lossy().starts_with("/dev/tty")
 }
 
+/// Whether it is a copy of its parent that has not begun a program of its own.
+pub fn is_unchanged_fork(pid: u32) -> bool {
+    const PF_FORKNOEXEC: u32 = 0x40;
+    let stat = fs::read_to_string(format!("/proc/{pid}/stat")).unwrap_or_default();
+    let flags = stat.rsplit_once(") ").and_then(|(_name, fields)| fields.split(' ').nth(6)?.parse::<u32>().ok());
+    flags.is_some_and(|flags| flags & PF_FORKNOEXEC != 0)
+}
+
 pub fn local_ports(pid: u32) -> Vec<u16> {
     let open = fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
     let open: Vec<_> = open.flat_map(|entry| entry.path().read_link()).collect();

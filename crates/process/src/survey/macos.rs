@@ -40,6 +40,11 @@ pub fn may_read_terminal(pid: u32) -> bool {
     !crate::os::reads_from_parent(pid)
 }
 
+/// Programs here start others with `posix_spawn`, which shows no copy.
+pub fn is_unchanged_fork(_pid: u32) -> bool {
+    false
+}
+
 pub fn local_ports(_pid: u32) -> Vec<u16> {
     Vec::new()
 }

@@ -45,14 +45,20 @@ impl AgentProcess {
         Self::from_facts(agent, pid, &os::facts(pid).ok()??)
     }
 
-    /// Every one that runs, but for the launchers above them and the helpers below a daemon.
+    /// Every one that runs, but for the launchers above them, their own forks, and the helpers below a daemon.
     pub fn all(agent: Agent) -> Vec<Self> {
         let Some(signature) = &agent.spec().process else { return Vec::new() };
         let recognise = |pid| {
             let facts = os::facts(pid).ok()?.filter(|facts| may_be_program(&facts.name, signature))?;
-            Self::from_facts(agent, pid, &facts)
+            // Asked before the arguments are read, since a fork may begin its own program at any moment.
+            let is_fork = current::is_unchanged_fork(pid);
+            Some((Self::from_facts(agent, pid, &facts)?, is_fork))
         };
-        let mut processes: Vec<_> = current::pids().into_iter().filter_map(recognise).collect();
+        let mut found: Vec<_> = current::pids().into_iter().filter_map(recognise).collect();
+        // An agent forks for each command and hook, and would seem to be the launcher of that fork.
+        let pids: BTreeSet<_> = found.iter().map(|(process, _)| process.id.pid).collect();
+        found.retain(|(process, is_fork)| !(*is_fork && pids.contains(&process.parent)));
+        let mut processes: Vec<_> = found.into_iter().map(|(process, _)| process).collect();
         // A daemon runs its own program again for a sandbox or a patch.
         let daemons: BTreeSet<_> = processes.iter().filter(|it| it.is_daemon).map(|it| it.id.pid).collect();
         processes.retain(|process| process.is_daemon || !daemons.contains(&process.parent));

@@ -20,6 +20,10 @@ pub fn may_read_terminal(_pid: u32) -> bool {
     true
 }
 
+pub fn is_unchanged_fork(_pid: u32) -> bool {
+    false
+}
+
 pub fn local_ports(_pid: u32) -> Vec<u16> {
     Vec::new()
 }

@@ -349,20 +349,57 @@ fn copilot_is_followed_among_few_old_sessions_or_many() {
     }
 }
 
+/// Of the session `s`, in the sandbox's home, which has had a prompt.
+fn begin_gemini_chat(sandbox: &Sandbox) -> PathBuf {
+    sandbox.write(".gemini/projects.json", json!({"projects": {sandbox.home().to_str().unwrap(): "shop"}}).to_string());
+    let chat = sandbox.home().join(".gemini/tmp/shop/chats/session-now.jsonl");
+    append(&chat, json!({"sessionId": "s", "projectHash": "0", "kind": "main"}));
+    append(&chat, json!({"id": "1", "type": "user", "content": [{"text": MARKER}]}));
+    chat
+}
+
 #[test]
 fn gemini_is_followed_while_it_is_alone_in_its_folder() {
     let sandbox = sandbox!();
     let watch = Watch::start(&sandbox);
     let _gemini = MockAgent::start(&sandbox, "gemini");
-    sandbox.write(".gemini/projects.json", json!({"projects": {sandbox.home().to_str().unwrap(): "shop"}}).to_string());
-    let chat = sandbox.home().join(".gemini/tmp/shop/chats/session-now.jsonl");
-    append(&chat, json!({"sessionId": "s", "projectHash": "0", "kind": "main"}));
-    append(&chat, json!({"id": "1", "type": "user", "content": [{"text": MARKER}]}));
+    let chat = begin_gemini_chat(&sandbox);
     watch.wait_for_activities("thinking");
     append(&chat, json!({"id": "2", "type": "gemini", "content": "Done."}));
     watch.wait_for_activities("standby");
     let _second = MockAgent::start(&sandbox, "gemini");
     assert_eq!(activities(&sandbox.status()), "");
+}
+
+#[test]
+fn an_agents_forks_are_not_taken_for_it() {
+    let sandbox = sandbox!();
+    let mut gemini = MockAgent::start(&sandbox, "gemini");
+    gemini.run("for fork in 1 2; do (sleep 600; :) > /dev/null & done");
+    begin_gemini_chat(&sandbox);
+    assert_eq!(activities(&sandbox.status()), "thinking");
+}
+
+#[test]
+fn a_hooked_session_outlives_another_process_that_its_files_were_matched_to() {
+    let sandbox = sandbox!();
+    let watch = Watch::start(&sandbox);
+    let mistaken = MockAgent::start(&sandbox, "gemini");
+    begin_gemini_chat(&sandbox);
+    watch.wait_for_activities("thinking");
+
+    let mut real = MockAgent::start(&sandbox, "gemini");
+    let mut send = |event: &str| {
+        let payload = json!({"session_id": "s", "hook_event_name": event});
+        real.run(&format!(r#"echo '{payload}' | "$HOOK" --agent gemini > /dev/null"#));
+    };
+    send("BeforeAgent");
+    drop(mistaken);
+    // This one is read after the other's end has been seen.
+    sandbox.ok(&["emit", "testing"]);
+    watch.wait_for("a later event", |status| activities(status).contains("testing"));
+    send("AfterAgent");
+    watch.wait_for("its finish", |status| activities(status).contains("standby"));
 }
 
 #[test]
