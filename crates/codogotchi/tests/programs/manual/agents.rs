@@ -42,7 +42,8 @@ fn reports_row(agent: Agent) -> Vec<String> {
 }
 
 pub fn hooks() -> String {
-    table(&["Agent", "Name", "File", "Moved by", "Worth knowing"], Agent::ALL.iter().copied().map(hooks_row))
+    let headings = ["Agent", "Name", "File", "Variable that moves it", "Worth knowing"];
+    table(&headings, Agent::ALL.iter().copied().map(hooks_row))
 }
 
 pub fn reports() -> String {
