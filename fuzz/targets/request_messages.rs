@@ -15,7 +15,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     }
     match lines.next().map(serde_json::from_slice::<Answer>) {
         Some(Ok(answer)) if !text.accepts(&answer) => {}
-        Some(Ok(Answer::Chosen(chosen))) => assert!(text.labels(&chosen).iter().map(Vec::len).eq(chosen.iter().map(Vec::len))),
+        Some(Ok(Answer::Chosen(chosen))) => {
+            assert!(text.labels(&chosen).iter().map(Vec::len).eq(chosen.iter().map(Vec::len)))
+        }
         Some(Ok(Answer::Allow)) => assert!(!text.is_cut),
         _ => {}
     }
