@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use codogotchi_engine::Engine;
-use codogotchi_store::{Config, Home};
+use codogotchi_store::{Config, Home, links};
 use codogotchi_testkit::{BACKDROP, Desk, Sandbox, wait_until};
 use serde_json::{Value, json};
 
@@ -16,6 +16,8 @@ use super::fixtures::*;
 
 /// When `status.json` was printed.
 const THEN: &str = "2026-12-31T22:04:06Z";
+/// A place is saved for one arrangement of monitors.
+const SCREEN: (u16, u16) = (1280, 720);
 
 fn stored(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/used").join(name)
@@ -40,6 +42,8 @@ fn copy() -> Sandbox {
 fn it_holds_what_the_release_printed() {
     let (sandbox, printed) = (copy(), json_at(&stored("status.json")));
     let home = Home::at(sandbox.data());
+    // What a link last said counts only while somebody runs it.
+    let _running = links::wait_for_turn(&home, "server").unwrap();
     let (mut engine, then) = (Engine::open(home.clone()), THEN.parse().unwrap());
     engine.update(then);
     let snapshot = engine.snapshot(then);
@@ -91,7 +95,8 @@ fn its_pet_comes_back_where_it_was_left_and_runs_its_link() {
     install(&sandbox, "ssh", &format!("cat '{}'; cat > /dev/null", stored("link-stream.jsonl").display()));
     // This desktop has no service for them, which would be worth a warning.
     sandbox.ok(&["config", "unset", "notify_after_seconds"]);
-    let desk = Desk::new(sandbox);
+    let mut desk = Desk::with_size(sandbox, SCREEN);
+    desk.start_compositor();
     let mut pet = desk.launch(&[]);
     // The pet is a square, 16 pixels within the cell that was saved at 464,248.
     wait_until("the pet in its place", || desk.pixel((479, 370)) == BACKDROP && desk.pixel((480, 370)) != BACKDROP);

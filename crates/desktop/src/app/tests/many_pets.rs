@@ -133,9 +133,9 @@ fn a_given_pet_is_loaded_once_and_a_broken_one_costs_no_pet() {
     for id in ["shop1", "shop2", "docs"] {
         harness.work(id, Prompt);
     }
-    let pet_id = |name| harness.app.sprites.get(&harness.named(name).appearance).unwrap().pet_id().to_owned();
-    assert_eq!(["shop [1]", "shop [2]", "docs"].map(pet_id), ["plain", "plain", "mikan"]);
-    assert_eq!(harness.images_in_use(), 2);
+    let sprites = |name| harness.app.sprites.get(&harness.named(name).appearance).unwrap();
+    assert_eq!(["shop [1]", "shop [2]", "docs"].map(|name| sprites(name).pet_id()), ["plain", "plain", "mikan"]);
+    assert_eq!(sprites("shop [1]").identity, sprites("shop [2]").identity);
 }
 
 #[test]

@@ -20,7 +20,9 @@ fn visibility_brings_it_on_only_for_work_or_a_need_and_it_then_costs_nothing() {
             harness.pass(5000);
             harness.surface(Pet).is_some()
         };
-        assert!(!is_shown_after(&mut harness, EventKind::Opened) && harness.sleep().is_none());
+        assert!(!is_shown_after(&mut harness, EventKind::Opened));
+        harness.pass(30_000);
+        assert_eq!(harness.sleep(), None, "the device has been given back by now");
         assert_eq!(is_shown_after(&mut harness, EventKind::Prompt), shows_work);
         assert!(is_shown_after(&mut harness, EventKind::Asked(Question::Approval, None)));
         harness.acknowledge_all();

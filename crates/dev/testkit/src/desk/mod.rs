@@ -27,7 +27,7 @@ use crate::{Running, Sandbox};
 
 /// The colour of the window that covers a test's screen.
 pub const BACKDROP: [u8; 3] = [0x28, 0x58, 0x48];
-const SIZE: (u16, u16) = (1024, 640);
+const USUAL_SIZE: (u16, u16) = (1024, 640);
 
 /// A [`Sandbox`] with a desktop. One focused window, the backdrop, covers the screen and counts its clicks.
 pub struct Desk {
@@ -47,8 +47,13 @@ impl Desk {
         desk
     }
 
-    pub fn without_compositor(mut sandbox: Sandbox) -> Self {
-        let server = Xvfb::start(&sandbox, SIZE);
+    pub fn without_compositor(sandbox: Sandbox) -> Self {
+        Self::with_size(sandbox, USUAL_SIZE)
+    }
+
+    /// It has no compositor.
+    pub fn with_size(mut sandbox: Sandbox, size: (u16, u16)) -> Self {
+        let server = Xvfb::start(&sandbox, size);
         sandbox.set_variable("DISPLAY", &server.display);
         sandbox.set_variable("WINIT_X11_SCALE_FACTOR", "1");
 
@@ -59,7 +64,7 @@ impl Desk {
         let mut desk =
             Self { compositor: None, _window_manager: window_manager, x11, root, backdrop: 0, server, sandbox };
         desk.backdrop = desk.open_window();
-        desk.move_pointer((i32::from(SIZE.0) - 5, 5));
+        desk.move_pointer((i32::from(size.0) - 5, 5));
         desk
     }
 
@@ -81,9 +86,10 @@ impl Desk {
         let attributes = xproto::CreateWindowAux::new()
             .background_pixel(u32::from_be_bytes([0, red, green, blue]))
             .event_mask(EventMask::BUTTON_PRESS);
+        let (screen, class) = (&x11.setup().roots[0], WindowClass::INPUT_OUTPUT);
         // Two pixels short, or Openbox takes it for a full-screen window.
-        let class = WindowClass::INPUT_OUTPUT;
-        x11.create_window(0, window, self.root, 0, 0, SIZE.0, SIZE.1 - 2, 0, class, 0, &attributes).unwrap();
+        let (width, height) = (screen.width_in_pixels, screen.height_in_pixels - 2);
+        x11.create_window(0, window, self.root, 0, 0, width, height, 0, class, 0, &attributes).unwrap();
         let position = Some((WmSizeHintsSpecification::UserSpecified, 0, 0));
         WmSizeHints { position, ..WmSizeHints::new() }.set_normal_hints(x11, window).unwrap();
         let motif = self.atom("_MOTIF_WM_HINTS");
