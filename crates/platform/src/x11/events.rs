@@ -29,8 +29,19 @@ pub struct EventReader {
 
 /// An event that is worth waking the application for.
 enum X11Event {
-    Pointer { input_child: Window, root_x: i16, root_y: i16, action: PointerAction },
-    Entered { input_child: Window, root_x: i16, root_y: i16 },
+    Pointer {
+        input_child: Window,
+        root_x: i16,
+        root_y: i16,
+        action: PointerAction,
+    },
+    Entered {
+        input_child: Window,
+        root_x: i16,
+        root_y: i16,
+    },
+    /// Another window's grab has begun or ended, with the pointer on this input child.
+    PointerGrabbed(Window, bool),
     Mapped(Window),
     Minimised(Window, bool),
     Other(Input),
@@ -58,7 +69,11 @@ impl EventReader {
     }
 
     pub fn take_input(&self) -> Vec<Input> {
-        self.receiver.try_iter().filter_map(|event| self.translate(event)).collect()
+        let left_during_a_grab = self.surfaces().filter_map(|surface| {
+            let at = surface.look_for_grabbed_pointer()?;
+            Some(Input::Pointer { surface: surface.spec.id, at, action: PointerAction::Left })
+        });
+        self.receiver.try_iter().filter_map(|event| self.translate(event)).chain(left_during_a_grab).collect()
     }
 
     /// For a release that never came.
@@ -76,6 +91,7 @@ impl EventReader {
         match event {
             X11Event::Pointer { input_child, root_x, root_y, action } => {
                 let surface = self.find_surface(input_child)?;
+                surface.set_pointer_grabbed(false);
                 match action {
                     PointerAction::Pressed(Button::Primary) => surface.set_held(true),
                     PointerAction::Released(Button::Primary) => surface.set_held(false),
@@ -87,6 +103,10 @@ impl EventReader {
                 // A menu's page that comes under a still pointer must not take it for a choice.
                 self.find_surface(input_child).filter(|surface| !surface.spec.is_popup())?;
                 self.translate(X11Event::Pointer { input_child, root_x, root_y, action: PointerAction::Moved })
+            }
+            X11Event::PointerGrabbed(input_child, is_grabbed) => {
+                self.find_surface(input_child)?.set_pointer_grabbed(is_grabbed);
+                None
             }
             X11Event::Minimised(id, is_minimised) => {
                 self.find_surface(id)?.set_minimised(is_minimised);
@@ -165,7 +185,11 @@ fn filter_event(server: &Server, event: Event) -> Option<X11Event> {
             Some(X11Event::Entered { input_child: event.event, root_x: event.root_x, root_y: event.root_y })
         }
         // The pointer has not left when a window manager grabs a click.
-        Event::LeaveNotify(event) if event.mode != NotifyMode::GRAB => Some(X11Event::Pointer {
+        Event::LeaveNotify(event) if event.mode == NotifyMode::GRAB => {
+            Some(X11Event::PointerGrabbed(event.event, true))
+        }
+        Event::EnterNotify(event) => Some(X11Event::PointerGrabbed(event.event, false)),
+        Event::LeaveNotify(event) => Some(X11Event::Pointer {
             input_child: event.event,
             root_x: event.root_x,
             root_y: event.root_y,

@@ -119,6 +119,10 @@ impl OsLayer for X11 {
     }
 
     fn after_step(&mut self) -> Option<Instant> {
-        self.events.surfaces().filter_map(|surface| surface.gives_up_at()).min()
+        self.events
+            .surfaces()
+            .flat_map(|surface| [surface.gives_up_at(), surface.looks_for_pointer_at()])
+            .flatten()
+            .min()
     }
 }

@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use codogotchi_core::geometry::{Desktop, Rect, Size};
+use codogotchi_core::geometry::{Desktop, Point, Rect, Size, point2};
 use codogotchi_core::region::Region;
 use x11rb::connection::Connection;
 use x11rb::errors::{ConnectionError, ReplyOrIdError};
@@ -26,6 +26,8 @@ use crate::interface::{PictureKeeper, Surface, SurfaceSpec, WindowHandle};
 const EVERY_WORKSPACE: u32 = u32::MAX;
 /// A minimised window is not replaced sooner than this after it opened, in case a rule minimises every new one.
 const SHORTEST_LIFE: Duration = Duration::from_secs(1);
+/// If the pointer leaves a window during another program's grab, no event says so. So it is looked for this often.
+const LOOK_FOR_GRABBED_POINTER_EVERY: Duration = Duration::from_millis(250);
 
 pub struct X11Surface {
     window: Arc<dyn winit::window::Window>,
@@ -52,6 +54,8 @@ pub struct SurfaceState {
     is_minimised: Cell<bool>,
     /// It was minimised, and with no button in the taskbar only a new window brings it back.
     is_obsolete: Cell<bool>,
+    /// Set while the pointer, which was here, is grabbed by another window.
+    looks_for_pointer_at: Cell<Option<Instant>>,
 }
 
 impl X11Surface {
@@ -84,6 +88,7 @@ impl X11Surface {
             opened_at: Instant::now(),
             is_minimised: false.into(),
             is_obsolete: false.into(),
+            looks_for_pointer_at: None.into(),
         };
         Ok(Self { window, state: Rc::new(state), is_unmanaged, size: None, escape_grab: None })
     }
@@ -169,6 +174,25 @@ impl SurfaceState {
         if self.gives_up_at().is_some_and(|at| at <= Instant::now()) {
             self.is_obsolete.set(true);
         }
+    }
+
+    pub fn set_pointer_grabbed(&self, is_grabbed: bool) {
+        self.looks_for_pointer_at.set(is_grabbed.then(|| Instant::now() + LOOK_FOR_GRABBED_POINTER_EVERY));
+    }
+
+    pub fn looks_for_pointer_at(&self) -> Option<Instant> {
+        self.looks_for_pointer_at.get()
+    }
+
+    /// If a look is due, and the pointer has left, returns where it is now.
+    pub fn look_for_grabbed_pointer(&self) -> Option<Point<f64, Desktop>> {
+        self.looks_for_pointer_at.get().filter(|&at| at <= Instant::now())?;
+        self.set_pointer_grabbed(false);
+        let input_parent = self.xwayland_input.as_ref().map_or(self.window_id, |input_window| input_window.id);
+        let pointer = self.server.connection.query_pointer(input_parent).ok()?.reply().ok()?;
+        let is_still_here = pointer.child == self.input_child;
+        self.set_pointer_grabbed(is_still_here);
+        (!is_still_here).then(|| point2(pointer.root_x.into(), pointer.root_y.into()))
     }
 
     pub fn set_held(&self, is_held: bool) {

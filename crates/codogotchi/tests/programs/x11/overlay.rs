@@ -135,6 +135,22 @@ fn a_tall_card_above_the_pet_stays_open_under_a_still_pointer() {
 
 #[test]
 #[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
+fn the_card_closes_only_if_the_pointer_leaves_while_another_program_has_grabbed_it() {
+    let desk = DeskWithPet::new(&[Codex]);
+    send_event(&desk, "Hëlium-lab", "UserPromptSubmit");
+    desk.hover_over_pet();
+    wait_for_title(&desk, "Hëlium-lab");
+    desk.with_pointer_grabbed(|| {
+        // This takes a second, and the card would close in less.
+        desk.break_a_session_file();
+        assert!(find_title(&desk.screenshot(), "Hëlium-lab").is_some());
+        desk.move_pointer((5, 5));
+    });
+    wait_for_no_title(&desk, "Hëlium-lab");
+}
+
+#[test]
+#[ignore = "needs Xvfb and a graphics driver: cargo xtask test"]
 fn hearts_show_briefly_after_a_change() {
     let desk = DeskWithPet::new(&[Codex]);
     // They show for four seconds from each change, which a slow machine can spend on opening their window.

@@ -49,6 +49,15 @@ impl Desk {
         status != GrabStatus::SUCCESS
     }
 
+    /// Holds the pointer meanwhile, as a window manager does for a click, or another program for its menu.
+    pub fn with_pointer_grabbed(&self, act: impl FnOnce()) {
+        let (mode, none, now) = (GrabMode::ASYNC, x11rb::NONE, x11rb::CURRENT_TIME);
+        let attempt = self.x11.grab_pointer(false, self.root, EventMask::NO_EVENT, mode, mode, none, none, now);
+        assert_eq!(attempt.unwrap().reply().unwrap().status, GrabStatus::SUCCESS);
+        act();
+        self.x11.ungrab_pointer(now).unwrap().check().unwrap();
+    }
+
     /// Moves the pointer onto one of the pet's windows, which can take it later than their picture shows.
     #[track_caller]
     pub fn hover(&self, spot: (i32, i32)) {

@@ -65,6 +65,8 @@ impl<'a> FollowedAgent<'a> {
         wait_for("the hook to leave", || {
             if let Some(spot) = desk.allow_button().filter(|&spot| desk.pet_window_at(spot).is_some()) {
                 desk.click(spot);
+                // In case that click came too early: under the pointer, Allow has another colour.
+                desk.move_pointer((5, 5));
             }
             fs::read_to_string(&reply).ok()
         })
