@@ -80,6 +80,7 @@ impl Galleries {
         };
         let sheet = self.recent_sheets.get_or_fetch(&pet.selector(), fetch)?;
         let package = package_of(pet, [(SheetKind::Codex.file_name().to_owned(), sheet)]);
+        let _only_one = self.decoding.lock();
         Pet::new(package, Manifest::default()).preview_idle(room)
     }
 

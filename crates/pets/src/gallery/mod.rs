@@ -8,7 +8,7 @@ mod recent_sheets;
 mod search;
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use jiff::Timestamp;
 
@@ -108,11 +108,13 @@ pub struct Galleries {
     client: Client,
     cache_folder: PathBuf,
     recent_sheets: Arc<RecentSheets>,
+    /// Held while a preview is decoded, which takes some 30 MB. Their downloads still overlap.
+    decoding: Arc<Mutex<()>>,
 }
 
 impl Galleries {
     pub fn new(cache_folder: PathBuf) -> Self {
-        Self { client: Client::new(), cache_folder, recent_sheets: Arc::default() }
+        Self { client: Client::new(), cache_folder, recent_sheets: Arc::default(), decoding: Arc::default() }
     }
 
     /// `words` and `page`, which counts from 1, matter only to a paged gallery. The others list all their pets.

@@ -14,7 +14,7 @@ use crate::task;
 use crate::theme::Colours;
 use crate::widgets::paint_texture;
 
-/// Each holds a decoded sheet while it works.
+/// Each holds a sheet while it works.
 const MOST_WORKERS: usize = 3;
 /// Of those that are out of view.
 const MOST_BYTES: usize = 24 << 20;
