@@ -169,7 +169,7 @@ impl Sessions {
     }
 
     /// The waiting, the failed and then the finished, each in the order of [`Self::iter`]. It visits no other session.
-    fn blocked_or_needing_you(&self) -> impl Iterator<Item = &SessionStatus> {
+    pub fn blocked_or_needing_you(&self) -> impl Iterator<Item = &SessionStatus> {
         let ranks = self.by_state.iter().take_while(|(state, _)| *state <= SessionState::Done);
         ranks.filter_map(|(_, rank)| self.listed.get(rank)).map(|listed| &listed.status)
     }

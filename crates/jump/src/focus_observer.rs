@@ -32,7 +32,8 @@ impl Observer for FocusObserver {
     fn observe(&mut self, sessions: &KnownSessions, _now: Timestamp) -> Vec<Finding> {
         let Some((focus, newly_seen)) = &mut self.watching else { return Vec::new() };
         let shown = sessions.shown();
-        let finished: Vec<_> = shown.iter().filter(|session| session.state() == SessionState::Done).collect();
+        let finished: Vec<_> =
+            shown.blocked_or_needing_you().filter(|session| session.state() == SessionState::Done).collect();
         focus.follow(finished.iter().copied());
 
         let mut findings = Vec::new();

@@ -248,7 +248,8 @@ impl App {
     fn advance_creature(&mut self, now: Now) -> FrameState {
         let (snapshot, config) = (&self.state.snapshot, &self.state.config);
         let cue = self.tour_stop.map_or(Cue { situation: snapshot.situation, ..Cue::default() }, |stop| stop.state.cue);
-        let waiting_since = snapshot.sessions.iter().filter_map(SessionStatus::unacknowledged_wait).min();
+        let waiting_since =
+            snapshot.sessions.blocked_or_needing_you().filter_map(SessionStatus::unacknowledged_wait).min();
         let waiting_since = waiting_since.filter(|_| self.tour.is_none());
         self.creature.set_left_wait(waiting_since.map(|since| self.state.left_wait(since, now.wall)));
         self.art.soa_order = self.art.pet().soa_order_in(&config.soa_order);

@@ -13,12 +13,10 @@ use super::App;
 use crate::error::DesktopError;
 use crate::graphics::Retry;
 use crate::menu::MenuState;
-use crate::pet::{FrameInputs, RosterInputs};
+use crate::pet::{Deadline, FrameInputs, RosterInputs};
 
 /// The device is given back once nothing has been on screen for this long.
 pub(super) const DEVICE_KEPT_UNUSED: Duration = Duration::from_secs(25);
-/// A pet's frame may wait this long for another pet's, so that one wake-up serves both.
-const FRAME_MAY_WAIT: Duration = Duration::from_millis(30);
 
 impl App {
     /// Returns when the picture next changes by itself, or when to try again after a failure.
@@ -137,7 +135,7 @@ impl App {
     ) -> Result<Option<Duration>, DesktopError> {
         let (tour_stop, behaviour, count) = (self.tour_stop(now), self.behaviour(), self.pets.all().len());
         let Some(chosen) = self.sprites.chosen() else { return Ok(None) };
-        let mut deadlines = Vec::from_iter(tour_stop.map(|stop| stop.ends));
+        let mut deadlines = Vec::from_iter(tour_stop.map(|stop| Deadline::exactly(stop.ends)));
         for index in 0..count {
             let neighbours = self.pets.neighbours_of(index);
             let pet = &mut self.pets.all_mut()[index];
@@ -165,10 +163,10 @@ impl App {
             if pet.is_shown() {
                 self.recovery.succeeded(now);
             }
-            let again = covered.is_some_and(|before| before != pet.covered()).then_some(now);
-            deadlines.extend(earliest([drawn?, again]));
+            let again = covered.is_some_and(|before| before != pet.covered()).then_some(Deadline::exactly(now));
+            deadlines.extend(drawn?.into_iter().chain(again));
         }
-        Ok(shared_wake_up(now, &deadlines))
+        Ok(Deadline::shared_wake_up(&deadlines))
     }
 
     fn tour_stop(&mut self, now: Duration) -> Option<TourStop> {
@@ -189,29 +187,5 @@ impl App {
             self.last_report = Some(report.clone());
             self.engine.report(report);
         }
-    }
-}
-
-/// The earliest deadline, put off to meet any that follow it closely. Quick motion, such as a throw, waits for none.
-fn shared_wake_up(now: Duration, deadlines: &[Duration]) -> Option<Duration> {
-    let first = deadlines.iter().copied().min()?;
-    let may_wait = if first > now + 2 * FRAME_MAY_WAIT { FRAME_MAY_WAIT } else { Duration::ZERO };
-    deadlines.iter().copied().filter(|&deadline| deadline <= first + may_wait).max()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn frames_that_fall_together_share_a_wake_up_unless_one_is_in_quick_motion() {
-        let wake_up = |deadlines: &[u64]| {
-            let deadlines: Vec<_> = deadlines.iter().copied().map(Duration::from_millis).collect();
-            shared_wake_up(Duration::ZERO, &deadlines).map(|at| at.as_millis())
-        };
-        assert_eq!(wake_up(&[]), None);
-        assert_eq!(wake_up(&[180]), Some(180));
-        assert_eq!(wake_up(&[205, 180, 211, 190]), Some(205));
-        assert_eq!(wake_up(&[16, 30]), Some(16));
     }
 }

@@ -1,5 +1,6 @@
 //! One pet on the desktop: its behaviour, its overlay, its notice and their surfaces.
 
+mod deadline;
 mod id;
 mod notice_surface;
 mod pointer_tracker;
@@ -20,11 +21,12 @@ use codogotchi_core::presence::Habits;
 use codogotchi_core::request::Request;
 use codogotchi_core::showcase::TourStop;
 use codogotchi_core::situation::{Mood, Situation};
-use codogotchi_engine::{Action, EngineState, Selection, SessionStatus};
+use codogotchi_engine::{Action, EngineState, Selection};
 use codogotchi_platform::{Button, Platform, PointerAction};
 use codogotchi_store::settings_window::Page;
 use jiff::Timestamp;
 
+pub use self::deadline::Deadline;
 pub use self::id::{PetId, SurfaceRole};
 use self::notice_surface::NoticeSurface;
 use self::pointer_tracker::PointerTracker;
@@ -100,6 +102,7 @@ pub struct PetInstance {
     most_urgent: SessionState,
     mood: Mood,
     is_shown: bool,
+    deadline: Option<Deadline>,
 }
 
 impl PetInstance {
@@ -126,6 +129,7 @@ impl PetInstance {
             most_urgent: SessionState::Resting,
             mood: Mood::default(),
             is_shown: false,
+            deadline: None,
         }
     }
 
@@ -194,7 +198,7 @@ impl PetInstance {
 
     fn state_changed(&mut self, state: &EngineState, now: Duration) {
         self.notices.retain(|notice| !notice.is_welcome || state.snapshot.sessions.is_empty());
-        self.waiting_since = self.share.sessions(state).filter_map(SessionStatus::unacknowledged_wait).min();
+        self.waiting_since = self.share.waiting_since(state);
         (self.situation, self.most_urgent) = (self.share.situation(state), self.share.most_urgent(state));
         self.overlay.state_changed(state, &self.share, now);
     }
@@ -283,7 +287,7 @@ impl PetInstance {
         inputs: &FrameInputs,
         surfaces: &mut Surfaces,
         platform: &mut dyn Platform,
-    ) -> Result<Option<Duration>, DesktopError> {
+    ) -> Result<Option<Deadline>, DesktopError> {
         self.notices.retain(|notice| notice.ends_at > inputs.now);
         let had_attention = self.has_attention(inputs);
         self.show_or_hide(inputs);
@@ -313,7 +317,9 @@ impl PetInstance {
         // If the card has closed by itself, the creature needs another pass to tuck in or fade.
         let again = (self.has_attention(inputs) != had_attention).then_some(inputs.now);
         let shows_or_hides_at = earliest([self.visibility_timer.next_change(), self.waits_for_sprites_until]);
-        Ok(earliest([next_change, retry.map(|wait| inputs.now + wait), notice_ends_at, again, shows_or_hides_at]))
+        let at = earliest([next_change, retry.map(|wait| inputs.now + wait), notice_ends_at, again, shows_or_hides_at]);
+        self.deadline = at.map(|at| Deadline::of_frame(at, self.deadline, inputs.now));
+        Ok(self.deadline)
     }
 
     fn has_attention(&self, inputs: &FrameInputs) -> bool {

@@ -6,6 +6,7 @@ use codogotchi_core::session::SessionKey;
 use codogotchi_core::situation::Situation;
 use codogotchi_engine::{EngineState, SessionStatus};
 use codogotchi_store::gates::GateNotice;
+use jiff::Timestamp;
 
 pub struct Share {
     pub group: Group,
@@ -40,7 +41,17 @@ impl Share {
 
     /// The most urgent first.
     pub fn sessions<'a>(&self, state: &'a EngineState) -> impl Iterator<Item = &'a SessionStatus> {
-        state.snapshot.sessions.iter().filter(|it| self.is_everything() || self.group.sessions.contains(&it.key))
+        state.snapshot.sessions.iter().filter(|session| self.has(session))
+    }
+
+    fn has(&self, session: &SessionStatus) -> bool {
+        self.is_everything() || self.group.sessions.contains(&session.key)
+    }
+
+    /// When the longest wait began that the user has not acknowledged.
+    pub fn waiting_since(&self, state: &EngineState) -> Option<Timestamp> {
+        let sessions = state.snapshot.sessions.blocked_or_needing_you().filter(|session| self.has(session));
+        sessions.filter_map(SessionStatus::unacknowledged_wait).min()
     }
 
     /// The most urgent that can call the user.
