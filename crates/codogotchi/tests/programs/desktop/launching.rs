@@ -89,7 +89,7 @@ fn every_command_in_the_menus_page_works() {
         if command == "settings" {
             // It stays in the foreground.
             let _settings = desk.launch(&[command]);
-            wait_until("its window", || desk.other_windows().into_iter().any(|window| !desk.belongs_to_pet(window)));
+            wait_until("its window", || desk.settings_window().is_some());
         } else {
             desk.ok(&command.split(' ').collect::<Vec<_>>());
         }

@@ -50,8 +50,7 @@ fn the_welcome_returns_until_two_clicks_connect_an_agent() {
     // It is a process of its own, and there is only one.
     desk.ok(&["stop"]);
     assert!(desk.ok(&["settings", "looks"]).contains("already open"));
-    let window =
-        wait_for("its window", || desk.other_windows().into_iter().find(|&window| !desk.belongs_to_pet(window)));
+    let window = wait_for("its window", || desk.settings_window());
     desk.tell_window_manager(x11rb::protocol::xproto::ClientMessageEvent::new(
         32,
         window,

@@ -118,8 +118,17 @@ impl Desk {
     }
 
     pub fn belongs_to_pet(&self, window: Window) -> bool {
+        self.has_class(window, b"codogotchi")
+    }
+
+    pub fn settings_window(&self) -> Option<Window> {
+        self.other_windows().into_iter().find(|&window| self.has_class(window, b"codogotchi-settings"))
+    }
+
+    /// False of a window that has just gone, which Openbox may still list.
+    fn has_class(&self, window: Window, wanted: &[u8]) -> bool {
         let class = WmClass::get(&self.x11, window).unwrap().reply().ok().flatten();
-        class.is_some_and(|class| class.class() == b"codogotchi")
+        class.is_some_and(|class| class.class() == wanted)
     }
 
     pub fn screenshot(&self) -> RgbImage {

@@ -52,6 +52,7 @@ fn soak(report: &mut Report, rounds: usize) {
     println!("After {} events, {sessions} sessions and {rounds} pet swaps,", sessions * EVENTS_A_SESSION);
     println!("and {full_rounds} each of rows of pets, followed sessions, answers and sounds:");
     report.limit("memory", end.megabytes, "MB RSS", warm.megabytes + 5.0);
+    report.limit("its own memory", end.anonymous_megabytes, "MB anonymous", warm.anonymous_megabytes + 5.0);
     report.limit("descriptors", end.descriptors, "open", warm.descriptors);
     report.limit("threads", end.threads, "running", warm.threads);
     report.limit("the home folder", end.files, "files", warm.files);

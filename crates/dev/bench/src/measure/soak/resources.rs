@@ -16,6 +16,8 @@ const TIME_TO_LET_GO: Duration = Duration::from_secs(60);
 
 pub struct Resources {
     pub megabytes: f64,
+    /// The system can take back the pages of files at any time, which would hide a leak in `megabytes`.
+    pub anonymous_megabytes: f64,
     pub descriptors: f64,
     pub threads: f64,
     pub files: f64,
@@ -56,8 +58,10 @@ impl Resources {
     fn now(desk: &Desk, pet: &Running) -> Self {
         let (process, sizes) = (Process::of(pet), file_sizes(&desk.data()));
         let journal_bytes: u64 = journal::files(&Home::at(desk.data())).iter().flat_map(|path| file_sizes(path)).sum();
+        let megabytes = |key| process.mebibytes(key) * 1.048_576;
         Self {
-            megabytes: process.mebibytes("Rss:") * 1.048_576,
+            megabytes: megabytes("Rss:"),
+            anonymous_megabytes: megabytes("Anonymous:"),
             descriptors: process.entries("fd").len() as f64,
             threads: process.entries("task").len() as f64,
             files: sizes.len() as f64,
